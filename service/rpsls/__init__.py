@@ -1,0 +1,1 @@
+"""Rock Paper Scissors Lizard Spock, and any game like it."""

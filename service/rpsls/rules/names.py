@@ -1,0 +1,55 @@
+"""Finding a move by what somebody typed."""
+
+from collections.abc import Iterable
+from unicodedata import normalize
+
+from rapidfuzz import fuzz, process
+
+from rpsls.problems import Problem
+from rpsls.rules.document import Move
+
+
+class UnknownMove(Problem):
+    """The rule set has no such move."""
+
+    status = 422
+    code = "unknown-move"
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    # Case folding can undo a composition, hence the second pass.
+    return normalize("NFKC", normalize("NFKC", name).casefold()).strip()
+
+
+class Roster:
+    """Moves in order, found by name or alias."""
+
+    def __init__(self, moves: Iterable[Move] = ()) -> None:
+        self.moves: list[Move] = []
+        self.names: list[str] = []
+        self._positions: dict[str, int] = {}
+        for move in moves:
+            self.add(move)
+
+    def add(self, move: Move) -> None:
+        for name in (move.name, *move.aliases):
+            # Keeping the designer's spelling too lets most look-ups skip the folding.
+            self._positions[name] = self._positions.setdefault(fold(name), len(self.moves))
+        self.moves.append(move)
+        self.names.append(move.name)
+
+    def get(self, name: str) -> int | None:
+        position = self._positions.get(name)
+        return self._positions.get(fold(name)) if position is None else position
+
+    def find(self, name: str, field: str | None = None) -> int:
+        position = self.get(name)
+        if position is None:
+            raise UnknownMove(self.explain_unknown(name), field)
+        return position
+
+    def explain_unknown(self, name: str) -> str:
+        nearest = process.extractOne(fold(name), self._positions.keys(), scorer=fuzz.ratio)
+        hint = f'; the nearest is "{self.names[self._positions[nearest[0]]]}"' if nearest else ""
+        return f'"{name}" is not a move{hint}'
