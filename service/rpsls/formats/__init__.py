@@ -1,1 +1,1 @@
-
+"""Files in, and files and pictures out."""

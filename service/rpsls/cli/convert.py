@@ -1,0 +1,73 @@
+"""`rpsls convert`, `rpsls draw` and `rpsls generate`: the commands that write a file."""
+
+from secrets import randbits
+from typing import get_args
+
+import click
+
+from rpsls import offline
+from rpsls.cli.files import Command, Refusal, format_of, output_flag, read_aloud, reading_flags, save, to_flag
+from rpsls.formats.write import TextFormat
+from rpsls.offline.sources import Rules
+
+
+@click.command(cls=Command)
+@click.argument("rules", metavar="FILE|PRESET")
+@to_flag
+@output_flag
+@click.option("--repair", is_flag=True, help="Write the game as `rpsls check` would mend it.")
+@reading_flags
+def convert(rules: str, to: TextFormat | None, output: str, repair: bool, **options: str | None) -> None:
+    """Write a game in another format.
+
+    FILE may be - for standard input.
+    """
+    to = to or format_of(output)
+    game: Rules = read_aloud(rules, options)
+    if repair and (mended := offline.check(game).report.repair).status != "not-needed":
+        if mended.rule_set is None:
+            raise Refusal("No repair was found; `rpsls check` says what is wrong")
+        game = mended.rule_set
+    save(offline.convert(game, to), output)
+
+
+@click.command(cls=Command)
+@click.argument("rules", metavar="FILE|PRESET")
+@output_flag
+@click.option("--plain", is_flag=True, help="Leave unbalanced moves and repair changes unmarked.")
+@reading_flags
+def draw(rules: str, output: str, plain: bool, **options: str | None) -> None:
+    """Draw a game as an SVG picture.
+
+    FILE may be - for standard input.
+    """
+    save(offline.draw(read_aloud(rules, options), plain=plain), output)
+
+
+@click.command(cls=Command)
+@click.argument("parts", metavar="MOVE...", nargs=-1, required=True)
+@click.option(
+    "--construction",
+    type=click.Choice(get_args(offline.Construction)),
+    default="cyclic",
+    show_default=True,
+    help="A product takes two files or presets in place of moves.",
+)
+@click.option("--seed", type=int, help="Gives the same random game again.")
+@click.option("--name", help="The game's name.")
+@to_flag
+@output_flag
+def generate(
+    parts: tuple[str, ...],
+    construction: offline.Construction,
+    seed: int | None,
+    name: str | None,
+    to: TextFormat | None,
+    output: str,
+) -> None:
+    """Make a balanced game from the names of its moves."""
+    if construction == "random" and seed is None:
+        seed = randbits(32)
+        click.echo(f"For this game again, add --seed {seed}", err=True)
+    game = offline.generate(parts, construction, seed=seed, name=name)
+    save(offline.convert(game, to or format_of(output)), output)

@@ -1,0 +1,101 @@
+"""What the commands that take rules and write files have in common."""
+
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+from msgspec import inspect, json
+
+from rpsls.formats.read import Options, Reading
+from rpsls.formats.write import FILES, TextFormat
+from rpsls.offline.sources import load
+from rpsls.problems import Malformed, Problem
+from rpsls.rules import presets
+
+F = TypeVar("F", bound=Callable[..., None])
+
+
+class Refusal(click.ClickException):
+    """Status 1 is a verdict on the rules or the transcript, so input that cannot be used is 2."""
+
+    exit_code = 2
+
+
+class Command(click.Command):
+    """Tells a problem in one line, with the flag that settles it."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            flags = [p for p in self.params if isinstance(p, click.Option) and p.name == problem.field]
+            hint = "".join(f" ({flag.opts[-1]} {flag.make_metavar(ctx)})" for flag in flags)
+            raise Refusal(printable(problem.detail) + hint) from None
+
+
+def reading_flags(command: F) -> F:
+    """A flag for each of the reader's options."""
+    options = inspect.type_info(Options)
+    assert isinstance(options, inspect.StructType)
+    for field in reversed(options.fields):
+        assert isinstance(field.type, inspect.UnionType)
+        described = field.type.types[0]
+        assert isinstance(described, inspect.Metadata)
+        kind = click.Choice(described.type.values) if isinstance(described.type, inspect.LiteralType) else str
+        about = (described.extra_json_schema or {})["description"]
+        command = click.option(f"--{field.name}", type=kind, help=about)(command)
+    return command
+
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+output_flag = click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, allow_dash=True), default="-", help="The file to write."
+)
+to_flag = click.option(
+    "--to",
+    type=click.Choice(get_args(TextFormat)),
+    help="The format to write. By default it is told from --output, or else is json.",
+)
+
+
+def source(argument: str) -> str | bytes:
+    return sys.stdin.buffer.read() if argument == "-" else argument
+
+
+def read_aloud(argument: str, options: dict[str, str | None]) -> Reading:
+    """A game that was read backwards looks fine, so say how a file was read, on standard error."""
+    reading = load(source(argument), options)
+    if argument not in presets.NAMES:
+        click.echo(printable(reading.read_as), err=True)
+    return reading
+
+
+def format_of(output: str) -> TextFormat:
+    suffix = Path(output).suffix.lower()
+    formats = [name for name in get_args(TextFormat) if suffix in FILES[name].suffixes]
+    if suffix and not formats:
+        raise Malformed(f"No format is known by the ending {suffix}", "to")
+    return formats[0] if formats else "json"
+
+
+def save(text: str, output: str) -> None:
+    """Files are UTF-8, whatever the terminal's encoding."""
+    try:
+        with click.open_file(output, "wb") as file:
+            file.write(text.encode())
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Refusal(f"{output}: {error.strerror}") from None
+
+
+def print_json(result: object) -> None:
+    click.echo(json.format(json.encode(result)))
+
+
+def printable(text: str) -> str:
+    """Text that may quote a file, kept to one line that a terminal will not obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: repr(control[0])[1:-1], text)

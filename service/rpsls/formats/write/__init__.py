@@ -1,0 +1,30 @@
+"""Writing a game as a file that reads back as the same game."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+from rpsls.formats.write.document import as_json, as_yaml
+from rpsls.formats.write.dot import as_dot
+from rpsls.formats.write.sentences import as_sentences
+from rpsls.formats.write.tables import as_csv, as_markdown
+from rpsls.rules.game import Game
+
+TextFormat = Literal["json", "yaml", "csv", "markdown", "sentences", "dot"]
+
+
+class FileType(NamedTuple):
+    """A format's writer, and how its files are labelled. The first suffix is the usual one."""
+
+    write: Callable[[Game], str]
+    media_type: str
+    suffixes: tuple[str, ...]
+
+
+FILES: Mapping[TextFormat, FileType] = {
+    "json": FileType(as_json, "application/json", (".json",)),
+    "yaml": FileType(as_yaml, "application/yaml", (".yaml", ".yml")),
+    "csv": FileType(as_csv, "text/csv", (".csv",)),
+    "markdown": FileType(as_markdown, "text/markdown", (".md", ".markdown")),
+    "sentences": FileType(as_sentences, "text/plain", (".txt",)),
+    "dot": FileType(as_dot, "text/vnd.graphviz", (".gv", ".dot")),
+}

@@ -1,0 +1,53 @@
+"""What a picture shows, whichever way it is laid out."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, combinations
+from typing import Literal
+
+from rpsls.balance.repair import Change
+from rpsls.rules.document import UNIT, Pair, decimal
+from rpsls.rules.names import Roster
+from rpsls.rules.review import Review
+
+Fault = Literal["missing", "contradicted"]
+
+
+class Scene:
+    """A draft's moves and pairs, and the marks on them. Pairs that have a mark are kept in order of position."""
+
+    def __init__(self, review: Review, changes: Sequence[Change], *, plain: bool) -> None:
+        roster = Roster(review.rule_set.moves)
+        self.names, self.margins, self.verbs = roster.names, review.margins, review.verbs
+        self.pairs = list(combinations(range(len(self.names)), 2))
+        self.weighted = not set(chain(*self.margins)) <= {0, UNIT, -UNIT}
+
+        # A contradicted pair has at least one rule, and a missing pair has none.
+        ruled = {_pair(roster, rule.winner, rule.loser) for rule in review.rule_set.rules}
+        self.faults: Mapping[Pair, Fault] = {
+            pair: "contradicted" if pair in ruled else "missing" for pair in sorted(review.undecided)
+        }
+        self.ties = [(i, j) for i, j in self.pairs if not self.margins[i][j] and (i, j) not in self.faults]
+
+        # A move with an undecided pair may yet come out even.
+        unsettled = set(chain(*review.undecided))
+        nets = {move: sum(row) for move, row in enumerate(self.margins) if move not in unsettled and not plain}
+        self.unbalanced = {move: signed(net) for move, net in nets.items() if net}
+
+        # Dropping a rule that names no real pair changes nothing in the picture.
+        self.changes: dict[Pair, list[Change]] = {}
+        for change in changes:
+            if pair := _pair(roster, change.winner, change.loser):
+                self.changes.setdefault(pair, []).append(change)
+
+    @property
+    def unbalanced_meaning(self) -> str:
+        return f"Unbalanced move: wins minus losses{', by weight' if self.weighted else ''}"
+
+
+def signed(margin: int) -> str:
+    return f"{'+' if margin > 0 else '−'}{decimal(abs(margin) / UNIT)}"
+
+
+def _pair(roster: Roster, first: str, second: str) -> Pair | None:
+    i, j = roster.get(first), roster.get(second)
+    return None if i is None or j is None or i == j else (min(i, j), max(i, j))

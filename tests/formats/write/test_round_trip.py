@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+
+from rpsls.formats.read import Options, read
+from rpsls.formats.write import FILES
+from rpsls.rules import presets
+from tests.formats.write.games import AWKWARD, games, triangle
+
+each_format = pytest.mark.parametrize("to", FILES)
+seeded = {"derandomize": True, "database": None, "deadline": None, "suppress_health_check": list(HealthCheck)}
+
+
+def pairs(game):
+    return {(a, b): game.margins[i][j] for i, a in enumerate(game.names) for j, b in enumerate(game.names)}
+
+
+def verbs(game):
+    return {(rule.winner, rule.loser): rule.verb for rule in game.rule_set.rules}
+
+
+def assert_reads_back(game, to):
+    reading = read(FILES[to].write(game).encode(), Options())
+    again = reading.review.game()
+    assert (reading.format, pairs(again)) == (to, pairs(game))
+    if to in ("json", "yaml"):
+        assert again.id == game.id
+    if to != "sentences":
+        assert again.names == game.names
+    if to != "csv":
+        assert again.rule_set.name == game.rule_set.name
+    if to == "dot":
+        assert verbs(again) == verbs(game)
+    if to == "sentences":
+        assert verbs(again) == {pair: "beats" if verb == "ties with" else verb for pair, verb in verbs(game).items()}
+
+
+@each_format
+@pytest.mark.parametrize("preset", ["rps", "rpsls", "well", "fire-water", "rps-25"])
+def test_preset_reads_back(preset, to):
+    assert_reads_back(presets.preset(preset), to)
+
+
+@each_format
+def test_every_awkward_word_reads_back_as_a_name_a_verb_and_a_title(to):
+    for word in AWKWARD:
+        assert_reads_back(triangle(word, "Second", "Third"), to)
+        assert_reads_back(triangle("First", "Second", word, verb=word, name=word), to)
+
+
+@each_format
+@settings(max_examples=30, **seeded)
+@given(game=games())
+def test_any_game_reads_back(game, to):
+    assert_reads_back(game, to)
+
+
+@pytest.mark.slow
+@each_format
+@settings(max_examples=600, **seeded)
+@given(game=games())
+def test_many_more_games_read_back(game, to):
+    assert_reads_back(game, to)
