@@ -1,0 +1,55 @@
+"""What a match is played to, and how it can end."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rpsls.match.refusals import InvalidTerms
+from rpsls.match.seats import Seat
+
+DAY = 24 * 60 * 60
+MAX_ROUNDS = 10_000
+
+BestOf = Annotated[int, Meta(ge=1, le=1001, extra_json_schema={"not": {"multipleOf": 2}})]
+Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
+RoundCount = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
+
+Status = Literal["waiting", "committing", "revealing", "finished"]
+
+
+class Result(Struct, frozen=True, gc=False):
+    """How a match ended."""
+
+    outcome: Literal["a", "b", "draw", "void"]
+    reason: Annotated[str, Meta(description="So far: score, timeout, resigned, round-limit, expired or cancelled.")]
+
+
+class Terms(Struct, frozen=True, gc=False):
+    best_of: int
+    turn_seconds: int
+    start_seconds: int
+    max_rounds: int
+
+    @classmethod
+    def agreed(
+        cls,
+        best_of: int | None = None,
+        turn_seconds: int | None = None,
+        start_seconds: int | None = None,
+        max_rounds: int | None = None,
+    ) -> "Terms":
+        best_of = best_of or 3
+        if best_of % 2 == 0:
+            raise InvalidTerms(f"best_of must be odd, and {best_of} is not", "best_of")
+        if max_rounds and max_rounds < best_of:
+            raise InvalidTerms(f"max_rounds must be at least best_of, which is {best_of}", "max_rounds")
+        return cls(best_of, turn_seconds or 60, start_seconds or DAY, max_rounds or max(100, 5 * best_of))
+
+    def result(self, rounds: int, a: int, b: int) -> Result | None:
+        """The result, if these scores after this many rounds end the match."""
+        leader: Seat = "a" if a > b else "b"
+        if max(a, b) > self.best_of // 2:
+            return Result(leader, "score")
+        if rounds >= self.max_rounds:
+            return Result("draw" if a == b else leader, "round-limit")
+        return None

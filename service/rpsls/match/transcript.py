@@ -1,0 +1,89 @@
+"""The record of a match, as it is given out and as it is handed in."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rpsls.match.commitment import Commitment, Salt
+from rpsls.match.seats import BySeat
+from rpsls.match.state import Round
+from rpsls.match.terms import MAX_ROUNDS, BestOf, RoundCount, Status
+from rpsls.match.view import MatchView
+from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MIN_MOVES, MoveDraft, RuleDraft, RuleSet, RuleSetDraft
+from rpsls.rules.game import Outcome, TypedMove
+from rpsls.text import Name, Phrase
+
+
+class Transcript(Struct, frozen=True):
+    """A match with its rules and its finished rounds."""
+
+    match: MatchView
+    rule_set: RuleSet
+    rounds: list[Round]
+
+
+# A transcript as it is handed in. These name only what is checked and ignore the rest, so that transcripts
+# from earlier and later releases can be read.
+
+
+class ClaimedMove(MoveDraft, frozen=True, forbid_unknown_fields=False):
+    pass
+
+
+class ClaimedRule(RuleDraft, frozen=True, forbid_unknown_fields=False):
+    pass
+
+
+class ClaimedRuleSet(RuleSetDraft, frozen=True, kw_only=True, forbid_unknown_fields=False):
+    moves: Annotated[Sequence[Name | ClaimedMove], Meta(min_length=MIN_MOVES, max_length=MAX_MOVES)] | None = None
+    rules: Annotated[Sequence[ClaimedRule], Meta(max_length=MAX_PAIRS)]
+
+
+class ClaimedPlay(Struct, frozen=True):
+    move: TypedMove
+    move_as_sent: TypedMove
+    salt: Salt
+    commitment: Commitment
+
+
+class ClaimedRound(BySeat[ClaimedPlay], frozen=True):
+    round: int
+    outcome: Outcome
+    text: str
+
+
+class ClaimedSeat(Struct, frozen=True):
+    score: int
+    committed: bool
+    revealed: bool
+    commitment: str | None = None
+
+
+class ClaimedSeats(BySeat[ClaimedSeat], frozen=True):
+    pass
+
+
+class ClaimedResult(Struct, frozen=True):
+    outcome: Literal["a", "b", "draw", "void"]
+    reason: Phrase
+
+
+class ClaimedMatch(Struct, frozen=True):
+    id: Phrase
+    rule_set_id: Phrase
+    best_of: BestOf
+    max_rounds: RoundCount
+    status: Status
+    round: int
+    seats: ClaimedSeats
+    last_round: ClaimedRound | None = None
+    result: ClaimedResult | None = None
+
+
+class ClaimedTranscript(Struct, frozen=True):
+    """A transcript to check. Fields that are not listed here are ignored."""
+
+    match: ClaimedMatch
+    rule_set: ClaimedRuleSet
+    rounds: Annotated[list[ClaimedRound], Meta(max_length=MAX_ROUNDS)]

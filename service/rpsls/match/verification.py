@@ -1,0 +1,106 @@
+"""The check that anyone can run on a transcript."""
+
+from msgspec import Struct
+
+from rpsls.match.commitment import commitment_to
+from rpsls.match.refusals import InvalidTerms
+from rpsls.match.seats import SEATS
+from rpsls.match.terms import Result, Terms
+from rpsls.match.transcript import ClaimedMatch, ClaimedRound, ClaimedTranscript
+from rpsls.rules.findings import Finding, Findings
+from rpsls.rules.game import Game
+from rpsls.rules.review import review
+from rpsls.text import counted
+
+
+class Verdict(Struct, frozen=True):
+    """Whether a transcript is consistent. It does not show who wrote it."""
+
+    valid: bool
+    findings: list[Finding]
+
+
+def verify(transcript: ClaimedTranscript) -> Verdict:
+    """Recheck the rule set's id, each commitment, each round and the result."""
+    findings = Findings()
+    reviewed = review(transcript.rule_set)
+    if reviewed.valid:
+        game = reviewed.game()
+        if game.id != transcript.match.rule_set_id:
+            findings.error("rule-set-mismatch", f"These rules have the id {game.id}", location="match.rule_set_id")
+        if game.weighted:
+            findings.error("weighted-rule-set", "No match is played with unequal weights", location="rule_set")
+        for number, played in enumerate(transcript.rounds, 1):
+            _check_round(transcript.match, game, number, played, findings)
+    else:
+        findings.error("invalid-rule-set", reviewed.findings[0].message, location="rule_set")
+    _check_ending(transcript.match, transcript.rounds, findings)
+    found = findings.in_order()
+    return Verdict(not found, found)
+
+
+def _check_round(match: ClaimedMatch, game: Game, number: int, played: ClaimedRound, findings: Findings) -> None:
+    place = f"rounds[{number - 1}]"
+    if played.round != number:
+        findings.error("round-mismatch", f"Round {played.round} stands where round {number} belongs", location=place)
+    for seat in SEATS:
+        play = played[seat]
+        hashed = commitment_to(match.id, match.rule_set_id, number, seat, play.salt, play.move_as_sent)
+        if hashed != play.commitment.lower():
+            message = f"In round {number}, seat {seat}'s move and salt do not hash to its commitment"
+            findings.error("commitment-mismatch", message, location=f"{place}.{seat}")
+    sent = played.a.move_as_sent, played.b.move_as_sent
+    if unknown := [move for move in sent if game.roster.get(move) is None]:
+        findings.error("unknown-move", f"Round {number} has a move that is not in the rules", unknown, place)
+        return
+    true = game.resolve(*sent)
+    if (true.outcome, true.a, true.b, true.text) != (played.outcome, played.a.move, played.b.move, played.text):
+        message = f'Round {number} should read "{true.text}", with the outcome "{true.outcome}"'
+        findings.error("round-mismatch", message, [true.a, true.b], place)
+
+
+def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Findings) -> None:
+    def wrong(field: str, message: str) -> None:
+        findings.error("result-mismatch", message, location=f"match.{field}")
+
+    try:
+        terms = Terms.agreed(match.best_of, max_rounds=match.max_rounds)
+    except InvalidTerms as problem:
+        findings.error(problem.code, problem.detail, location=f"match.{problem.field}")
+        return
+
+    score, earned = dict.fromkeys(("a", "b", "draw"), 0), None
+    for number, played in enumerate(rounds, 1):
+        if earned:
+            findings.error("round-mismatch", f"The match was over before round {number}", (), f"rounds[{number - 1}]")
+            return
+        score[played.outcome] += 1
+        earned = terms.result(number, score["a"], score["b"])
+
+    for seat in SEATS:
+        if match.seats[seat].score != score[seat]:
+            wrong(f"seats.{seat}.score", f"Seat {seat} won {counted(score[seat], 'round')}")
+        if earned and match.seats[seat].commitment != rounds[-1][seat].commitment:
+            wrong(f"seats.{seat}.commitment", f"This is not seat {seat}'s commitment in the last round")
+    if match.last_round != (rounds[-1] if rounds else None):
+        wrong("last_round", "This is not the last of the rounds")
+    if match.round != len(rounds) + (not earned):
+        wrong("round", f"The match cannot be in round {match.round} after {counted(len(rounds), 'finished round')}")
+    claimed = Result(match.result.outcome, match.result.reason) if match.result else None
+    if (match.status == "finished") != bool(claimed):
+        wrong("status", "A match has a result exactly when it is finished")
+    if earned and claimed != earned:
+        wrong("result", f'The rounds give the outcome "{earned.outcome}", by {earned.reason}')
+    if claimed and not earned and claimed not in _early_endings(match):
+        wrong("result", f'The match as it stood cannot end with the outcome "{claimed.outcome}", by {claimed.reason}')
+
+
+def _early_endings(match: ClaimedMatch) -> list[Result]:
+    """The results that a deadline or a resignation could have given."""
+    locked = match.seats.a.committed and match.seats.b.committed
+    if match.round == 1 and not locked:
+        return [Result("void", "expired"), Result("void", "cancelled")]
+    acted = [seat for seat in SEATS if (match.seats[seat].revealed if locked else match.seats[seat].committed)]
+    if len(acted) == len(SEATS):
+        return []
+    return [Result(acted[0] if acted else "void", "timeout"), Result("a", "resigned"), Result("b", "resigned")]
