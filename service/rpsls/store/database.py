@@ -1,0 +1,83 @@
+"""Running a script on whichever primary holds its key."""
+
+import asyncio
+import logging
+from typing import Any
+
+from redis.exceptions import AskError, MovedError, NoScriptError, OutOfMemoryError, RedisError, ResponseError
+
+from rpsls.problems import TryLater
+from rpsls.settings import Settings
+from rpsls.store.line import Command, Line, StoreUnavailable
+from rpsls.store.scripts import Script
+from rpsls.store.topology import Address, topology
+
+SURVEY_SECONDS = 0.5
+# Enough to be sent to a slot's new owner, be sent on from there, and teach that node the script.
+MAX_ATTEMPTS = 4
+
+log = logging.getLogger(__name__)
+
+
+class StoreFull(TryLater):
+    """Redis is out of memory."""
+
+    code = "store-full"
+
+    def __init__(self, detail: str = "The server has no room for this just now", retry_after: int = 30) -> None:
+        super().__init__(detail, retry_after)
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        self.topology = topology(settings)
+        self._min_replicas = settings.min_replicas
+        self._lines: dict[Address, Line] = {}
+        self._complaints: set[str] = set()
+
+    async def run(self, script: Script, keys: tuple[str, ...], *args: str | bytes | int) -> Any:
+        line, asking = self._line(self.topology.owner(keys[0])), False
+        command: Command = ("EVALSHA", script.sha, len(keys), *keys, *args)
+        # Only a command that Redis says it did not run is sent again.
+        for _ in range(MAX_ATTEMPTS):
+            try:
+                if asking:
+                    return (await asyncio.gather(line.send(keys[0], ("ASKING",)), line.send(keys[0], command)))[1]
+                return await line.send(keys[0], command)
+            except NoScriptError:
+                command = ("EVAL", script.source, *command[2:])
+            except AskError as redirect:
+                line, asking = self._line(redirect.node_addr), not isinstance(redirect, MovedError)
+            except OutOfMemoryError:
+                raise StoreFull from None
+            except ResponseError as error:
+                self._complain(f"Redis refused a command: {error}")
+                break
+        raise StoreUnavailable("Redis is not taking commands")
+
+    async def survey(self) -> None:
+        try:
+            await self.topology.survey()
+        except (RedisError, OSError) as error:
+            self._complain(f"Redis's primaries cannot be found: {type(error).__name__}")
+
+    async def keep_surveying(self) -> None:
+        while True:
+            await asyncio.sleep(SURVEY_SECONDS)
+            await self.survey()
+
+    async def close(self) -> None:
+        for line in self._lines.values():
+            await line.close()
+
+    def _line(self, address: Address) -> Line:
+        if address not in self._lines:
+            self._lines[address] = Line(self.topology.connection(address), self._min_replicas)
+        return self._lines[address]
+
+    def _complain(self, message: str) -> None:
+        """Log a fault once a minute, and not for every request that meets it."""
+        if message not in self._complaints:
+            self._complaints.add(message)
+            asyncio.get_running_loop().call_later(60, self._complaints.discard, message)
+            log.error(message)

@@ -1,0 +1,119 @@
+"""One connection to one primary, shared by all of a process's requests.
+
+Commands that arrive while an exchange is under way leave together in the next one. That costs far less than a pooled
+connection each, and it lets a single WAIT, which covers only its own connection, vouch for all of them.
+"""
+
+import asyncio
+import logging
+from typing import Any
+
+from hiredis import pack_command
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import ReadOnlyError, RedisError, ResponseError
+
+from rpsls.problems import TryLater
+from rpsls.store.scripts import Script
+
+# A healthy exchange takes about a millisecond, and a slow disk's sync some hundreds.
+TIMEOUT = 2.0
+REPLICA_TIMEOUT_MS = 1000
+
+BARRIER = Script("barrier", when_full=True)
+
+Command = tuple[str | bytes | int, ...]
+
+log = logging.getLogger(__name__)
+
+
+class StoreUnavailable(TryLater):
+    """Redis cannot be used just now. A write may or may not have been saved, and is safe to send again."""
+
+    code = "store-unavailable"
+
+
+class _Unreplicated(TimeoutError):
+    pass
+
+
+class Line:
+    def __init__(self, connection: AbstractConnection, min_replicas: int) -> None:
+        self._connection = connection
+        self._min_replicas = min_replicas
+        self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
+        self._key = ""
+        self._pump: asyncio.Task[None] | None = None
+        self._fault: Exception | None = None
+
+    def send(self, key: str, command: Command) -> asyncio.Future[Any]:
+        if self._pump and isinstance(self._fault, TimeoutError):
+            # One exchange at a time waits to see whether a silent Redis is back. The rest are refused at once.
+            raise _refusal(self._fault)
+        reply = asyncio.get_running_loop().create_future()
+        self._queue.append((command, reply))
+        self._key = key
+        self._pump = self._pump or asyncio.create_task(self._drain())
+        return reply
+
+    async def close(self) -> None:
+        if self._pump:
+            self._pump.cancel()
+        await self._connection.disconnect(nowait=True)
+
+    async def _drain(self) -> None:
+        while self._queue:
+            batch, self._queue = self._queue, []
+            try:
+                async with asyncio.timeout(TIMEOUT):
+                    answers = await self._exchange([command for command, _ in batch])
+                self._note(None)
+            except (RedisError, OSError) as fault:
+                self._note(fault)
+                await self._connection.disconnect(nowait=True)
+                batch, self._queue = batch + self._queue, []
+                answers = [_refusal(fault) for _ in batch]
+            for (_, reply), answer in zip(batch, answers, strict=True):
+                if reply.cancelled():
+                    continue
+                if isinstance(answer, Exception):
+                    reply.set_exception(answer)
+                else:
+                    reply.set_result(answer)
+        self._pump = None
+
+    async def _exchange(self, commands: list[Command]) -> list[Any]:
+        if self._min_replicas:
+            # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
+            commands.append(("EVAL", BARRIER.source, 1, f"{self._key}:barrier"))
+            commands.append(("WAIT", self._min_replicas, REPLICA_TIMEOUT_MS))
+        packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]  # its stub allows one argument
+        await self._connection.send_packed_command(packed, check_health=False)
+        answers = [await self._answer() for _ in commands]
+        if self._min_replicas:
+            *answers, barrier, copies = answers
+            if failure := next((answer for answer in (barrier, copies) if isinstance(answer, Exception)), None):
+                raise failure
+            if copies < self._min_replicas:
+                raise _Unreplicated(f"{copies} of {self._min_replicas} replicas answered")
+        return answers
+
+    async def _answer(self) -> Any:
+        try:
+            return await self._connection.read_response()
+        except ReadOnlyError:
+            raise  # The primary has been demoted, and a new connection may find its successor.
+        except ResponseError as error:
+            return error
+
+    def _note(self, fault: Exception | None) -> None:
+        if fault and not self._fault:
+            log.error("Redis cannot be used: %s", str(fault) or "it does not answer")
+        elif self._fault and not fault:
+            log.info("Redis is back")
+        self._fault = fault
+
+
+def _refusal(fault: Exception) -> StoreUnavailable:
+    if isinstance(fault, _Unreplicated):
+        return StoreUnavailable("Too few of Redis's replicas have confirmed its data")
+    return StoreUnavailable("Redis is not answering")

@@ -1,0 +1,12 @@
+-- Records that the service is up. A long silence before this beat was an outage, and is logged as "start end".
+local pulse, outages = KEYS[1], KEYS[2]
+local silence, known_until, most = tonumber(ARGV[1]), ARGV[2], ARGV[3]
+
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local last = tonumber(redis.call('SET', pulse, now, 'GET'))
+if last and now - last > silence then
+  redis.call('ZADD', outages, now, string.format('%d %d', last, now))
+  redis.call('ZREMRANGEBYRANK', outages, 0, -most - 1)
+end
+return {now, redis.call('ZRANGE', outages, '(' .. known_until, '+inf', 'BYSCORE')}

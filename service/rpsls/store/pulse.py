@@ -1,0 +1,83 @@
+"""A heartbeat in Redis. Every process beats while it can write to every primary, so a silence is an outage."""
+
+import asyncio
+import logging
+from time import monotonic
+
+from rpsls import metrics
+from rpsls.match.state import Outage
+from rpsls.problems import TryLater
+from rpsls.store.database import Database, StoreFull
+from rpsls.store.scripts import Script, key
+
+BEAT_SECONDS = 0.25
+# Three missed beats. A shorter silence cannot be told from a busy moment.
+SILENCE_MS = 1000
+MAX_OUTAGES = 1000
+# Matches under way may write past Redis's `maxmemory`, up to this multiple of it.
+OVERDRAFT = 1.25
+
+PROBE = Script("probe", when_full=True)
+PULSE = Script("pulse", when_full=True)
+KEYS = (key("pulse", "service"), key("outages", "service"))
+
+log = logging.getLogger(__name__)
+
+
+class Pulse:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._beating: asyncio.Task[None] | None = None
+        self._warned: set[str] = set()
+        self._time, self._heard = 0, 0.0
+        self.outages: list[Outage] = []
+        self.overdrawn = False
+
+    async def now(self) -> int:
+        """Redis's time, reckoned from a recent beat."""
+        if not self._time or monotonic() - self._heard > SILENCE_MS / 1000:
+            await self.beat()
+        return self._time + int(1000 * (monotonic() - self._heard))
+
+    async def catch_up(self, time: int) -> None:
+        """Make sure that `outages` has every outage that began before this time, which has passed."""
+        # The first beat may be one that had set out earlier.
+        for _ in range(2):
+            if self._time < time:
+                await self.beat()
+
+    async def beat(self) -> None:
+        if self._beating is None or self._beating.done():
+            self._beating = asyncio.create_task(self._beat())
+        await asyncio.shield(self._beating)
+
+    async def keep_beating(self) -> None:
+        while True:
+            try:
+                await self.beat()
+                metrics.REDIS_UP.set(1)
+            except TryLater:
+                metrics.REDIS_UP.set(0)
+            await asyncio.sleep(BEAT_SECONDS)
+
+    async def _beat(self) -> None:
+        probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.landmarks())
+        reports = [report for report in await asyncio.gather(*probes) if report]
+        self.overdrawn = any(0 < OVERDRAFT * int(limit) < int(used) for used, limit, _, _ in reports)
+        for _, limit, policy, persists in reports:
+            if int(limit) and policy != b"noeviction":
+                self._warn(f"Redis may evict live matches: set maxmemory-policy to noeviction, not {policy.decode()}")
+            if persists != b"1":
+                self._warn("Redis does not persist every write, so a restart can lose matches: set appendonly yes")
+        if self.overdrawn:
+            raise StoreFull
+        known_until = self.outages[-1][1] if self.outages else 0
+        self._time, news = await self._database.run(PULSE, KEYS, SILENCE_MS, known_until, MAX_OUTAGES)
+        self._heard = monotonic()
+        self.outages += [(int(start), int(end)) for start, end in map(bytes.split, news)]
+        del self.outages[:-MAX_OUTAGES]
+
+    def _warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning(message)
