@@ -1,0 +1,103 @@
+"""Strict decoding of what a request brings. Litestar's own would take "3" for 3, and costs more."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import parse_qsl
+
+from litestar.types import Receive
+from msgspec import DecodeError, ValidationError, convert, json
+
+from rpsls.problems import Malformed, Problem, TooLarge
+
+SMALL = 16 << 10
+LARGE = 8 << 20
+# A refusal may quote the name of an unknown field, which can be as long as the body.
+MAX_QUOTE = 300
+
+REQUIRED: Any = object()
+
+
+class SlowBody(Problem):
+    """The request's body did not arrive in time."""
+
+    status = 408
+    code = "slow-body"
+
+
+class In(NamedTuple):
+    """Marks where an argument comes from, and its name there."""
+
+    place: Literal["path", "query", "header"]
+    name: str
+
+
+class Parameter(NamedTuple):
+    """A value in the path, the query or a header."""
+
+    place: Literal["path", "query", "header"]
+    name: str
+    type: Any
+    default: Any = REQUIRED
+
+    def decode(self, text: str | None) -> Any:
+        if text is None:
+            if self.default is REQUIRED:
+                raise Malformed(f"The {self.place} parameter {self.name} is required", self.name)
+            return self.default
+        try:
+            return convert(text, self.type, strict=False)
+        except ValidationError as error:
+            raise Malformed(f"{self.name}: {_plain(str(error))}", self.name) from None
+
+
+def query_of(raw: bytes, known: Mapping[str, object] | None) -> dict[str, str]:
+    """Without `known`, any parameter may come."""
+    values: dict[str, str] = {}
+    for name, value in parse_qsl(raw.decode("latin-1"), keep_blank_values=True):
+        if known is not None and (name in values or name not in known):
+            cause = "is given twice" if name in values else f"is not one of this route's ({', '.join(known) or 'none'})"
+            raise Malformed(f"The query parameter {name[:MAX_QUOTE]} {cause}", name[:MAX_QUOTE])
+        values[name] = value
+    return values
+
+
+async def read_body(receive: Receive, declared: bytes, limit: int, seconds: float) -> bytes:
+    chunks, size = [], 0
+    try:
+        async with asyncio.timeout(seconds):
+            while max(size, int(declared)) <= limit:
+                message = await receive()
+                if message["type"] != "http.request":
+                    raise Malformed("The connection closed before the body had arrived")
+                chunks.append(message["body"])
+                size += len(message["body"])
+                if size <= limit and not message["more_body"]:
+                    return b"".join(chunks)
+    except TimeoutError:
+        raise SlowBody(f"The body must arrive within {seconds:g} seconds") from None
+    raise TooLarge(f"This route takes a body of at most {limit:,} bytes")
+
+
+def decode_body(decoder: json.Decoder[Any], body: bytes) -> Any:
+    try:
+        return decoder.decode(body or b"{}")
+    except ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$")
+        named = re.search(r"(?:unknown|required) field `(.*)`", cause, re.DOTALL)
+        field = f"{path.rstrip('`')}.{named[1] if named else ''}".strip(".")[:MAX_QUOTE]
+        raise Malformed(f"{field or 'The body'}: {_plain(cause)}", field or None) from None
+    except (DecodeError, UnicodeDecodeError) as error:
+        raise Malformed(f"The body is not JSON in UTF-8: {error}") from None
+    except RecursionError:
+        raise Malformed("The body is nested too deeply") from None
+
+
+def _plain(cause: str) -> str:
+    """Put a pattern's meaning in the place of the pattern."""
+    return re.sub(r"`str` matching regex '\(\?#(.*?)\).*", r"\1", cause)[:MAX_QUOTE]
+
+
+Token = Annotated[str, In("header", "Authorization")]
+"""A seat's bearer token. With a default, the route works without one."""

@@ -1,0 +1,45 @@
+"""Caps on streams and held requests. Seats are counted apart, so that no crowd can take a player's place."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rpsls import metrics
+from rpsls.problems import TryLater
+from rpsls.settings import Settings
+
+# A request that its client has abandoned is held until its time is up, so a seat needs some to spare.
+PER_SEAT = 16
+
+
+class TooManyWatchers(TryLater):
+    """Too many streams and held requests are open."""
+
+    status = 429
+    code = "too-many-watchers"
+
+
+class Watchers:
+    def __init__(self, settings: Settings) -> None:
+        self._in_all = settings.max_watchers
+        self._per_client = settings.watchers_per_client if settings.rate_limit == "on" else settings.max_watchers
+        self._open: Counter[object] = Counter()
+
+    @contextmanager
+    def place(self, client: str, seat: tuple[str, str] | None) -> Iterator[None]:
+        caps = {seat: PER_SEAT} if seat else {None: self._in_all, client: self._per_client}
+        for holder, cap in caps.items():
+            if self._open[holder] >= cap:
+                whose = "this seat" if seat else "one client" if holder else "spectators"
+                raise TooManyWatchers(f"This server holds at most {cap:,} requests open for {whose}", retry_after=2)
+        for holder in caps:
+            self._open[holder] += 1
+        metrics.WATCHERS.inc()
+        try:
+            yield
+        finally:
+            metrics.WATCHERS.dec()
+            for holder in caps:
+                self._open[holder] -= 1
+                if not self._open[holder]:
+                    del self._open[holder]

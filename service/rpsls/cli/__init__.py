@@ -1,0 +1,14 @@
+"""The `rpsls` command. Each subcommand imports what it needs when it runs, so that all of them start quickly."""
+
+import click
+
+from rpsls.cli.check import check, verify
+from rpsls.cli.convert import convert, draw, generate
+from rpsls.cli.resolve import resolve
+from rpsls.cli.serve import serve
+
+
+@click.group(commands=[check, convert, draw, generate, resolve, verify, serve])
+@click.version_option(package_name="rpsls")
+def main() -> None:
+    """Rock Paper Scissors Lizard Spock, and any game like it."""

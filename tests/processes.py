@@ -1,0 +1,121 @@
+"""Real Redis and rpsls processes, on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+RPSLS = str(Path(sys.executable).with_name("rpsls"))
+REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(check, seconds=30):
+    """The first true value that `check` gives. Until then it may also fail to connect."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        with suppress(OSError, httpx.TransportError, redis.RedisError):
+            if value := check():
+                return value
+        time.sleep(0.02)
+    raise AssertionError(f"still not true after {seconds} s")
+
+
+class Process:
+    """Started on entering a `with`, and stopped on leaving it. It can be killed and started again in between."""
+
+    def __init__(self, folder, command, environment=None):
+        self.folder, self.command, self.environment = Path(folder), [str(part) for part in command], environment
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.process = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.stop()
+            raise
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        with (self.folder / "output.log").open("ab") as log:
+            self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+        eventually(self._started, seconds=60)
+        return self
+
+    def is_ready(self):
+        return True
+
+    def signal(self, number):
+        self.process.send_signal(number)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.signal(signal.SIGCONT)
+            self.process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(15)
+            self.kill()
+
+    def output(self):
+        return (self.folder / "output.log").read_text()
+
+    def _started(self):
+        assert self.process.poll() is None, self.output()
+        return self.is_ready()
+
+
+class Redis(Process):
+    """A Redis that syncs every write. `options` are more of its arguments."""
+
+    def __init__(self, folder, *options):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.client = redis.Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0))
+        durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
+        super().__init__(folder, [REDIS, "--bind", "127.0.0.1", "--port", self.port, *durable, *options])
+
+    def is_ready(self):
+        return self.client.ping()
+
+
+class Server(Process):
+    """`rpsls serve`, with settings by name. Rate limits are off unless asked for, and the private Redis is in `folder`."""
+
+    def __init__(self, folder, *, ready="/readyz", program=(RPSLS,), **settings):
+        self.port, self._ready = settings.pop("port", None) or free_port(), ready
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.api = httpx.Client(
+            base_url=self.url, timeout=40, trust_env=False, limits=httpx.Limits(max_connections=None)
+        )
+        settings = {"rate_limit": "off", "data_dir": Path(folder) / "data", **settings}
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("RPSLS_")}
+        environment |= {f"RPSLS_{name.upper()}": str(value) for name, value in settings.items()}
+        super().__init__(folder, [*program, "serve", "--port", self.port], environment)
+
+    def is_ready(self):
+        return self.api.get(self._ready).is_success
+
+    def log(self):
+        return [json.loads(line) for line in self.output().splitlines()]
