@@ -186,7 +186,7 @@ def _endpoint(methods: Mapping[str, Route], services: Services) -> Callable[[Sco
 
 async def _send_content(reply: Content, call: Call, send: Send) -> None:
     headers = [(b"x-request-id", call.id.encode())]
-    if reply.status != 204:
+    if reply.status not in (204, 304):
         headers += (b"content-type", reply.media_type.encode()), (b"content-length", b"%d" % len(reply.body))
     if reply.headers:
         headers += ((name.encode(), value.encode()) for name, value in reply.headers.items())

@@ -1,15 +1,19 @@
 """Every route, in the order of the OpenAPI document. A module's name is its routes' tag."""
 
-from rpsls.api.routes import classic, exports, matches, rules, seating, service
+from rpsls.api.routes import census, chairs, classic, design, exports, matches, page, rules, seating, service
 from rpsls.api.routing import Route
 
 _MODULES = (
     rules,
     exports,
+    design,
+    census,
+    chairs,
     seating,
     matches,
     classic,
     service,
+    page,
 )
 
 ROUTES = [found for module in _MODULES for found in vars(module).values() if isinstance(found, Route)]
