@@ -5,30 +5,29 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rpsls.problems import Problem
+from rpsls.text import Name, Phrase
 
 Format = Literal["json", "yaml", "csv", "tsv", "markdown", "sentences", "dot"]
-Direction = Literal["beats", "loses-to"]
-Scale = Literal["margin", "score", "multiplier"]
+
+_FORMAT = Meta(description="The file's format. By default it is told from the text.")
+_CHARSET = Meta(description="The file's encoding, such as windows-1252 or utf-16, if it is not UTF-8.")
+_DIRECTION = Meta(description="What a row, a key or an arrow's tail does to the moves after it, where no word says.")
+_SCALE = Meta(description="What a chart's numbers are: signed margins, each side's score, or attack multipliers.")
+_KEY = Meta(description="The key or column that lists each move's opponents.")
+_SET = Meta(description="Which rule set to read, in a file that holds several.")
+_UNLISTED = Meta(description="Whether a pair that the file does not mention is an error (the default) or a tie.")
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How to take a file. Most files need none of these, and a refusal names the one that is needed."""
 
-    format: Annotated[Format, Meta(description="The file's format. By default it is told from the text.")] | None = None
-    charset: Annotated[str, Meta(max_length=40, description="The file's encoding, if it is not UTF-8.")] | None = None
-    direction: (
-        Annotated[
-            Direction,
-            Meta(description="What a row, key or arrow's tail does to the moves after it, where no word says so."),
-        ]
-        | None
-    ) = None
-    scale: Annotated[Scale, Meta(description="What the numbers in a chart are.")] | None = None
-    key: Annotated[str, Meta(max_length=256, description="The key or column that lists opponents.")] | None = None
-    set: Annotated[str, Meta(max_length=256, description="Which rule set, in a file of several.")] | None = None
-    unlisted: (
-        Annotated[Literal["error", "tie"], Meta(description="What a pair is that the file does not mention.")] | None
-    ) = None
+    format: Annotated[Format, _FORMAT] | None = None
+    charset: Annotated[Name, _CHARSET] | None = None
+    direction: Annotated[Literal["beats", "loses-to"], _DIRECTION] | None = None
+    scale: Annotated[Literal["margin", "score", "multiplier"], _SCALE] | None = None
+    key: Annotated[Phrase, _KEY] | None = None
+    set: Annotated[Phrase, _SET] | None = None
+    unlisted: Annotated[Literal["error", "tie"], _UNLISTED] | None = None
 
 
 class Unreadable(Problem):

@@ -1,0 +1,252 @@
+"""Finding the rule sets in a JSON or YAML file by their shapes, under whatever keys they are wrapped."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rpsls.formats.read.chart import is_result
+from rpsls.formats.read.claims import Claims
+from rpsls.formats.read.entries import entries
+from rpsls.formats.read.nodes import Fields, Items, Node, Text, texts
+from rpsls.formats.read.options import Options, Unreadable
+from rpsls.formats.read.records import OWN_KEY, Record, read_lists, read_records
+from rpsls.formats.read.sentences import read_lines
+from rpsls.formats.read.sets import Found, choose
+from rpsls.formats.read.table import read_table
+from rpsls.formats.read.words import LOSS, ROLES, TIE, WIN, plain, quoted, side_of_key
+from rpsls.problems import Problem
+from rpsls.rules.document import MAX_MOVES
+from rpsls.rules.names import fold
+from rpsls.text import counted
+
+_MOVES_KEYS = ("moves", "names", "choices", "gestures", "shapes", "elements", "types", "weapons", "options", "items")
+_ORDER_KEYS = (*_MOVES_KEYS, "order", "cycle", "circle", "")
+# "Rock's counters" beat Rock, but "Rock counters" is what Rock does.
+_TWO_FACED = re.compile(r"\b(?:counters?|winners?|losers?|defen[dcs]\w*|resist\w*|immun\w*|enem\w*|threats?)\b")
+
+
+def read_tree(root: Node, options: Options) -> Claims | None:
+    return choose(_search(root, [], {}, options), options) or choose(_orders(root, "", options), options)
+
+
+def _search(node: Node, path: list[str], around: Record, options: Options) -> Iterator[Found]:
+    """The rule sets in a node. `around` is the mapping that holds it, which may give its moves, name and ties."""
+    if isinstance(node, Text):
+        return
+    try:
+        if claims := _read(node, path[-1] if path else "", around, options):
+            yield ".".join(path), claims
+            return
+    except Problem as problem:
+        yield ".".join(path), problem
+        return
+
+    if isinstance(node, Items):
+        children = [(_label(item) or str(number), item) for number, item in enumerate(node.items, 1)]
+        around = {}
+    else:
+        children, around = [(key.text, value) for key, value in node.pairs], _record(node)
+        if _is_document(around):
+            children = [(key, value) for key, value in children if key == "rules"]
+        elif any(side_of_key(key) in (WIN, LOSS) for key in around):
+            children = [(key, value) for key, value in children if side_of_key(key) != TIE]
+    for key, child in children:
+        for name, found in _search(child, [*path, key], around, options):
+            yield name.removesuffix(".rules"), found
+
+
+def _read(node: Items | Fields, key: str, around: Record, options: Options) -> Claims | None:
+    claims = Claims(options)
+    items = node.items if isinstance(node, Items) else ()
+    if lines := texts(node):
+        sentences = all(len(line.text.split()) > 2 or ">" in line.text for line in lines)
+        return read_lines({"": lines}, Options(unlisted=options.unlisted)) if sentences else None
+    if isinstance(node, Fields):
+        found = _read_mapping(node.pairs, key, around, claims)
+    elif not items:
+        found = key == "rules" and _is_document(around)
+        claims.how = "a list of rules"
+        _declare(around, claims)
+    elif all(isinstance(item, Items) for item in items):
+        found = _read_rows([texts(item) for item in items], key, around, claims)
+    else:
+        found = _read_objects([item for item in items if isinstance(item, Fields)], len(items), key, around, claims)
+    if found:
+        _read_surroundings(around, key, claims)
+    return claims if found else None
+
+
+def _read_objects(objects: list[Fields], count: int, key: str, around: Record, claims: Claims) -> bool:
+    if len(objects) < count:
+        return False
+    if all(len(item.pairs) == 1 for item in objects):
+        return _read_mapping([item.pairs[0] for item in objects], key, around, claims, repeats=True)
+    records = [_record(item, claims) for item in objects if item.pairs]
+    if key == "rules":
+        _declare(around, claims)
+    return bool(records) and read_records(records, claims)
+
+
+def _read_rows(rows: list[list[Text]], key: str, around: Record, claims: Claims) -> bool:
+    if side_of_key(key) == TIE:
+        return False
+    lists = [_names(value) for value in around.values()]
+    names = next((names for names in lists if len(names) == len(rows) == len(rows[0])), None)
+    if names and all(is_result(cell.text) or not cell.text for cell in rows[0]):
+        rows = [[Text(key, ""), *names], *([name, *row] for name, row in zip(names, rows, strict=True))]
+    return read_table(rows, claims, side_of_key(key))
+
+
+def _read_mapping(
+    pairs: Sequence[tuple[Text, Node]], key: str, around: Record, claims: Claims, repeats: bool = False
+) -> bool:
+    """Each move to its opponents or its record, or each side to such a mapping."""
+    pairs = [(name, value) for name, value in pairs if not name.text.startswith(("$", "_comment", "//"))]
+    if _keyed_by_moves(pairs):
+        for name, _ in pairs:
+            if not (repeats and claims.find(name.text)):
+                claims.declare(name)
+        _admit_listed(around, claims)
+        lists = [(claims.mention(name), entry) for name, value in pairs for entry in entries(value, claims)]
+        question = f"Under {quoted(key)}, does each move beat the moves it lists, or lose to them?"
+        side = side_of_key(key)
+        doubt = side is None and _TWO_FACED.search(plain(key))
+        read_lists(lists, side, claims, key if side is not None or doubt else "", question if doubt else None)
+        return True
+
+    sides = [(name.text, v) for name, v in pairs if side_of_key(name.text) is not None and isinstance(v, Fields)]
+    if len(sides) > 1 and all(_keyed_by_moves(value.pairs) for _, value in sides):
+        by_move: dict[str, dict[str, Node]] = {}
+        for side_key, value in sides:
+            for name, opponents in value.pairs:
+                record = by_move.setdefault(fold(name.text), {OWN_KEY: name})
+                record[side_key] = Items([record.get(side_key, Text("", "")), opponents], name.place)
+        return read_records(list(by_move.values()), claims)
+
+    records = [{OWN_KEY: name, **_record(value, claims)} for name, value in pairs if isinstance(value, Fields)]
+    shared = len(records) > 1 and (set(records[0]) & set(records[1]) != {OWN_KEY} or _sided(records[0]))
+    if 2 * len(records) > len(pairs) and shared and not _is_document(records[0]):
+        for name, value in pairs:
+            if not isinstance(value, Fields) and not (isinstance(value, Text) and value.text):
+                records.append({OWN_KEY: name})
+        return read_records(records, claims)
+    return False
+
+
+def _sided(record: Record) -> bool:
+    return any(side_of_key(key) is not None for key in record)
+
+
+def _keyed_by_moves(pairs: Sequence[tuple[Text, Node]]) -> bool:
+    """Whether at least half of the values that say anything start by naming other keys."""
+    names = {fold(name.text) for name, _ in pairs}
+
+    def mentions(value: Node, depth: int = 0) -> Iterator[str]:
+        if isinstance(value, Text):
+            yield fold(value.text)
+            yield from re.findall(r"[^\s,;/]+", fold(value.text[:1000]))
+            yield from map(str.strip, fold(value.text[:1000]).split(","))
+        elif isinstance(value, Items) and not depth:
+            yield from (name for item in value.items[:MAX_MOVES] for name in mentions(item, 1))
+        elif isinstance(value, Fields):
+            yield from (fold(key.text) for key, _ in value.pairs)
+            yield from (fold(v.text) for _, v in value.pairs if depth and isinstance(v, Text))
+
+    spoken = [(fold(name.text), value) for name, value in pairs if next(mentions(value), "")]
+    linked = sum(any(name in names and name != own for name in mentions(value)) for own, value in spoken)
+    return linked > 0 and (2 * linked >= len(spoken) or all(texts(value) for _, value in spoken))
+
+
+def _record(node: Fields, claims: Claims | None = None) -> Record:
+    """A repeated key keeps all its values, where most programs would keep only the last."""
+    values: dict[str, list[Node]] = {}
+    for key, value in node.pairs:
+        if key.text in values and claims:
+            claims.findings.warning("repeated-key", f"{quoted(key.text)} is given twice", (), key.place)
+        values.setdefault(key.text, []).append(value)
+    return {key: found[0] if len(found) == 1 else Items(found, found[1].place) for key, found in values.items()}
+
+
+def _is_document(record: Record) -> bool:
+    return isinstance(record.get("rules"), Items) and ("moves" in record or "ties" in record)
+
+
+def _scalar(record: Record, key: str) -> Text | None:
+    value = record.get(key)
+    return value if isinstance(value, Text) and value.text else None
+
+
+def _label(node: Node) -> str:
+    record = _record(node) if isinstance(node, Fields) else {}
+    return next((name.text for key in (*ROLES["name"], "id") if (name := _scalar(record, key))), "")
+
+
+def _names(node: Node) -> list[Text]:
+    """A list of names, or of records that have them."""
+    items = node.items if isinstance(node, Items) else ()
+    names = [item if isinstance(item, Text) else Text(_label(item), item.place) for item in items]
+    return names if all(name.text for name in names) else []
+
+
+def _declare(around: Record, claims: Claims) -> None:
+    """The moves that are listed beside the rules."""
+    moves = next((around[key] for key in _MOVES_KEYS if key in around), None)
+    for item in moves.items if isinstance(moves, Items) else ():
+        record = _record(item, claims) if isinstance(item, Fields) else {}
+        name = item if isinstance(item, Text) else Text(_label(item), item.place)
+        gesture, identity = _scalar(record, "gesture"), _scalar(record, "id")
+        claims.declare(name, [alias.text for alias in texts(record.get("aliases"))], gesture.text if gesture else None)
+        if identity:
+            claims.nickname(identity.text, name.text)
+
+
+def _admit_listed(around: Record, claims: Claims) -> None:
+    """A move that is listed beside a mapping is a move, even if the mapping forgets it."""
+    for name in (name for key in _MOVES_KEYS[:5] if key in around for name in _names(around[key])):
+        if not claims.find(name.text):
+            claims.declare(name)
+
+
+def _read_surroundings(around: Record, key: str, claims: Claims) -> None:
+    if name := _scalar(around, "name"):
+        claims.name = claims.check(name.text, "name", name.place)
+    if credit := _scalar(around, "credit"):
+        claims.credit = claims.check(credit.text, "credit", credit.place)
+    if unlisted := _scalar(around, "unlisted"):
+        if unlisted.text not in ("error", "tie"):
+            raise Unreadable(f'"unlisted" at {unlisted.place} must be "error" or "tie"')
+        claims.unlisted = "tie" if unlisted.text == "tie" else "error"
+    ties = [value for name, value in around.items() if name in ("ties", "draws") and isinstance(value, Items)]
+    for tie in (tie for value in ties for tie in value.items):
+        if len(pair := texts(tie)) != 2:
+            raise Unreadable(f"The tie at {tie.place} must be a list of two moves")
+        claims.add(claims.mention(pair[0]), TIE, pair[1])
+    used = (key, "name", "credit", "unlisted", "ties", "draws", *_MOVES_KEYS)
+    claims.ignore("keys", (name for name in around if name not in used))
+
+
+def _orders(node: Node, key: str, options: Options) -> Iterator[Found]:
+    """Bare lists of names, which are the rules only in a file that has no others."""
+    names = texts(node)
+    if len(names) > 2 and (plain(key) in _ORDER_KEYS or plain(key).startswith("rps")):
+        try:
+            yield key, _read_order(names, Claims(options))
+        except Problem as problem:
+            yield key, problem
+    elif isinstance(node, Fields):
+        for name, value in node.pairs:
+            yield from ((f"{key}.{n}" if key else n, found) for n, found in _orders(value, name.text, options))
+
+
+def _read_order(names: list[Text], claims: Claims) -> Claims:
+    for name in names:
+        claims.declare(name)
+    reach = (len(names) - 1) // 2
+    side = claims.direction(
+        f"The file is only an order of moves: does each beat the next {reach}, "
+        f"or lose to them and beat the previous {reach}?"
+    )
+    for position, name in enumerate(names):
+        for step in range(1, reach + 1):
+            claims.add(name.text, side, names[(position + step) % len(names)])
+    claims.how = f"a circle, where each beats the {'next' if side == WIN else 'previous'} {counted(reach, 'move')}"
+    return claims
