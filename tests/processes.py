@@ -101,7 +101,7 @@ class Redis(Process):
 
 
 class Server(Process):
-    """`rpsls serve`, with settings by name. Rate limits are off unless asked for, and the private Redis is in `folder`."""
+    """`rpsls serve`, with settings by name. Rate limits are off unless asked for, and its data is in `folder`."""
 
     def __init__(self, folder, *, ready="/readyz", program=(RPSLS,), **settings):
         self.port, self._ready = settings.pop("port", None) or free_port(), ready
