@@ -1,5 +1,6 @@
 """`rpsls convert`, `rpsls draw` and `rpsls generate`: the commands that write a file."""
 
+from pathlib import Path
 from secrets import randbits
 from typing import get_args
 
@@ -41,6 +42,8 @@ def draw(rules: str, output: str, plain: bool, **options: str | None) -> None:
 
     FILE may be - for standard input.
     """
+    if Path(output).suffix.lower() not in ("", ".svg"):
+        raise Refusal(f"{output}: the picture is SVG, so its file's name should end in .svg")
     save(offline.draw(read_aloud(rules, options), plain=plain), output)
 
 

@@ -4,14 +4,14 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, cast, get_args
 
 import click
 from msgspec import inspect, json
 
 from rpsls.formats.read import Options, Reading
 from rpsls.formats.write import FILES, TextFormat
-from rpsls.offline.sources import load
+from rpsls.offline.sources import File, load
 from rpsls.problems import Malformed, Problem
 from rpsls.rules import presets
 
@@ -61,8 +61,8 @@ to_flag = click.option(
 )
 
 
-def source(argument: str) -> str | bytes:
-    return sys.stdin.buffer.read() if argument == "-" else argument
+def source(argument: str) -> File:
+    return cast(File, sys.stdin.buffer) if argument == "-" else argument
 
 
 def read_aloud(argument: str, options: dict[str, str | None]) -> Reading:

@@ -5,19 +5,20 @@ from secrets import randbits
 from time import monotonic
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
-from msgspec import DecodeError, Struct, json
+import msgspec
+from msgspec import DecodeError, Struct, ValidationError, json
 from msgspec.structs import replace
 
 from rpsls.balance.budget import Budget
 from rpsls.balance.report import Report, report
 from rpsls.formats.read.options import Format
 from rpsls.formats.write import FILES, TextFormat
-from rpsls.offline.sources import File, Rules, checked, contents, load
+from rpsls.offline.sources import File, Rules, contents, load
 from rpsls.problems import Malformed
 from rpsls.rules import presets
 from rpsls.rules.document import RuleSet
 from rpsls.rules.game import Resolution
-from rpsls.text import Name, listed
+from rpsls.text import MAX_NAME, Name, listed
 
 if TYPE_CHECKING:
     from rpsls.match.verification import Verdict
@@ -66,7 +67,12 @@ def generate(
     """A balanced game with these moves, or the product of these two rule sets. A `seed` fixes a random game."""
     from rpsls.design import constructions
 
-    parts, name = checked(parts, list[str], "parts"), checked(name, Name | None, "name")
+    if isinstance(parts, str):
+        raise Malformed("Give the moves as a list of names", "moves")
+    try:
+        name = msgspec.convert(name, Name | None)
+    except ValidationError:
+        raise Malformed(f"A game's name is one line of 1 to {MAX_NAME} characters", "name") from None
     if seed is not None and construction != "random":
         raise Malformed("Only the random construction takes a seed", "seed")
     match _chosen(construction, Construction, "construction"):

@@ -1,49 +1,59 @@
-"""Finding what a caller handed over: a preset's name, a path, a file's bytes or a document."""
+"""Finding what a caller handed over: a preset's name, a path, a file's bytes, an open file or a document."""
 
+import re
 from collections.abc import Mapping
+from io import BufferedIOBase
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from msgspec import ValidationError, convert, json
 
-from rpsls.formats.read import Options, Reading, read
+from rpsls.formats.read import MAX_BYTES, Options, Reading, read
 from rpsls.formats.read.options import Unreadable
 from rpsls.problems import Malformed
 from rpsls.rules import presets
 from rpsls.rules.document import RuleSet
 from rpsls.rules.review import review
+from rpsls.text import listed
 
-File = str | PathLike[str] | bytes | Mapping[str, Any]
+File = str | PathLike[str] | bytes | BufferedIOBase | Mapping[str, Any]
 Rules = File | RuleSet | Reading
 
 
 def load(rules: Rules, options: Mapping[str, str | None]) -> Reading:
     """A preset's name means the preset, even where a file has the same name."""
-    how = checked(options, Options, "options")
+    try:
+        how = convert(options, Options)
+    except ValidationError as error:
+        raise Malformed(f"The options for reading are wrong: {error}", "options") from None
     if isinstance(rules, Reading):
         return rules
     if isinstance(rules, str) and rules in presets.NAMES:
         return Reading("json", f"The preset {rules}.", review(presets.preset(rules).rule_set))
-    # A bare word was more likely meant for a preset than for a file.
-    if isinstance(rules, str) and not set(rules) & set("./") and not Path(rules).exists():
-        raise Unreadable(f'"{rules}" is neither a file nor a preset: {", ".join(presets.NAMES)}')
-    return read(contents(rules), how)
-
-
-def contents(file: File | RuleSet) -> bytes:
-    if isinstance(file, bytes):
-        return file
-    if not isinstance(file, str | PathLike):
-        return json.encode(file)
     try:
-        return Path(file).read_bytes()
+        # One byte past the limit is enough for the reader to refuse it.
+        data = contents(rules, MAX_BYTES + 1)
+    except Unreadable as problem:
+        # A bare word was more likely meant for a preset than for a file.
+        if isinstance(rules, str) and re.fullmatch(r"[\w-]+", rules):
+            raise Unreadable(f"{problem.detail}. The presets are {listed(presets.NAMES)}.") from None
+        raise
+    return read(data, how)
+
+
+def contents(file: File | RuleSet, limit: int = -1) -> bytes:
+    match file:
+        case bytes():
+            return file
+        case BufferedIOBase():
+            return file.read(limit)
+        case Mapping() | RuleSet():
+            return json.encode(file)
+        case str() if "\n" in file:
+            raise Malformed("A string is a path or a preset's name, so give a file's text as bytes")
+    try:
+        with Path(file).open("rb") as opened:
+            return opened.read(limit)
     except OSError as error:
         raise Unreadable(f"{file}: {error.strerror}") from None
-
-
-def checked(value: object, shape: Any, field: str) -> Any:
-    try:
-        return convert(value, shape)
-    except ValidationError as error:
-        raise Malformed(f"{field}: {error}", field) from None

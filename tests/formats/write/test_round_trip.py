@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 
 from rpsls.formats.read import Options, read
 from rpsls.formats.write import FILES
@@ -7,7 +7,6 @@ from rpsls.rules import presets
 from tests.formats.write.games import AWKWARD, games, triangle
 
 each_format = pytest.mark.parametrize("to", FILES)
-seeded = {"derandomize": True, "database": None, "deadline": None, "suppress_health_check": list(HealthCheck)}
 
 
 def pairs(game):
@@ -48,7 +47,7 @@ def test_every_awkward_word_reads_back_as_a_name_a_verb_and_a_title(to):
 
 
 @each_format
-@settings(max_examples=30, **seeded)
+@settings(max_examples=30)
 @given(game=games())
 def test_any_game_reads_back(game, to):
     assert_reads_back(game, to)
@@ -56,7 +55,7 @@ def test_any_game_reads_back(game, to):
 
 @pytest.mark.slow
 @each_format
-@settings(max_examples=600, **seeded)
+@settings(max_examples=600)
 @given(game=games())
 def test_many_more_games_read_back(game, to):
     assert_reads_back(game, to)

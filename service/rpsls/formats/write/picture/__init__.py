@@ -11,7 +11,7 @@ from rpsls.formats.write.changes import worded
 from rpsls.formats.write.picture import circle, grid
 from rpsls.formats.write.picture.lettering import FONT, Lettering, ems, fit
 from rpsls.formats.write.picture.scene import Scene
-from rpsls.formats.write.picture.svg import INK, PAPER, QUIET, Key, element, placed
+from rpsls.formats.write.picture.svg import FAULT, INK, PAPER, QUIET, Key, element, placed
 from rpsls.rules.review import Review
 from rpsls.text import counted
 
@@ -21,6 +21,7 @@ _NARROWEST = 440
 _PAGE = 900
 _SAMPLE = 44
 _MAX_LISTED = 6
+_DRAWN_ERRORS = ("missing-pair", "contradiction")
 
 
 def picture(review: Review, budget: Budget = UNLIMITED, *, plain: bool = False) -> str:
@@ -35,13 +36,15 @@ def picture(review: Review, budget: Budget = UNLIMITED, *, plain: bool = False) 
     page = _Page(max(_NARROWEST, figure.width / zoom))
 
     if rule_set.name:
-        page.write(fit(rule_set.name, page.width, 70, 28), font_weight="bold")
+        page.write(fit(rule_set.name, page.width, 48, 28), font_weight="bold")
         page.height += 20
     shrunk = element("g", figure.parts, transform=f"scale({1 / zoom:.5g})")
     page.add(placed([shrunk], -figure.width / zoom / 2), figure.height / zoom + 20)
     for row in _rows(figure.keys, page.width):
         page.add(row, 32)
-    for note in _notes(scene):
+    if unseen := [f for f in review.findings if f.severity == "error" and f.code not in _DRAWN_ERRORS]:
+        page.write(fit(unseen[0].message, page.width, 60, 15), fill=FAULT)
+    for note in *figure.notes, *_changes(scene):
         page.write(fit(note, page.width, 60, 15))
     if rule_set.credit:
         page.write(fit(rule_set.credit, page.width, 60, 13), fill=QUIET)
@@ -84,7 +87,7 @@ def _rows(keys: Sequence[Key], room: float) -> Iterator[Element]:
     row: list[Element] = []
     used = 0.0
     for sample, meaning in keys:
-        width = _SAMPLE + 14 * ems(meaning) + 12
+        width = _SAMPLE + 13 * ems(meaning) + 24
         if row and used + width > room:
             yield placed(row, complex(-used / 2, 14))
             row, used = [], 0
@@ -94,7 +97,7 @@ def _rows(keys: Sequence[Key], room: float) -> Iterator[Element]:
     yield placed(row, complex(-used / 2, 14))
 
 
-def _notes(scene: Scene) -> list[str]:
+def _changes(scene: Scene) -> list[str]:
     changes = list(chain(*scene.changes.values()))
     if len(changes) > _MAX_LISTED:
         return [f"The repair makes {counted(len(changes), 'change')}"]

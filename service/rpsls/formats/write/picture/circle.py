@@ -18,8 +18,8 @@ MAX_MOVES = len(_COLOURS)
 _GAP = 7
 _HEAD = 17
 _BADGE = 60
-# Past this a verb would be too small to read between two moves.
-_LONGEST_VERB = 48
+# Past this a verb would be too small to read between two moves, so it is cut and told in full below.
+_LONGEST_VERB = 24
 
 
 def circle(scene: Scene) -> Figure:
@@ -34,7 +34,12 @@ def circle(scene: Scene) -> Figure:
     xs, ys = [point.real for point in ring.points], [point.imag for point in ring.points]
     corner = complex(min(xs, default=0), min(ys, default=0)) - reach
     size = complex(max(xs, default=0), max(ys, default=0)) + reach - corner
-    return Figure(size.real, size.imag, [placed(parts, -corner, text_anchor="middle")], _keys(scene))
+    notes = [
+        f"{scene.names[i]} {verb} {scene.names[j]}"
+        for (i, j), verb in sorted(scene.verbs.items())
+        if len(verb) > _LONGEST_VERB and scene.margins[i][j]
+    ]
+    return Figure(size.real, size.imag, [placed(parts, -corner, text_anchor="middle")], _keys(scene), notes)
 
 
 class _Ring:
@@ -83,7 +88,7 @@ class _Ring:
         if margin := self.scene.margins[i][j]:
             verb = self.scene.verbs[i, j]
             if self.worded:
-                words.append(verb if len(verb) <= _LONGEST_VERB else f"{verb[: _LONGEST_VERB - 1]}…")
+                words.append(verb if len(verb) <= _LONGEST_VERB else f"{verb[: _LONGEST_VERB // 2]}…")
             if self.scene.weighted:
                 words.append(f"by {decimal(margin / UNIT)}")
         return " ".join(words)
@@ -91,11 +96,14 @@ class _Ring:
     def label(self, pair: Pair, text: str) -> Element:
         pair = self._winner_first(pair)
         start, end = self._clear_stretch(pair)
-        lettering = fit(text, end - start - 12, 34, 17)
+        lettering = fit(text, end - start - 12, 20, 17)
+        if lettering.size < 12:
+            lettering = fit(text, end - start - 12, 32, 17)
         a, b = self.points[pair[0]], self.points[pair[1]]
         # The nudge turns every upright label the same way, whatever the rounding.
         upright = (degrees(phase(b - a)) + 90.01) % 180 - 90.01
-        backing = box(lettering.width + 8, lettering.height, rx=6, fill=REPAIR if self._changed(pair) else PAPER)
+        # Thin, so that it hides this line and none that passes by.
+        backing = box(lettering.width + 8, 7, fill=REPAIR if self._changed(pair) else PAPER)
         centre = a + rect((start + end) / 2, phase(b - a))
         return placed([backing, *lettering.drawn(fill=_COLOURS[pair[0]])], centre, upright)
 

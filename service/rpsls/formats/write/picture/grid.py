@@ -29,7 +29,7 @@ _WINS = [_Look("#4a7fc1", "W", PAPER), _Look("#3470b5", "W", PAPER), _Look("#1f5
 _LOSSES = [_Look("#fdeedd", "L", "#7a4100"), _Look("#fce3c6", "L", "#7a4100"), _Look("#fbd7ae", "L", "#7a4100")]
 _TIE = _Look("#e4e7ec", "=")
 _SELF = _Look(PAPER, "")
-_FAULTS = {"missing": _Look(FAULT, "?", PAPER), "contradicted": _Look(FAULT, "!", PAPER)}
+_FAULTS = {"missing": _Look(FAULT, "?", PAPER), "contradicted": _Look("#6b0a05", "!", PAPER)}
 
 
 def grid(scene: Scene) -> Figure:
@@ -40,7 +40,9 @@ def grid(scene: Scene) -> Figure:
     nets = {move: Lettering([net], 14 if chart.signed else 12) for move, net in scene.unbalanced.items()}
     beside = max((_GAP + net.width for net in nets.values()), default=0)
 
-    parts = [*chart.cells(), *chart.lines(), *chart.signs(), *chart.repairs()]
+    parts = [*chart.cells(), *chart.lines(), *chart.repairs()]
+    if chart.signed:
+        parts.append(element("g", chart.signs(), text_anchor="middle"))
     for move, name in enumerate(names):
         middle, colour = chart.middle(move), FAULT if move in nets else INK
         # Each of a name's places: where it is, how it is turned, and which end touches the chart.
@@ -86,18 +88,15 @@ class _Chart:
             yield element("path", d=path, stroke=PAPER, stroke_width=thickness)
 
     def signs(self) -> Iterator[Element]:
-        signs = []
         for i, j in product(range(self.size), repeat=2):
             look, margin = self._look(i, j), self.scene.margins[i][j]
-            if look.sign and (self.signed or look in _FAULTS.values()):
+            if look.sign:
                 sign = signed(margin) if margin and self.scene.weighted else look.sign
-                signs += fit(sign, self.cell - 5, 16, 13).drawn(self.middle(j), self.middle(i), fill=look.ink)
-        yield element("g", signs, text_anchor="middle")
+                yield from fit(sign, self.cell - 5, 16, 13).drawn(self.middle(j), self.middle(i), fill=look.ink)
 
-    def repairs(self) -> Iterator[Element]:
-        for pair in self.scene.changes:
-            for i, j in pair, pair[::-1]:
-                yield placed(_frame(self.cell), complex(self.middle(j), self.middle(i)))
+    def repairs(self) -> list[Element]:
+        corners = [(self.cell * j, self.cell * i) for pair in self.scene.changes for i, j in (pair, pair[::-1])]
+        return _frames(corners, self.cell) if corners else []
 
     def keys(self) -> list[Key]:
         scene, faults = self.scene, set(self.scene.faults.values())
@@ -113,10 +112,10 @@ class _Chart:
         if scene.unbalanced:
             sample = Lettering(["±"], 18).drawn(fill=FAULT, font_weight="bold", text_anchor="middle")
             keys.append(Key(sample, scene.unbalanced_meaning))
-        return [*keys, Key(_frame(22), "Suggested repair")] if scene.changes else keys
+        return [*keys, Key(_frames([(-11, -11)], 22), "Suggested repair")] if scene.changes else keys
 
     def _sample(self, look: _Look) -> list[Element]:
-        sign = look.sign if self.signed or look in _FAULTS.values() else ""
+        sign = look.sign if self.signed else ""
         return [box(22, 22, fill=look.fill), *Lettering([sign], 13).drawn(fill=look.ink, text_anchor="middle")]
 
     def _look(self, i: int, j: int) -> _Look:
@@ -127,7 +126,10 @@ class _Chart:
         return _SELF if i == j else _FAULTS[fault] if fault else _TIE
 
 
-def _frame(side: float) -> list[Element]:
+def _frames(corners: list[tuple[int, int]], side: int) -> list[Element]:
     """Yellow edged with black, which shows on dark cells and light ones."""
-    edges = (INK, 5), (REPAIR, 3)
-    return [box(side - 2, side - 2, rx=3, fill="none", stroke=colour, stroke_width=width) for colour, width in edges]
+    path = "".join(f"M{x + 1} {y + 1}h{side - 2}v{side - 2}h{2 - side}z" for x, y in corners)
+    return [
+        element("path", d=path, fill="none", stroke=colour, stroke_width=width, stroke_linejoin="round")
+        for colour, width in ((INK, 5), (REPAIR, 3))
+    ]

@@ -1,6 +1,6 @@
 """SVG elements. Text enters only as a tree's content, so no name can become markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -21,12 +21,13 @@ class Key(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """A drawing whose top left corner is at the origin, and the keys to its marks."""
+    """A drawing whose top left corner is at the origin, the keys to its marks, and what it had no room to say."""
 
     width: float
     height: float
     parts: list[Element]
     keys: list[Key]
+    notes: Sequence[str] = ()
 
 
 def element(tag: str, content: str | Iterable[Element] = (), /, **attributes: Value) -> Element:
