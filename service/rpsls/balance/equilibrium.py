@@ -6,7 +6,7 @@ one in which each move has either a share or a slack. Such a strategy is its own
 that it uses every move that any optimal strategy uses.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -17,17 +17,28 @@ from rpsls.balance.budget import UNLIMITED, Budget
 from rpsls.balance.highs import Column, Program, Row
 from rpsls.rules.document import UNIT, Margins
 
+# The tightest tolerance that HiGHS takes. A guessed value within ten times that is as good as zero.
+_TOLERANCE = 1e-10
+_OPTIONS = {
+    "primal_feasibility_tolerance": _TOLERANCE,
+    "dual_feasibility_tolerance": _TOLERANCE,
+    "small_matrix_value": 1e-12,
+    # Scale by the largest value. The default stalls on charts whose weights span many orders of magnitude.
+    "simplex_scale_strategy": 4,
+    "simplex_iteration_limit": 5000,
+}
+
 
 class OptimalPlay:
-    """A strategy that no move gains against, and what each move gains against it, in weights."""
+    """A strategy that no move gains against, and what each move gains against it, by weight."""
 
     def __init__(self, margins: Margins, shares: Sequence[int]) -> None:
-        gains, total = _gains(margins, shares), sum(shares)
-        if not _proves(shares, gains):
+        if not _proves(margins, shares):
             raise ArithmeticError("The strategy is not optimal")
+        total = sum(shares)
         self._margins = margins
         self.probabilities = [Fraction(share, total) for share in shares]
-        self.payoffs = [Fraction(gain, total * UNIT) for gain in gains]
+        self.payoffs = [Fraction(gain, total * UNIT) for gain in _gains(margins, shares)]
 
     @cached_property
     def unique(self) -> bool:
@@ -46,11 +57,16 @@ def optimal_play(margins: Margins, budget: Budget = UNLIMITED) -> OptimalPlay:
     """Uniform play if the game is balanced. Raises `OutOfTime` when the budget is spent."""
     if not any(map(sum, margins)):
         return OptimalPlay(margins, [1] * len(margins))
-    from rpsls.balance.simplex import search
+    from rpsls.balance.simplex import mixes, search
 
     reduced = _reduced(margins)
-    guess = _guess(reduced, budget)
-    return OptimalPlay(margins, _confirm(reduced, guess) or search(reduced, guess, budget))
+    guess = [0.0] * (2 * len(margins))
+    for guess in _guesses(reduced, budget):
+        budget.check()
+        for shares in mixes(reduced, guess):
+            if _proves(reduced, shares):
+                return OptimalPlay(margins, shares)
+    return OptimalPlay(margins, search(reduced, guess, budget))
 
 
 def _reduced(margins: Margins) -> list[list[int]]:
@@ -63,33 +79,37 @@ def _gains(margins: Margins, shares: Sequence[int]) -> list[int]:
     return [sum(map(mul, row, shares)) for row in margins]
 
 
-def _proves(shares: Sequence[int], gains: Sequence[int]) -> bool:
-    return all(share >= 0 >= gain and share != gain for share, gain in zip(shares, gains, strict=True))
+def _proves(margins: Margins, shares: Sequence[int]) -> bool:
+    return all(
+        share >= 0 >= gain and share != gain for share, gain in zip(shares, _gains(margins, shares), strict=True)
+    )
 
 
-def _guess(margins: Margins, budget: Budget) -> list[float]:
-    """Roughly each move's share in optimal play, then each move's slack."""
-    size, scale = len(margins), max(map(max, margins))
-    columns = [Column(0, inf, range(size + 1), [*(margin / scale for margin in row), 1]) for row in margins]
-    columns.append(Column(1, inf, range(size), [1] * size))
-    solution = Program(columns, [*[Row(0, at_least=True)] * size, Row(1)]).solve(budget, **OPT)
-    shares = solution.values[:size] if solution else [0.0] * size
-    return shares + [-sum(map(mul, row, shares)) / scale for row in margins]
+def _guesses(margins: Margins, budget: Budget) -> Iterator[list[float]]:
+    """Guesses at each move's share and then each move's slack, the quickest first."""
+    size, largest = len(margins), max(map(max, margins))
+    scaled = [[margin / largest for margin in row] for row in margins]
+    for program in (_corner, _middle):
+        if solution := program(scaled).solve(budget, **_OPTIONS):
+            shares = solution.values[:size]
+            guess = shares + [-sum(map(mul, row, shares)) for row in scaled]
+            yield guess
+            # Moves too rare for floating point to see have neither share nor slack. They may well be played.
+            yield [max(share, _TOLERANCE) for share in shares] + [s * (s > 10 * _TOLERANCE) for s in guess[size:]]
 
 
-def _confirm(margins: Margins, guess: Sequence[float]) -> list[int] | None:
-    """The shares at which the guessed moves all break even, if there is one such mix and it proves itself."""
-    from flint import fmpz_mat
-
+def _corner(margins: Sequence[Sequence[float]]) -> Program:
+    """Any optimal strategy: the one against which the best move gains least."""
     size = len(margins)
-    played = [i for i in range(size) if guess[i] > guess[size + i]]
-    echelon, denominator, rank = fmpz_mat([[margins[i][j] for j in played] for i in played]).rref()
-    if rank != len(played) - 1:
-        return None
-    shares = [0] * size
-    for row, move in enumerate(played):
-        shares[move] = abs(int(echelon[row, rank] if row < rank else denominator))
-    return shares if _proves(shares, _gains(margins, shares)) else None
+    shares = [Column(0, inf, range(size + 1), [*row, 1]) for row in margins]
+    return Program([*shares, Column(1, inf, range(size), [1] * size)], [*[Row(0, at_least=True)] * size, Row(1)])
 
 
-OPT = {}
+def _middle(margins: Sequence[Sequence[float]]) -> Program:
+    """Of many optimal strategies, the one in which the least of any move's share plus slack is greatest."""
+    size = len(margins)
+    shares = [
+        Column(0, inf, range(2 * size + 1), [*row, *row[:i], 1, *row[i + 1 :], 1]) for i, row in enumerate(margins)
+    ]
+    least = Column(-1, inf, range(size, 2 * size), [-1] * size)
+    return Program([*shares, least], [*[Row(0, at_least=True)] * (2 * size), Row(1)])

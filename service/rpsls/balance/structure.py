@@ -1,5 +1,6 @@
 """The shape of a game, whatever its moves are called: dominance, cycles and symmetry."""
 
+from collections.abc import Sequence
 from itertools import product
 from operator import ge
 from typing import Any
@@ -34,19 +35,18 @@ def symmetries(margins: Margins, budget: Budget = UNLIMITED) -> int:
 
 def canonical_form(margins: Margins) -> tuple[tuple[int, ...], ...]:
     """The margins with the moves in an order that is the same however they were named. Not stable across releases."""
-    return _reordered(margins, _canonical_order(margins))
+    return reordered(margins, _canonical_order(margins))
 
 
-def renaming(first: Margins, second: Margins) -> dict[int, int] | None:
+def renaming(first: Margins, second: Margins) -> list[int] | None:
     """For each move of the first game, the move that plays its part in the second. None if the games differ."""
     ours, theirs = _canonical_order(first), _canonical_order(second)
-    if _reordered(first, ours) != _reordered(second, theirs):
+    if reordered(first, ours) != reordered(second, theirs):
         return None
-    # Among a symmetric game's many renamings, the one that needs no explaining.
-    return dict(enumerate(range(len(ours))) if first == second else sorted(zip(ours, theirs, strict=True)))
+    return [j for _, j in sorted(zip(ours, theirs, strict=True))]
 
 
-def _reordered(margins: Margins, order: list[int]) -> tuple[tuple[int, ...], ...]:
+def reordered(margins: Margins, order: Sequence[int]) -> tuple[tuple[int, ...], ...]:
     return tuple(tuple(margins[i][j] for j in order) for i in order)
 
 

@@ -1,0 +1,91 @@
+"""How each move fares against an opponent whose habits are known."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from operator import mul
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rpsls.balance.budget import UNLIMITED, Budget
+from rpsls.balance.exact import Exact, spelled
+from rpsls.problems import Problem
+from rpsls.rules.document import UNIT, Margins, margin_of
+from rpsls.rules.names import Roster
+
+
+class EmptyOpponent(Problem):
+    """The opponent plays no move."""
+
+    status = 422
+    code = "empty-opponent"
+
+
+class Prospect(Struct, frozen=True, kw_only=True):
+    """What comes of playing one move every round."""
+
+    name: str
+    win: Exact
+    draw: Exact
+    lose: Exact
+    payoff: Annotated[Exact, Meta(description="What it gains a round, by weight.")]
+    match_win: Annotated[Exact, Meta(description="Its chance of taking the best of N, with draws played again.")]
+    match_win_approx: float
+
+
+class Strategy(Struct, frozen=True):
+    """Each move's chances against the opponent."""
+
+    best_of: int
+    best_replies: Annotated[list[str], Meta(description="The moves with the highest payoff.")]
+    moves: list[Prospect]
+
+
+def habits_of(roster: Roster, opponent: Mapping[str, float] | None) -> list[int]:
+    """How often the opponent plays each move, in whole numbers. All alike if nothing is known."""
+    if opponent is None:
+        return [1] * len(roster.moves)
+    habits = [0] * len(roster.moves)
+    for name, amount in opponent.items():
+        habits[roster.find(name, "opponent")] += margin_of(amount)
+    if not any(habits):
+        raise EmptyOpponent("At least one move needs a count or probability of 0.000001 or more", "opponent")
+    return habits
+
+
+def strategy(
+    names: Sequence[str], margins: Margins, habits: Sequence[int], best_of: int, budget: Budget = UNLIMITED
+) -> Strategy:
+    """Raises `OutOfTime` when the budget is spent."""
+    total, match_win = sum(habits), cache(_match_win)
+    payoffs = [Fraction(sum(map(mul, row, habits)), total * UNIT) for row in margins]
+    moves = []
+    for name, row, payoff in zip(names, margins, payoffs, strict=True):
+        budget.check()
+        win = Fraction(sum(habit for habit, margin in zip(habits, row, strict=True) if margin > 0), total)
+        lose = Fraction(sum(habit for habit, margin in zip(habits, row, strict=True) if margin < 0), total)
+        chance = match_win(win / (win + lose), best_of) if win else win
+        moves.append(
+            Prospect(
+                name=name,
+                win=spelled(win),
+                draw=spelled(1 - win - lose),
+                lose=spelled(lose),
+                payoff=spelled(payoff),
+                match_win=spelled(chance),
+                match_win_approx=float(chance),
+            )
+        )
+    best = max(payoffs)
+    return Strategy(best_of, [name for name, payoff in zip(names, payoffs, strict=True) if payoff == best], moves)
+
+
+def _match_win(chance: Fraction, best_of: int) -> Fraction:
+    """The chance of a majority, summed over how many rounds are lost on the way."""
+    needed, (wins, rounds) = best_of // 2 + 1, chance.as_integer_ratio()
+    total, term = 0, 1
+    for lost in range(needed):
+        total = total * rounds + term
+        term = term * (rounds - wins) * (needed + lost) // (lost + 1)
+    return Fraction(total * wins**needed, rounds**best_of)
