@@ -24,6 +24,9 @@ from rpsls.formats.read.words import (
 )
 from rpsls.rules.names import fold
 
+OWN_CORNERS = ("row against column", "row s margin against column")
+"""How the charts that we write are headed, in plain words."""
+
 _DIGITS = r"(?:[0-9]{1,9}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:e[-+]?[0-9]{1,2})?"
 _NUMBER = re.compile(rf"[x×]? ?([-+]? ?{_DIGITS})(?:[/⁄]([1-9]))? ?[x×%]?")
 _SCORELINE = re.compile(rf"({_DIGITS}) ?[-:] ?({_DIGITS})")
@@ -86,6 +89,8 @@ def phrase_of(move: str, phrase: str, opponent: str) -> tuple[int | None, str | 
             side = side_of(verb) if verb else WIN
             if side is not None or ends:
                 return sign * (WIN if side is None else side), verb if ends and side in (None, WIN) else None
+    if (side := outcome_of(phrase)) is not None:
+        return side, None
     side = side_of(phrase)
     return side, phrase if side in (None, WIN) else None
 
@@ -96,7 +101,7 @@ def _decimal(digits: str) -> Decimal:
 
 def _rows_side(corner: str, claims: Claims) -> int:
     words = plain(corner)
-    if words in ("row against column", "row s margin against column") and not claims.options.direction:
+    if words in OWN_CORNERS and not claims.options.direction:
         return WIN
     if _OTHER_SIDE.match(words) or side_of_key(words.removeprefix("row ").removesuffix(" column")) == LOSS:
         return claims.direction(

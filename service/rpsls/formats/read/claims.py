@@ -153,7 +153,7 @@ class Claims:
             verb = "ties with" if claim.tie else "beats"
             example = f": for example, {claim.first} {verb} {claim.second}{by} ({claim.place})"
         unused = self.options.direction and not self._used_direction
-        notes = [*self.notes, "The file's own words give the direction, so that option was not used." if unused else ""]
+        notes = [*self.notes, "The option direction was not used, since words give it." if unused else ""]
         return " ".join([f"Read as {self.how}{example}.", *filter(None, notes)])
 
     def _exactly(self, name: str) -> str | None:

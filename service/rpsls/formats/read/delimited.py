@@ -8,13 +8,10 @@ from string import ascii_uppercase
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Options, Unreadable
-from rpsls.formats.read.table import Row, read_table
-from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
+from rpsls.formats.read.table import MAX_CELLS, MAX_COLUMNS, Row, read_table
+from rpsls.rules.document import MAX_MOVES
 
-# Room for a full chart with as much again beside it, or for a list of every pair in six columns.
-MAX_COLUMNS = 2 * MAX_MOVES
-MAX_CELLS = 6 * MAX_PAIRS
-
+_COLUMNS = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase]
 _SAMPLE = 64 * 1024
 # The apostrophe that keeps a spreadsheet from running a name as a formula.
 _GUARD = re.compile(r"^'(?=[=+\-@'])")
@@ -52,6 +49,3 @@ def _rows(text: str) -> list[Row]:
     except csv.Error as error:
         raise Unreadable(f"Line {reader.line_num:,} is not CSV ({error}). Is a quote left open?", "format") from None
     return rows
-
-
-_COLUMNS = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase]

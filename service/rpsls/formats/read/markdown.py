@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from rpsls.formats.read.claims import Claims
-from rpsls.formats.read.delimited import MAX_CELLS, MAX_COLUMNS
 from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.prose import heading_of, lines_of, title_of, unescaped, unmarked
 from rpsls.formats.read.sentences import read_sentences
 from rpsls.formats.read.sets import Found, choose
-from rpsls.formats.read.table import Row, read_table
+from rpsls.formats.read.table import MAX_CELLS, Row, read_table
 from rpsls.problems import Problem
 
 # The line under a table's header.
@@ -38,7 +37,7 @@ def _tables(lines: list[str], options: Options) -> Iterator[Found]:
             end = max(body, default=index)
             claims = Claims(options)
             try:
-                if sum(lines[i].count("|") for i in body) > MAX_CELLS:
+                if sum(lines[i].count("|") for i in (index - 1, *body)) > MAX_CELLS:
                     raise Unreadable(f"The table at line {index:,} is larger than any rule set")
                 if read_table([_row(lines[i], i + 1) for i in (index - 1, *body)], claims):
                     yield heading, claims
@@ -48,6 +47,4 @@ def _tables(lines: list[str], options: Options) -> Iterator[Found]:
 
 def _row(line: str, number: int) -> Row:
     cells = [unmarked(cell) for cell in _CELL.findall(line.strip().removeprefix("|") + " |")]
-    if len(cells) > MAX_COLUMNS:
-        raise Unreadable(f"Line {number:,} has more than {MAX_COLUMNS} cells, which is the limit")
     return [Text(unescaped(cell), f"line {number}, cell {column}", cell) for column, cell in enumerate(cells, 1)]

@@ -43,24 +43,27 @@ def read_lists(lists: Lists, side: int | None, claims: Claims, key: str = "", qu
     """Take each move's entries as wins, losses or ties. With no side, their remarks or the caller must say which."""
     if side is None:
         remarks = Counter(entry.remark for _, entry in lists)
-        results = sum(count for remark, count in remarks.items() if is_result(remark))
-        if 2 * results > len(lists) or (question is None and remarks and not remarks[""]):
-            cells = (Cell(move, claims.mention(e.opponent), e.remark, e.opponent.place) for move, e in lists)
-            if results or not any(entry.weight for _, entry in lists):
-                return read_chart(cells, claims, key)
+        if 2 * sum(count for remark, count in remarks.items() if is_result(remark)) > len(lists):
+            _read_cells(lists, claims, key)
+            return
         side = claims.direction(question)
     _admit_outright_losers(lists, claims)
+    own_verb = key if is_vivid(key) else None
     for move, (opponent, remark, weight) in lists:
-        if remark and (number := number_of(remark)) is not None:
-            if not number:
-                continue
-            remark, weight = "", weight or remark
-        said, verb = phrase_of(move, remark, opponent.text) if remark else (None, key if is_vivid(key) else None)
-        claims.add(move, side if key or said is None else said, opponent, verb, _weight(weight, opponent.place))
+        number = number_of(remark) if remark else None
+        if number is None:
+            said, verb = phrase_of(move, remark, opponent.text) if remark else (None, own_verb)
+            claims.add(move, side if key or said is None else said, opponent, verb, _weight(weight, opponent.place))
+        elif number:
+            claims.add(move, side, opponent, own_verb, float(number))
     does = {WIN: "beats", LOSS: "loses to", TIE: "ties with"}[side]
     clause = f"the moves that it {does}" + (f" under {quoted(key)}" if key else "")
     claims.how = f"{claims.how}, and {clause}" if claims.how else f"each move with {clause}"
-    return None
+
+
+def _read_cells(lists: Lists, claims: Claims, corner: str) -> None:
+    cells = (Cell(move, claims.mention(entry.opponent), entry.remark, entry.opponent.place) for move, entry in lists)
+    read_chart(cells, claims, corner)
 
 
 def _key(keys: Iterable[str], role: str) -> str | None:
@@ -121,8 +124,7 @@ def _read_pairings(records: Sequence[Record], keys: list[str], claims: Claims) -
         for r in records
     ]
     if result and all(entry.remark and not entry.weight for _, entry in lists):
-        cells = [Cell(move, claims.mention(e.opponent), e.remark, e.opponent.place) for move, e in lists]
-        read_chart(cells, claims, first)
+        _read_cells(lists, claims, first)
         claims.notes.append(f"The move is under {quoted(first)} and its opponent under {quoted(second)}.")
     else:
         read_lists(lists, None, claims, second, f"Does {quoted(first)} beat {quoted(second)}, or lose to it?")
@@ -142,7 +144,8 @@ def _read_moves(records: Sequence[Record], keys: list[str], claims: Claims) -> b
 
     moves = [_required(record, name) for record in records]
     others = [key for key in keys if key not in (name, identity, _key(keys, "id"))]
-    if not _mentions_moves(records, others, [name, identity, _key(keys, "id")]):
+    # A long list of something else is not a rule set with too many moves.
+    if not others or (len({move.text for move in moves}) > MAX_MOVES and not any(map(side_of_key, others))):
         return False
     _declare(records, moves, others, claims)
     owners = [claims.mention(move) for move in moves]
@@ -151,9 +154,8 @@ def _read_moves(records: Sequence[Record], keys: list[str], claims: Claims) -> b
             claims.nickname(_text(record, key) or owner, owner)
 
     if 2 * sum(claims.find(key) is not None for key in others) > max(len(others), 2):
-        pairs = [(owner, key, r[key]) for r, owner in zip(records, owners, strict=True) for key in others if key in r]
-        cells = [Cell(o, claims.mention(Text(k, v.place)), v.text, v.place) for o, k, v in pairs if isinstance(v, Text)]
-        read_chart(cells, claims, name)
+        values = [(owner, key, r.get(key)) for r, owner in zip(records, owners, strict=True) for key in others]
+        _read_cells([(o, Entry(Text(k, v.place), v.text)) for o, k, v in values if isinstance(v, Text)], claims, name)
         return True
 
     def lists_under(key: str) -> Lists:
@@ -173,11 +175,6 @@ def _read_moves(records: Sequence[Record], keys: list[str], claims: Claims) -> b
         claims.expect_both_sides()
     claims.ignore("fields", (key for key in others if key not in chosen))
     return bool(chosen)
-
-
-def _mentions_moves(records: Sequence[Record], keys: list[str], naming: list[str | None]) -> bool:
-    """A cheap test that keeps a long list of something else from being refused for having too many moves."""
-    return bool(keys) and (any(map(side_of_key, keys)) or len({_text(r, naming[0]) for r in records}) <= MAX_MOVES)
 
 
 def _declare(records: Sequence[Record], moves: list[Text], keys: list[str], claims: Claims) -> None:

@@ -12,7 +12,7 @@ from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.prose import heading_of, lines_of, title_of, unescaped, unmarked
 from rpsls.formats.read.sets import choose
-from rpsls.formats.read.words import LOSS, NOTHING, TIE, WIN, is_vivid, plain, quoted, side_of
+from rpsls.formats.read.words import LOSS, NOTHING, TIE, WIN, plain, quoted, side_of
 from rpsls.rules.document import MAX_PAIRS
 from rpsls.rules.names import fold
 from rpsls.text import counted
@@ -25,21 +25,23 @@ _ASIDE = re.compile(r"\((?!by [0-9])[^()]*+\)|:[a-z_]++:|[\"“”\u200b-\u200d\
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)")
 _JOINT = re.compile(r"((?<![0-9]),|,(?![0-9])|(?<!\S)(?:and|but|while|whereas|&)(?!\S))", re.IGNORECASE)
 _WEIGHT = re.compile(r"(?<= )\(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?$")
-_ARROWS = {">": WIN, "->": WIN, "→": WIN, "=>": WIN, "<": LOSS, "=": TIE}
+_SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "→": None, "=>": None}
 _ARTICLES = ("the", "a", "an")
 # A phrase with one of these is no plain statement of a win, unless it is a known phrase.
 _HEDGE = re.compile(
     r"\b(?:is|are|was|were|be|gets?|has|have|do|does|not|never|cannot|t|no|nor|if|when|unless|or|vs|v|versus|against"
-    r"|meets?|plays?|faces?|means?|then|than|to|from|by|loo?ses?|lost|ties?|draws?|may|might|should|the|of|for)\b"
+    r"|meets?|plays?|faces?|means?|then|than|to|from|by|loo?ses?|lost|ties?|draws?|may|might|should|who|whoever|which|that)\b"
 )
 _AFTERTHOUGHT = ("by", "with", "because", "as", "since", "in", "into", "up", "down", "apart", "too", "-", "–", "—")
 _MAX_WORDS = 24
 
 
 class _Rule(NamedTuple):
+    """An arrow has no side but what convention gives it."""
+
     subject: str
-    verb: str
-    side: int
+    verb: str | None
+    side: int | None
     opponent: str
     weight: str | None
     place: str
@@ -127,47 +129,70 @@ def _bare(words: Sequence[str]) -> str:
 
 
 def _split(words: Sequence[str]) -> tuple[str, str, str] | None:
-    """Subject, verb and object, from the words alone: around the longest known phrase, or else one word each."""
-    if len(words) == 3:
-        return (words[0], words[1], words[2]) if _side(words[1]) is not None else None
-    if len(words) <= _MAX_WORDS:
-        for length in range(4, 0, -1):
-            for start in range(1, min(5, len(words) - length)):
-                if side_of(verb := " ".join(words[start : start + length])) is not None:
-                    return _bare(words[:start]), verb, _bare(words[start + length :])
-    return None
+    """Subject, verb and object, from the words alone: by a known phrase, by capitals, or else one word each."""
+    if not 3 <= len(words) <= _MAX_WORDS:
+        return None
+    spans = [(start, start + length) for length in (4, 3, 2, 1) for start in range(1, min(5, len(words) - length))]
+    known = next((span for span in spans if _knows(" ".join(words[slice(*span)]))), None)
+    capitals = re.fullmatch("(C+)(l+)C+", "".join("C" if word[0].isupper() else "l" for word in words))
+    single = (1, 2) if len(words) == 3 and (not words[1].istitle() or words[1].endswith("s")) else None
+    if not (span := known or (capitals.span(2) if capitals else single)):
+        return None
+    subject, verb = _bare(words[: span[0]]), " ".join(words[slice(*span)])
+    hedged = not _is_verb(verb) or (_HEDGE.search(plain(subject)) and (" " in subject or subject in ("is", "are")))
+    return None if hedged else (subject, verb, _bare(words[span[1] :]))
 
 
-def _side(verb: str) -> int | None:
-    side = _ARROWS.get(verb, side_of(verb))
-    return WIN if side is None and plain(verb) and not _HEDGE.search(plain(verb)) else side
+def _knows(verb: str) -> bool:
+    return verb in _SIGNS or side_of(verb) is not None
+
+
+def _is_verb(phrase: str) -> bool:
+    words = plain(phrase)
+    return _knows(phrase) or (bool(words) and not _HEDGE.search(words) and not words.endswith((" of", " for")))
+
+
+def _is_chain(words: Sequence[str]) -> bool:
+    """`Rock > Scissors > Paper`."""
+    return len(words) > 3 and len(words) % 2 == 1 and all(word in _SIGNS for word in words[1::2])
+
+
+def _rule(subject: str, verb: str, opponent: str, weight: str | None, place: str) -> _Rule:
+    if verb in _SIGNS:
+        return _Rule(subject, None, _SIGNS[verb], opponent, weight, place)
+    side = side_of(verb)
+    own = verb if side is None else verb.lower() if side == WIN else None
+    return _Rule(subject, own, WIN if side is None else side, opponent, weight, place)
 
 
 def _names(sentences: list[list[_Piece]], exact: Iterable[_Rule]) -> set[str]:
     """The moves. Prose has subjects and objects too, but only moves keep meeting one another."""
-    partners: dict[str, set[str]] = defaultdict(set)
     sure = {fold(name) for rule in exact for name in (rule.subject, rule.opponent)}
-    certain: set[str] = set()
-    stated = 0
+    partners: dict[str, set[str]] = defaultdict(set)
+    with_known_verb: set[str] = set()
+    plain_rules = 0
     for pieces in sentences:
-        subject = None
+        subject, known = "", False
         for words, _ in pieces:
-            if len(words) > 3 and all(word in _ARROWS for word in words[1::2]):
+            if _is_chain(words):
                 sure.update(map(fold, words[::2]))
-            elif parts := _split(words):
-                subject, opponent = fold(parts[0]), fold(parts[2])
-                stated += 1
-                certain.update((subject, opponent) if side_of(parts[1]) is not None else ())
-                partners[subject].add(opponent)
-                partners[opponent].add(subject)
-            elif subject and len(words) <= 2:
-                partners[subject].add(fold(words[-1]))
-                partners[fold(words[-1])].add(subject)
-    if len(sentences) == 1 and len(partners) == 2:
-        return sure | set(partners)
+                continue
+            if parts := _split(words):
+                subject, opponent, known = fold(parts[0]), fold(parts[2]), _knows(parts[1])
+            elif subject and len(words) <= 3:
+                opponent = fold(_bare(words[1:] if words[1:] and re.fullmatch("[a-z]+s", words[0]) else words))
+            else:
+                continue
+            partners[subject].add(opponent)
+            partners[opponent].add(subject)
+            with_known_verb.update((subject, opponent) if known else ())
+        plain_rules += known
     popular = {name for name, others in partners.items() if len(others) > 1}
-    moves = {name for name in popular if len(partners[name] & popular) > (name not in certain)}
-    return sure | (moves or (certain if 2 * stated > len(sentences) else set()))
+    moves = {name for name in popular if len(partners[name] & popular) > (name not in with_known_verb)}
+    # Where there is little else, even a name that comes once is a move.
+    if not moves and (2 * plain_rules > len(sentences) or len(sentences) == 1 == len(partners) - 1):
+        moves = with_known_verb or set(partners)
+    return sure | moves
 
 
 def _parse(pieces: list[_Piece], names: set[str], place: str) -> tuple[list[_Rule], bool]:
@@ -177,9 +202,8 @@ def _parse(pieces: list[_Piece], names: set[str], place: str) -> tuple[list[_Rul
     waiting: list[str] = []
     verb, doubtful = "", False
     for words, weight in pieces:
-        if len(words) > 3 and len(words) % 2 and all(word in _ARROWS for word in words[1::2]):
-            chain = zip(words[::2], words[1::2], words[2::2], strict=False)
-            rules += [_Rule(first, arrow, _ARROWS[arrow], second, None, place) for first, arrow, second in chain]
+        if _is_chain(words):
+            rules += [_rule(words[i], words[i + 1], words[i + 2], None, place) for i in range(0, len(words) - 2, 2)]
             continue
         subject, phrase, opponent = _clause(words, names, bool(subjects))
         if opponent and not phrase and not subjects:
@@ -188,15 +212,15 @@ def _parse(pieces: list[_Piece], names: set[str], place: str) -> tuple[list[_Rul
         if subject:
             subjects, waiting = [*waiting, subject], []
         verb = phrase or verb
-        side = _side(verb) if opponent and subjects and fold(verb) not in names - {fold(phrase)} else None
-        if side is not None and side_of(verb) is None and fold(verb) in names and len(pieces) == 1 and verb.istitle():
-            side = None
-        if side is None:
-            mentioned = len({fold(word) for word in words} & names)
-            doubtful |= (mentioned + bool(subjects) > 1) and mentioned < len(words)
+        # `Rock Paper Scissors` is a title, since its verb is a move.
+        if not (opponent and subjects and _is_verb(verb) and (_knows(verb) or fold(verb) not in names)):
+            mentioned = sum(fold(word) in names for word in words)
+            doubtful |= mentioned + bool(subjects) > 1 and mentioned < len(words)
             subjects, waiting = [], []
         elif fold(opponent) in names or fold(opponent) not in NOTHING:
-            rules += [_Rule(name, verb, side, opponent, weight, place) for name in subjects]
+            rules += [_rule(name, verb, opponent, weight, place) for name in subjects]
+        if len(rules) > MAX_PAIRS:
+            raise Unreadable(f"The sentence on {place} has more than {MAX_PAIRS:,} rules, which is the limit")
     return rules, doubtful
 
 
@@ -210,23 +234,23 @@ def _clause(words: Sequence[str], names: set[str], continues: bool) -> tuple[str
 
     if whole := name(words):
         return "", "", whole
-    start = next((end for end in range(len(words) - 2, 0, -1) if name(words[:end])), 0)
-    if start or continues:
-        for end in range(len(words), start + 1, -1):
-            if end == len(words) or words[end].lower() in _AFTERTHOUGHT:
-                for middle in range(start + 1, end):
-                    if opponent := name(words[middle:end]):
-                        verb = " ".join(words[start:middle])
-                        parts = _split(words) if side_of(verb) is None and middle - start > 1 else None
-                        # In `Rock beats Giant Lizard` the known verb ends where the name begins.
-                        if parts and len(parts[2]) > len(opponent) and parts[2][0].isupper():
-                            return parts
-                        return parts if parts and not start else (name(words[:start]), verb, opponent)
-    if (parts := _split(words)) and (fold(parts[0]) in names or fold(parts[2]) in names):
+    parts = _split(words)
+    if parts and fold(parts[0]) in names and fold(parts[2]) in names:
         return parts
-    if continues and side_of(words[0]) is not None and 1 < len(words) <= 3:
+    start = next((end for end in range(len(words) - 2, 0, -1) if name(words[:end])), 0)
+    ends = [end for end in range(len(words), start, -1) if end == len(words) or words[end].lower() in _AFTERTHOUGHT]
+    spans = ((middle, end) for end in ends for middle in range(start + 1, end) if name(words[middle:end]))
+    if (start or (continues and not parts)) and (span := next(spans, None)):
+        verb = words[start : span[0]]
+        # In `Rock beats Giant Lizard` the name is not Lizard.
+        if not (verb[-1].istitle() and not verb[-1].endswith("s")):
+            return name(words[:start]), " ".join(verb), name(words[slice(*span)])
+    if parts and (fold(parts[0]) in names or fold(parts[2]) in names):
+        return parts
+    if continues and 1 < len(words) <= 3 and _knows(words[0]):
         return "", words[0], _bare(words[1:])
-    return ("", "", _bare(words)) if continues and len(_bare(words).split()) == 1 else ("", "", "")
+    is_name = len(_bare(words).split()) == 1 or all(word.istitle() for word in words)
+    return "", "", _bare(words) if continues and is_name else ""
 
 
 def _claims(rules: list[_Rule], skipped: list[tuple[Text, bool]], options: Options) -> Claims:
@@ -239,12 +263,10 @@ def _claims(rules: list[_Rule], skipped: list[tuple[Text, bool]], options: Optio
         if counts[folded] > 1 or len(counts) < 4 or options.unlisted == "tie" or not claims.resembles_a_move(folded):
             claims.declare(first[folded])
     for rule in rules:
-        side = rule.side * claims.direction() if rule.verb in ("->", "→", "=>") else rule.side
-        own = side == WIN and rule.verb not in _ARROWS
-        verb = rule.verb.lower() if is_vivid(rule.verb) or plain(rule.verb) == "beats" else rule.verb
+        side = claims.direction() if rule.side is None else rule.side
         weight = float(rule.weight.replace(",", ".")) if rule.weight else None
         subject = claims.mention(Text(rule.subject, rule.place))
-        claims.add(subject, side, Text(rule.opponent, rule.place), verb if own else None, weight)
+        claims.add(subject, side, Text(rule.opponent, rule.place), rule.verb if side else None, weight)
     for line, doubtful in skipped:
         if doubtful:
             message = f"{quoted(line.text.strip())} names moves, but not all of it could be read as rules"

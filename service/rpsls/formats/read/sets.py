@@ -31,5 +31,6 @@ def choose(found: Iterable[Found], options: Options) -> Claims | None:
     chosen = sets[wanted[0]]
     if isinstance(chosen, Problem):
         raise chosen
-    chosen.ignore("rule sets", (name for name in sets if name not in wanted))
+    if len(sets) > 1:
+        chosen.notes.insert(0, f"This is the set {quoted(wanted[0])}.")
     return chosen

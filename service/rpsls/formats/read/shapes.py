@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rpsls.formats.read.chart import is_result
 from rpsls.formats.read.claims import Claims
@@ -10,9 +11,9 @@ from rpsls.formats.read.nodes import Fields, Items, Node, Text, texts
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.records import OWN_KEY, Record, read_lists, read_records
 from rpsls.formats.read.sentences import read_lines
-from rpsls.formats.read.sets import Found, choose
+from rpsls.formats.read.sets import MAX_SETS, Found, choose
 from rpsls.formats.read.table import read_table
-from rpsls.formats.read.words import LOSS, ROLES, TIE, WIN, plain, quoted, side_of_key
+from rpsls.formats.read.words import ROLES, TIE, WIN, plain, quoted, side_of_key
 from rpsls.problems import Problem
 from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
@@ -25,33 +26,32 @@ _TWO_FACED = re.compile(r"\b(?:counters?|winners?|losers?|defen[dcs]\w*|resist\w
 
 
 def read_tree(root: Node, options: Options) -> Claims | None:
-    return choose(_search(root, [], {}, options), options) or choose(_orders(root, "", options), options)
+    return choose(_search(root, "", {}, options), options) or choose(_orders(root, "", options), options)
 
 
-def _search(node: Node, path: list[str], around: Record, options: Options) -> Iterator[Found]:
+def _search(node: Node, key: str, around: Record, options: Options) -> list[Found]:
     """The rule sets in a node. `around` is the mapping that holds it, which may give its moves, name and ties."""
     if isinstance(node, Text):
-        return
+        return []
+    record = _record(node) if isinstance(node, Fields) else {}
+    if _is_document(record):
+        return _search(record["rules"], "rules", record, options)
     try:
-        if claims := _read(node, path[-1] if path else "", around, options):
-            yield ".".join(path), claims
-            return
+        if claims := _read(node, key, around, options):
+            return [("", claims)]
     except Problem as problem:
-        yield ".".join(path), problem
-        return
+        return [("", problem)]
 
     if isinstance(node, Items):
-        children = [(_label(item) or str(number), item) for number, item in enumerate(node.items, 1)]
-        around = {}
+        children = ((_label(item) or str(n), item) for n, item in enumerate(node.items, 1) if not texts(item))
     else:
-        children, around = [(key.text, value) for key, value in node.pairs], _record(node)
-        if _is_document(around):
-            children = [(key, value) for key, value in children if key == "rules"]
-        elif any(side_of_key(key) in (WIN, LOSS) for key in around):
-            children = [(key, value) for key, value in children if side_of_key(key) != TIE]
-    for key, child in children:
-        for name, found in _search(child, [*path, key], around, options):
-            yield name.removesuffix(".rules"), found
+        children = ((name.text, value) for name, value in node.pairs if side_of_key(name.text) != TIE)
+    groups = ((name, _search(child, name, record, options)) for name, child in children)
+    fruitful = list(islice(((name, found) for name, found in groups if found), MAX_SETS + 1))
+    # A rule set's name has only the keys that tell it from the others.
+    if len(fruitful) == 1 and len(fruitful[0][1]) > 1:
+        return fruitful[0][1]
+    return [(f"{name}.{inner}" if len(found) > 1 else name, one) for name, found in fruitful for inner, one in found]
 
 
 def _read(node: Items | Fields, key: str, around: Record, options: Options) -> Claims | None:
@@ -64,8 +64,9 @@ def _read(node: Items | Fields, key: str, around: Record, options: Options) -> C
         found = _read_mapping(node.pairs, key, around, claims)
     elif not items:
         found = key == "rules" and _is_document(around)
-        claims.how = "a list of rules"
-        _declare(around, claims)
+        if found:
+            claims.how = "a list of rules"
+            _declare(around, claims)
     elif all(isinstance(item, Items) for item in items):
         found = _read_rows([texts(item) for item in items], key, around, claims)
     else:
@@ -87,8 +88,6 @@ def _read_objects(objects: list[Fields], count: int, key: str, around: Record, c
 
 
 def _read_rows(rows: list[list[Text]], key: str, around: Record, claims: Claims) -> bool:
-    if side_of_key(key) == TIE:
-        return False
     lists = [_names(value) for value in around.values()]
     names = next((names for names in lists if len(names) == len(rows) == len(rows[0])), None)
     if names and all(is_result(cell.text) or not cell.text for cell in rows[0]):
@@ -167,7 +166,13 @@ def _record(node: Fields, claims: Claims | None = None) -> Record:
 
 
 def _is_document(record: Record) -> bool:
-    return isinstance(record.get("rules"), Items) and ("moves" in record or "ties" in record)
+    """Whether this is shaped like our own document, whatever its moves are called."""
+    rules = record.get("rules")
+    if not isinstance(rules, Items):
+        return False
+    if not rules.items:
+        return "ties" in record or "unlisted" in record
+    return isinstance(rules.items[0], Fields) and "winner" in _record(rules.items[0])
 
 
 def _scalar(record: Record, key: str) -> Text | None:

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
-from rpsls.formats.read.chart import Cell, is_result, read_chart
+from rpsls.formats.read.chart import OWN_CORNERS, Cell, is_result, read_chart
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.entries import Entry, entries
 from rpsls.formats.read.nodes import Items, Node, Text
 from rpsls.formats.read.options import Unreadable
 from rpsls.formats.read.records import Record, read_lists, read_records
 from rpsls.formats.read.words import NOTHING, ROLES, loose, plain, quoted, side_of, side_of_key, some
+from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
 from rpsls.rules.names import fold
 
 Row = Sequence[Text]
+
+# Room for a full chart with as much again beside it, or for a list of every pair in six columns.
+MAX_COLUMNS = 2 * MAX_MOVES
+MAX_CELLS = 6 * MAX_PAIRS
 
 # A header further down than this would be under an essay, not a title.
 _TITLE_ROWS = 20
@@ -21,11 +27,14 @@ _SUMMARY = re.compile(
 )
 _ROLE_WORDS = frozenset(word for words in ROLES.values() for word in words)
 _BLANK = Text("", "")
+_QUESTION = "No heading says which column wins: does the first move in each row beat the next, or lose to it?"
 
 
 def read_table(table: Sequence[Row], claims: Claims, side: int | None = None) -> bool:
     """Whether the table holds rules at all. `side` is what the table's own key says of its first column."""
     rows = _trimmed(table)
+    if max(map(len, rows), default=0) > MAX_COLUMNS:
+        raise Unreadable(f"The table has more than {MAX_COLUMNS} columns, which is the limit")
     for start, header in enumerate(rows[:_TITLE_ROWS]):
         body = [row for row in rows[start + 1 :] if not _same(row, header)]
         headings = [cell.text for cell in header if cell.text]
@@ -80,23 +89,28 @@ def _abbreviates(short: str, name: str) -> bool:
 
 def _label_column(header: Row, body: Sequence[Row]) -> int | None:
     """The column that names the rows, if the header names the same moves. It is -1 if the header has no corner."""
-    if len(body) > 2 * 255 or len(header) > 2 * 255:
-        body = body[:255]
-    for column in range(min(len(header), 3)):
+    body = body[: 2 * MAX_MOVES]
+    for column, corner in enumerate(header[:3]):
         labels = {_name(row[column]) for row in body if len(row) > column + 1}
-        headings = [_name(cell) for cell in header[column + 1 : 512] if cell.text]
-        corner = header[column]
-        if column == 0 and _name(corner) in labels and all(len(row) > len(header) for row in body[:2]):
-            return -1 if {_name(corner), *headings} <= labels else None
-        inside = [cell.text for row in body[:8] for cell in row[column + 1 : 512] if cell.text]
-        if plain(corner.text) and not is_result(corner.text) and fold(corner.text) in map(fold, inside):
+        headings = [_name(cell) for cell in header[column + 1 :] if cell.text]
+        if column == 0 and {_name(corner), *headings} <= labels and len(body[0]) > len(header):
+            return -1
+        inside = [cell.text for row in body[:8] for cell in row[column + 1 :] if cell.text]
+        if is_result(corner.text):
+            if all(is_result(cell.text) for cell in header[column:]):
+                continue
+        elif plain(corner.text) and fold(corner.text) in map(fold, inside):
             continue
         named = sum(heading in labels for heading in headings)
-        mostly_results = 2 * sum(map(is_result, inside)) > len(inside)
-        fits = len(headings) >= len(labels) >= 2 and not any(map(is_result, labels - set(headings)))
-        if mostly_results and fits and not all(is_result(text) for text in headings if text not in NOTHING):
-            named = max(named, len(labels) if len(headings) == len(labels) else 0)
-            named = max(named, sum(any(_abbreviates(heading, label) for label in labels) for heading in headings))
+        # Headings need not be the rows' names, if they stand over results and are not results themselves.
+        over_results = 2 * sum(map(is_result, inside)) > len(inside) and not all(map(is_result, labels))
+        if (
+            over_results
+            and len(headings) >= len(labels) > 1
+            and not all(is_result(c.text) for c in header[column + 1 :])
+        ):
+            short = sum(any(_abbreviates(heading, label) for label in labels) for heading in headings)
+            named = len(labels) if len(headings) == len(labels) else max(named, short)
         if named >= 2 and 2 * named >= len(headings):
             return column
     return None
@@ -110,10 +124,16 @@ def _read_grid(header: Row, body: Sequence[Row], column: int, claims: Claims) ->
     down = {fold(_at(row, column).text) for row in body}
 
     def is_summary(cell: Text, opposite: set[str]) -> bool:
-        return fold(cell.text) not in opposite and bool(_SUMMARY.match(plain(cell.text)))
+        """`Net` or `Score` may be a move, if it is both a row and a column."""
+        words = plain(cell.text)
+        if fold(cell.text) in opposite:
+            return plain(corner.text) not in OWN_CORNERS and words in ("total", "totals", "sum", "average")
+        return bool(_SUMMARY.match(words))
 
-    extra = [row for row in body if _is_note(row, across) or is_summary(_at(row, column), across)]
-    body = [row for row in body if row not in extra[:64]]
+    def is_extra(row: Row) -> bool:
+        return _is_note(row, across) or is_summary(_at(row, column), across)
+
+    extra, body = list(filter(is_extra, body)), list(filterfalse(is_extra, body))
     claims.ignore("rows", (_first(row).text for row in extra))
     claims.ignore("columns", (cell.text for cell in headings if is_summary(cell, down)))
     for row in body:
@@ -161,7 +181,7 @@ def _match_columns(headings: dict[int, Text], moves: list[str], claims: Claims) 
     bare = {move: _name(Text(move, "")) for move in free}
     fits = {
         i: [move for move in free if _abbreviates(_name(cell), bare[move])]
-        for i, cell in list(headings.items())[:512]
+        for i, cell in headings.items()
         if i not in matched
     }
     in_order = dict(zip(headings, moves, strict=False))
@@ -227,15 +247,15 @@ def _read_headless(rows: Sequence[Row], claims: Claims, side: int | None) -> boo
     firsts = {fold(row[0].text) for row in rows}
     widths = set(map(len, rows))
 
-    def holds_moves(column: int) -> bool:
-        return 2 * sum(fold(row[column].text) in firsts for row in rows) >= len(rows)
+    def moves_in(column: int) -> int:
+        return sum(fold(row[column].text) in firsts for row in rows)
 
-    if widths == {3} and holds_moves(1) != holds_moves(2):
-        opponent, remark = (1, 2) if holds_moves(1) else (2, 1)
+    if widths == {3} and (moves_in(1) == 0) != (moves_in(2) == 0):
+        opponent, remark = (1, 2) if moves_in(1) else (2, 1)
         lists = [(claims.mention(row[0]), Entry(row[opponent], row[remark].text)) for row in rows]
         spoken = remark == 1 or any(side_of(row[remark].text) is not None for row in rows)
         read_lists(lists, None, claims, question=None if spoken else _QUESTION)
-    elif widths == {2} and holds_moves(1):
+    elif widths == {2} and 3 * moves_in(1) >= len(rows):
         read_lists([(claims.mention(row[0]), Entry(row[1])) for row in rows], side, claims, question=_QUESTION)
     elif len(firsts) == len(rows) and any(word in firsts for row in rows for word in plain(row[1].text).split()):
         for row in rows:
@@ -247,9 +267,6 @@ def _read_headless(rows: Sequence[Row], claims: Claims, side: int | None) -> boo
     return True
 
 
-_QUESTION = "No heading says which column wins: does the first move in each row beat the next, or lose to it?"
-
-
 def _named_square(rows: Sequence[Row]) -> list[Row] | None:
     """A chart whose moves are named only across, only down or not at all, with the missing names filled in."""
 
@@ -257,7 +274,7 @@ def _named_square(rows: Sequence[Row]) -> list[Row] | None:
         cells = [cell.text for row in part for cell in row[skip:] if cell.text not in NOTHING]
         return max(map(len, part)) == len(part) + skip and 4 * sum(map(is_result, cells)) > 3 * len(cells)
 
-    if len(rows) > 256:
+    if len(rows) > MAX_MOVES + 1:
         return None
     if len(rows[0]) == len(rows) - 1 and results(rows[1:], 0):
         return [[_BLANK, *rows[0]], *([name, *row] for name, row in zip(rows[0], rows[1:], strict=True))]

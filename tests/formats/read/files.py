@@ -1,0 +1,155 @@
+"""Small files of the shapes that designers keep, and ways to see what was read from them."""
+
+import pytest
+
+from rpsls.formats.read import Options, read
+from rpsls.problems import Problem
+
+CLASSIC = {"rock>scissors", "scissors>paper", "paper>rock"}
+BACKWARDS = {"scissors>rock", "paper>scissors", "rock>paper"}
+
+
+def reading(text, **options):
+    return read(text.encode() if isinstance(text, str) else text, Options(**options))
+
+
+def said(text, **options):
+    """The rules as `winner>loser`, `winner>loser:weight` and `first=second`, from a file that has no errors."""
+    review = reading(text, **options).review
+    assert review.valid, review.findings
+    rules = {f"{r.winner}>{r.loser}" + (f":{r.weight:g}" if r.weight != 1 else "") for r in review.rule_set.rules}
+    return {rule.lower() for rule in rules} | {"=".join(sorted(tie)).lower() for tie in review.rule_set.ties}
+
+
+def verbs(text, **options):
+    return {f"{r.winner} {r.verb} {r.loser}".lower() for r in reading(text, **options).review.rule_set.rules}
+
+
+def found(text, **options):
+    """The findings about the file, without those about the game's balance."""
+    findings = reading(text, **options).review.findings
+    return [(f.code, f.location) for f in findings if f.code not in ("unbalanced-move", "even-move-count")]
+
+
+def refusal(text, **options):
+    with pytest.raises(Problem) as raised:
+        reading(text, **options)
+    return raised.value
+
+
+def chart(win, lose, draw, corner="", separator=","):
+    rows = [
+        (corner, "Rock", "Paper", "Scissors"),
+        ("Rock", draw, lose, win),
+        ("Paper", win, draw, lose),
+        ("Scissors", lose, win, draw),
+    ]
+    return "".join(separator.join(row) + "\n" for row in rows)
+
+
+WORDS = chart("win", "lose", "draw")
+PAIRS = "winner,loser\nRock,Scissors\nScissors,Paper\nPaper,Rock\n"
+LISTS = "Move,Beats,Loses to\nRock,Scissors,Paper\nPaper,Rock,Scissors\nScissors,Paper,Rock\n"
+
+TABLES = {
+    "words": WORDS,
+    "letters": chart("W", "L", "T", "vs"),
+    "signs": chart("+", "-", "0"),
+    "ticks": chart("✓", "✗", "-", "-"),
+    "crosses": chart("x", "", ""),
+    "margins": chart("+1", "−1", "0", "Attacker"),
+    "ones and zeros": chart("1", "0", "0"),
+    "ones alone": chart("1", "", ""),
+    "booleans": chart("TRUE", "FALSE", "FALSE"),
+    "halves": chart("1", "0", "½"),
+    "payoff pairs": chart('"1,-1"', '"-1,1"', '"0,0"'),
+    "players": chart("Player 1", "Player 2", "Tie"),
+    "tabs": chart("win", "lose", "", separator="\t"),
+    "winners' names": ",Rock,Paper,Scissors\nRock,Tie,Paper,Rock\nPaper,Paper wins,Tie,Scissors\nScissors,Rock,,Tie",
+    "columns in another order": ",scissors,ROCK,Paper\nRock,W,D,L\nPaper,L,W,D\nScissors,D,L,W",
+    "abbreviations": ",R,P,Sc.\nRock,D,L,W\nPaper,W,D,L\nScissors,L,W,D",
+    "abbreviations in another order": ",SC,RK,PA\nRock,W,D,L\nPaper,L,W,D\nScissors,D,L,W",
+    "pictures for headings": ",✊,✋,✌\nRock,D,L,W\nPaper,W,D,L\nScissors,L,W,D",
+    "upper half": ",Rock,Paper,Scissors\nRock,,lose,win\nPaper,,,lose\nScissors,,,",
+    "upper half, trimmed": ",Paper,Scissors\nRock,lose,win\nPaper,,lose",
+    "no corner": "Rock,Paper,Scissors\nRock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0",
+    "names only across": "Rock,Paper,Scissors\n0,-1,1\n1,0,-1\n-1,1,0",
+    "names only down": "Rock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0",
+    "numbered rows": "#,Move,Rock,Paper,Scissors\n1,Rock,D,L,W\n2,Paper,W,D,L\n3,Scissors,L,W,D",
+    "totals": ",Rock,Paper,Scissors,Total\nRock,0,-1,1,0\nPaper,1,0,-1,0\nScissors,-1,1,0,0\nTotal,0,0,0,0",
+    "pairs": PAIRS,
+    "pairs, loser first": "Loser,Verb,Winner\nScissors,crushes,Rock\nPaper,cuts,Scissors\nRock,covers,Paper",
+    "pairs as win and lose": "lose,win\nScissors,Rock\nPaper,Scissors\nRock,Paper",
+    "pairs with a result": "p1,p2,result\nRock,Paper,lose\nRock,Scissors,win\nPaper,Scissors,lose\nRock,Rock,draw",
+    "pairs with the winner": "a,b,winner\nRock,Paper,Paper\nRock,Scissors,Rock\nPaper,Scissors,Scissors",
+    "clauses": "Rock,crushes,Scissors\nScissors,cuts,Paper\nRock,is covered by,Paper",
+    "clauses that all say beats": "Rock,beats,Scissors\nScissors,beats,Paper\nPaper,beats,Rock",
+    "lists": LISTS,
+    "lists of losses": "id,name,weak_against\n1,Rock,2\n2,Paper,3\n3,Scissors,1",
+    "lists with no heading for the move": ",Loses to,Beats\nRock,Paper,Scissors\nPaper,Scissors,Rock\nScissors,Rock,Paper",
+}
+
+TREES = {
+    "document": '{"name": "A", "credit": null, "moves": ["Rock", {"name": "Paper", "aliases": []}, "Scissors"],'
+    '"rules": [{"winner": "Rock", "loser": "Scissors", "verb": null, "weight": 1.0},'
+    '{"winner": "Paper", "loser": "Rock"}, {"winner": "Scissors", "loser": "Paper"}], "ties": [], "unlisted": "error"}',
+    "move to list": '{"rock": ["scissors"], "paper": ["rock"], "scissors": ["paper"]}',
+    "move to move": "rock: scissors\npaper: rock\nscissors: paper",
+    "flow": "{rock: [scissors], paper: [rock], scissors: [paper]}",
+    "move to verbs": "Rock: {Scissors: crushes}\nPaper: {Rock: covers}\nScissors: {Paper: cuts}",
+    "move to outcomes": "Rock: {Paper: lose, Scissors: win}\nPaper: {Rock: win}\nScissors: {Paper: win}",
+    "move to phrases": "Rock: crushes Scissors\nPaper: Rock (covers)\nScissors: cuts Paper",
+    "verbs as keys": "Rock: {crushes: [Scissors]}\nPaper: {covers: Rock}\nScissors: {cuts: Paper}",
+    "wrapped": "rounds: 3\nrules:\n  rock: [scissors]\n  paper: [rock]\n  scissors: [paper]",
+    "wrapped as losses": '{"losesTo": {"rock": "paper", "paper": "scissors", "scissors": "rock"}}',
+    "wrapped both ways": "beats: {rock: scissors, paper: rock, scissors: paper}\n"
+    "weaknesses: {rock: paper, paper: scissors, scissors: rock}",
+    "records by name": "rock: {icon: r.png, weakTo: [paper]}\npaper: {weakTo: [scissors]}\nscissors: {weakTo: [rock]}",
+    "records by id": "r: {name: Rock, beats: [s]}\np: {name: Paper, beats: [r]}\ns: {name: Scissors, beats: [p]}",
+    "list of records": "- {name: rock, beats: scissors, wins: 9}\n- {name: paper, beats: rock, wins: 0}\n"
+    "- {name: scissors, beats: paper, wins: 4}",
+    "wrapped records": '{"data": {"choices": [{"id": 1, "title": "Rock", "defeats": [{"id": 3, "verb": "crushes"}]},'
+    '{"id": 2, "title": "Paper", "defeats": [{"id": 1}]}, {"id": 3, "title": "Scissors", "defeats": [2]}]}}',
+    "records of results": "- {name: Rock, vs: [{opponent: Paper, result: lose}, {opponent: Scissors, result: win}]}\n"
+    "- {name: Paper, vs: [{opponent: Scissors, result: lose}]}\n- {name: Scissors, vs: []}",
+    "records as rows": "- {move: Rock, Rock: 0, Paper: -1, Scissors: 1}\n- {move: Paper, Rock: 1, Paper: 0, Scissors: -1}\n"
+    "- {move: Scissors, Rock: -1, Paper: 1, Scissors: 0}",
+    "one key each": "- rock: [scissors]\n- paper: [rock]\n- scissors: [paper]",
+    "one record each": "- rock: {strongAgainst: Scissors}\n- paper: {strongAgainst: Rock}\n- scissors: {strongAgainst: Paper}",
+    "rules": "- {loser: rock, winner: paper}\n- {loser: paper, winner: scissors}\n- {loser: scissors, winner: rock}",
+    "pairs under a word": '{"wins": [["rock", "scissors"], ["scissors", "paper"], ["paper", "rock"]]}',
+    "names and a matrix": "moves: [rock, paper, scissors]\npayoffs: [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]",
+    "sentences": "moves: [rock, paper, scissors]\nrules:\n- Rock crushes scissors\n- Paper covers rock\n- Scissors cut paper",
+    "anchors": "---\n# ours\nrock: &r {beats: [scissors]}\npaper: {<<: *r, beats: [rock]}\nscissors: {beats: [paper]}",
+}
+
+PROSE = {
+    "lines": "Rock crushes scissors.\nScissors cut paper.\nPaper covers rock.",
+    "one line": '"Scissors cuts paper, paper covers rock, and (as it always has) rock crushes scissors."',
+    "passive": "Rock is beaten by paper\nPaper loses to scissors\nScissors are crushed by rock",
+    "both sides": "Rock beats scissors but loses to paper.\nPaper wins against rock, and is weak to scissors.\n"
+    "Scissors beat paper; scissors lose to rock.",
+    "articles": "1. The rock smashes the scissors!\n2. The scissors cut the paper!\n3. The paper wraps the rock!",
+    "dressed": "* 🪨 **Rock** crushes `Scissors` (Rock wins)\n* _Scissors_ cut [Paper](p.md)\n* Paper covers Rock",
+    "colons": "Rock beats: Scissors\nPaper beats: Rock\nScissors beats: Paper",
+    "chain": "Rock > Scissors > Paper > Rock",
+    "readme": "# Rock Paper Scissors\n\nRock Paper Scissors\n\nPlayers choose secretly. Pick rock, paper, or scissors.\n\n"
+    "## Rules\n\nThe rules: rock beats scissors, scissors beat paper, and paper beats rock.\n\n"
+    "If both pick rock, it is a tie. Whoever wins two rounds wins the match.\n\n| Key | Does |\n|---|---|\n| q | quits |",
+    "a heading for each move": "## Rock\nRock beats Scissors\n## Paper\nPaper beats Rock\n## Scissors\nScissors beat Paper",
+    "markdown chart": "Intro.\n\n| You \\ Them | Rock | Paper | Scissors |\n|:-|:-:|--|--|\n| **Rock** | Tie | Lose | Win |\n"
+    "| **Paper** | Win | Tie | Lose |\n| **Scissors** | Lose | Win | Tie |\n\nOutro.",
+    "markdown lists": "Move | Wins against\n--- | ---\nRock | crushes Scissors ✂️\nPaper | 🪨 Rock\nScissors | *Paper*",
+}
+
+GRAPHS = {
+    "chain": "digraph { rock -> scissors -> paper -> rock }",
+    "everything": '/* a */ strict DiGraph "G" {\n# b\n graph [x=1]; node [shape=box, label=<<b>x</b>>] rankdir = LR\n'
+    ' subgraph cluster_0 { label="hands"; rock:n:w -> {"scis" + "sors"} } // c\n'
+    " { rank=same; paper } -> rock [color=red][label=covers]; scissors -> paper; rock -> paper [style=invis] }",
+    "passive labels": 'digraph { edge [label="beaten by"] rock -> paper -> scissors -> rock }',
+    "arrows drawn back": "digraph { { edge [dir=back] rock -> paper -> scissors } rock -> scissors }",
+}
+
+_KINDS = {"table": TABLES, "tree": TREES, "prose": PROSE, "graph": GRAPHS}
+EVERY = {f"{kind}: {name}": text for kind, files in _KINDS.items() for name, text in files.items()}

@@ -1,0 +1,34 @@
+import pytest
+
+from tests.formats.read.files import CLASSIC, found, reading, refusal, said, verbs
+
+
+def test_groups_stand_for_each_of_their_nodes():
+    assert said("digraph { {a b} -> {c; d}; a -> b; c -> d }") == {"a>b", "a>c", "a>d", "b>c", "b>d", "c>d"}
+
+
+def test_labels_are_verbs():
+    text = 'digraph { a -> b [label=" pounds\\nout"]; b -> c [label="cuts &amp; \\\\"]; a -> c [label="c eats a"] }'
+    assert verbs(text) == {"a pounds out b", "b cuts & \\ c", "c eats a"}
+
+
+def test_weights_ties_and_name():
+    text = 'digraph "Our \\"game\\"" { a -> b [margin_won="2.5"]; b -> c; c -> a [dir=none] }'
+    assert said(text) == {"a>b:2.5", "b>c", "a=c"}
+    assert reading(text).review.rule_set.name == 'Our "game"'
+
+
+@pytest.mark.parametrize("opening", ["graph", "digraph loses_to"])
+def test_direction_is_asked_for_without_arrows_or_against_the_name(opening):
+    text = f"{opening} {{ rock -> paper -> scissors -> rock }}".replace("->", "--" if opening == "graph" else "->")
+    assert refusal(text).field == "direction"
+    assert said(text, direction="loses-to") == CLASSIC
+
+
+def test_mistakes_are_findings_with_their_line():
+    assert found("digraph {\n/* two\nlines */ a -> b\nb -> a }") == [("contradiction", "line 4")]
+
+
+@pytest.mark.parametrize("text", ["digraph {\na -> }", "digraph {\na -> b", "digraph { a -> b }\ndigraph { b -> a }"])
+def test_bad_syntax_is_refused_with_its_line(text):
+    assert refusal(text).detail.startswith("Line 2")

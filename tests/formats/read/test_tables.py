@@ -1,0 +1,133 @@
+import pytest
+
+from tests.formats.read.files import BACKWARDS, CLASSIC, LISTS, PAIRS, WORDS, chart, found, reading, refusal, said
+
+
+def weighing(weight):
+    return {f"{rule}:{weight}" for rule in CLASSIC}
+
+
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        (chart("6", "4", "5"), 2),
+        (chart("5,5", "4,5", "", separator=";"), None),
+        (chart('"6,25"', '"3,75"', "-"), 2.5),
+        (chart("60%", "40 %", "50%"), 20),
+        (chart("66.7", "33.2", ""), 33.5),
+        (chart("0.7", ".3", "0.5"), 0.4),
+        (chart("7-3", "3-7", "5-5"), 4),
+        (chart("2.5", "-2.5", "0"), 2.5),
+        (chart("2", "0", "1"), 2),
+        (chart("2", "0.5", "1"), 1.5),
+        (chart("2×", "½×", "½×"), 1.5),
+        (chart("2x", "", ""), None),
+        (",Rock,Paper,Scissors\nRock,5,3,7\nPaper,,5,3\nScissors,,,5", 4),
+    ],
+)
+def test_scales(text, weight):
+    assert said(text) == (weighing(weight) if weight else CLASSIC)
+
+
+def test_a_scale_that_cannot_be_known_is_asked_for():
+    points = chart("3", "0", "1")
+    assert refusal(points).field == "scale"
+    assert said(points, scale="score") == weighing(3)
+    codes = chart("1", "2", "0")
+    assert refusal(codes).field == "scale"
+    assert said(codes, scale="score", direction="loses-to") == CLASSIC
+    half = ",a,b,c\na,,6,4\nb,,,5\nc,,,"
+    assert refusal(half).field == "scale"
+    assert said(half, scale="score") == {"a>b:2", "c>a:2", "b=c"}
+
+
+def test_multipliers_tie_when_equal_and_are_one_when_left_out():
+    assert said(",a,b,c\na,0.5,2,2\nb,0.5,,\nc,2,,") == {"a>b:1.5", "a=c", "b=c"}
+    assert said("attacker,defender,multiplier\na,b,2\nb,a,0.5\nc,a,0.5") == {"a>b:1.5", "a>c:0.5", "b=c"}
+
+
+def test_a_gap_among_written_ones_is_not_a_one():
+    assert found(",a,b,c\na,1,2,1\nb,0.5,1,2\nc,1,,1") == [("missing-pair", None)]
+
+
+@pytest.mark.parametrize("corner", ["Defender", "Defending \\ Attacking", "opponent / me", "Loses to"])
+def test_a_corner_that_names_the_other_side_is_asked_about(corner):
+    assert refusal(chart("1", "-1", "0", corner)).field == "direction"
+    assert said(chart("1", "-1", "0", corner), direction="loses-to") == BACKWARDS
+
+
+@pytest.mark.parametrize("header", ["", "a,b\n", "from,to\n"])
+def test_pairs_with_no_word_for_the_winner_are_asked_about(header):
+    text = header + PAIRS.partition("\n")[2]
+    assert refusal(text).field == "direction"
+    assert said(text, direction="beats") == CLASSIC
+    assert said(text, direction="loses-to") == BACKWARDS
+
+
+UNTIDY = {
+    "semicolons": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "bars": lambda text: text.replace(",", "|"),
+    "spaces": lambda text: text.replace(",", " ,\xa0 "),
+    "capitals": str.upper,
+    "quotes": lambda text: "".join('"' + line.replace(",", '", "') + '"\n' for line in text.split("\n")),
+    "titles": lambda text: "Our house rules,,,\nSaved on,2024-01-31\n,,,\n" + text,
+    "footer": lambda text: text + "\nSource: the back of the box\n",
+    "margin": lambda text: "".join(f",,{line},,,\n" for line in text.split("\n")) + ",,,,,,,,.",
+    "header again": lambda text: text + text.partition("\n")[0],
+}
+
+
+@pytest.mark.parametrize("way", UNTIDY)
+@pytest.mark.parametrize("text", [WORDS, chart("1", "-1", "0", "Move"), PAIRS, LISTS], ids=lambda text: text[:12])
+def test_untidy_tables_read_as_clean_ones(text, way):
+    assert (said(UNTIDY[way](text)), found(UNTIDY[way](text))) == (CLASSIC, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "findings"),
+    [
+        (WORDS.replace("Paper,win", "Paper,lose"), [("contradiction", "cell B3")]),
+        (WORDS.replace("Paper,win", "Paper,wni"), [("unreadable-cell", "cell B3")]),
+        (WORDS.replace("Rock,draw", "Rock,win"), [("self-win", "cell B2")]),
+        (WORDS.replace("Scissors\n", "Sicssors\n"), [("unknown-move", "cell D1")]),
+        (WORDS + "rock,,,", [("duplicate-move", "cell A5")]),
+        (chart("6", "4", "").replace("Paper,6", "Paper,7"), [("contradiction", "cell B3")]),
+        (chart("6", "4", "").replace("Paper,6", "Paper,#REF!"), [("unreadable-cell", "cell B3")]),
+        (chart("1", "0", "0").replace("Rock,0,0", "Rock,0,1"), [("contradiction", "cell B3")]),
+        (PAIRS + "Rock,Scissors", [("repeated-rule", "cell B5")]),
+        (LISTS.replace("Scissors,Paper\n", "Scissors,\n"), [("one-sided-rule", "cell B3")]),
+    ],
+)
+def test_mistakes_are_findings_with_their_cell(text, findings):
+    assert found(text) == findings
+
+
+def test_a_shifted_row_is_refused_by_name():
+    detail = refusal(chart("6", "4", "").replace("Paper,6", "Paper,.5,6")).detail
+    assert '"Paper"' in detail
+    assert "cell E3" in detail
+
+
+def test_abbreviations_that_fit_several_rows_are_refused():
+    assert "in full" in refusal(",S,R,Sp\nRock,W,D,L\nSpock,W,W,D\nScissors,D,L,L".replace("Sp\n", "S.\n")).detail
+
+
+def test_lists_may_be_split_in_any_usual_way():
+    rules = {"a>b", "a>c d", "a>e", "b>c d", "b>e", "c d>e"}
+    assert said('move,beats\na,"b, c d and e"\nb,c d / e\nc d,e\ne,none') == rules
+    assert said("move,beats\na,b,c d,e\nb,c d;e\nc d,e\ne,") == rules
+    assert said("move,beats\na,b\na,c d\na,e\nb,c d\nb,e\nc d,e") == rules
+
+
+def test_markdown_escapes_keep_punctuation_in_names():
+    text = "# A\\*B\n\n| Move | Beats | Ties with |\n|-|-|-|\n| a\\, b | a (by 2.5) | b \\| \\(by 2\\) |\n"
+    text += "| a | b \\| \\(by 2\\) | |\n| b \\| \\(by 2\\) | | a\\, b |\n"
+    assert said(text) == {"a, b>a:2.5", "a>b | (by 2)", "a, b=b | (by 2)"}
+    assert reading(text).review.rule_set.name == "A*B"
+
+
+def test_markdown_tables_are_chosen_by_their_headings():
+    table = "| Winner | Loser |\n|---|---|\n| {} | {} |\n"
+    text = f"## Old\n{table.format('a', 'b')}\n## New\n{table.format('b', 'a')}"
+    assert '"Old" or "New"' in refusal(text).detail
+    assert said(text, set="new") == {"b>a"}

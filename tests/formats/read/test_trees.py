@@ -1,0 +1,108 @@
+import pytest
+
+from tests.formats.read.files import BACKWARDS, CLASSIC, TREES, found, reading, refusal, said, verbs
+
+
+def test_the_document_keeps_all_that_it_says():
+    text = (
+        "id: abc\nbalanced: false\nrule_set:\n  name: Duel\n  credit: Us\n  unlisted: tie\n  ties: [[Fire, Air]]\n"
+        "  moves: [Fire, {name: Water, aliases: [Eau], gesture: Ripples}, Air]\n"
+        "  rules: [{winner: eau, loser: Fire, verb: is not scared of, weight: 2.5}]"
+    )
+    rule_set = reading(text).review.rule_set
+    assert (rule_set.name, rule_set.credit) == ("Duel", "Us")
+    assert (rule_set.moves[1].aliases, rule_set.moves[1].gesture) == (("Eau",), "Ripples")
+    assert said(text) == {"water>fire:2.5", "air=fire", "air=water"}
+    assert verbs(text) == {"water is not scared of fire"}
+
+
+@pytest.mark.parametrize("name", ["move to verbs", "move to phrases", "verbs as keys"])
+def test_verbs_are_kept(name):
+    assert verbs(TREES[name]) == {"rock crushes scissors", "paper covers rock", "scissors cuts paper"}
+
+
+def test_names_stay_text():
+    assert said("yes: [no]\nno: [007]\n007: [yes]") == {"yes>no", "no>007", "007>yes"}
+
+
+def test_a_misspelt_opponent_is_found_with_its_line_and_the_nearest_name():
+    finding = reading('{"owl": ["rat"],\n "rat": ["foxes"],\n "fox": ["owl"]}').review.findings[0]
+    assert (finding.code, finding.location) == ("unknown-move", "line 2, column 10")
+    assert '"fox"' in finding.message
+
+
+def test_repeated_keys_are_reported_and_not_dropped():
+    assert found('{"owl": ["rat"], "rat": ["fox"],\n"owl": ["fox"]}') == [("duplicate-move", "line 2, column 1")]
+    text = "owl:\n  beats: [rat]\n  beats: [fox]\nrat: {beats: [fox]}\nfox: {beats: []}"
+    assert found(text) == [("repeated-key", "line 3, column 3")]
+
+
+def test_a_move_that_everyone_beats_needs_no_entry():
+    assert said("owl: [rat, worm]\nrat: [worm]") == {"owl>rat", "owl>worm", "rat>worm"}
+
+
+def test_the_two_directions_are_checked_against_each_other():
+    text = "owl: {beats: [rat], loses_to: []}\nrat: {beats: [], loses_to: [owl]}"
+    assert found(text) == []
+    assert ("contradiction", "line 1, column 32") in found(text.replace("loses_to: []", "loses_to: [rat]"))
+
+
+BY_ID = """
+- {id: 1, title: rock, img: 1.png, meets: [{verb: [dents], other_id: "3"}]}
+- {id: 2, title: paper, img: 2.png, meets: [{verb: [hides], other_id: "1"}]}
+- {id: 3, title: scissors, img: 3.png, meets: [{verb: [snips], other_id: "2"}]}
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BY_ID,
+        '["rock", "scissors", "paper"]',
+        "order:\n- rock\n- scissors\n- paper",
+        "counters: {rock: scissors, scissors: paper, paper: rock}",
+        '[["rock", "scissors"], ["scissors", "paper"], ["paper", "rock"]]',
+        '{"links": [{"source": "rock", "target": "scissors"}, {"source": "scissors", "target": "paper"},'
+        '{"source": "paper", "target": "rock"}]}',
+    ],
+)
+def test_direction_is_asked_for_where_nothing_gives_it(text):
+    assert refusal(text).field == "direction"
+    assert said(text, direction="beats") == CLASSIC
+    assert said(text, direction="loses-to") == BACKWARDS
+
+
+def test_opponents_by_id_keep_their_verbs():
+    assert "rock dents scissors" in verbs(BY_ID, direction="beats")
+
+
+def test_key_chooses_among_lists():
+    text = "rock: {up: paper, down: scissors}\npaper: {up: scissors, down: rock}\nscissors: {up: rock, down: paper}"
+    assert refusal(text).field == "key"
+    assert refusal(text, key="left").field == "key"
+    assert refusal(text, key="up").field == "direction"
+    assert said(text, key="up", direction="loses-to") == CLASSIC
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "old: {a: {b: hits}, b: {}}\nnew: {b: {a: hits}, a: {}}",
+        "- {name: old, rules: [{winner: a, loser: b}]}\n- {name: new, rules: [{winner: b, loser: a}]}",
+        "old: {moves: [a, b], beats: {a: [b], b: []}}\nnew: {moves: [a, b], beats: {a: [], b: [a]}}",
+    ],
+)
+def test_set_chooses_among_rule_sets(text):
+    assert refusal(text).field == "set"
+    assert refusal(text, set="newer").field == "set"
+    assert said(text, set="NEW") == {"b>a"}
+
+
+def test_sparse_multipliers():
+    text = "fire: {grass: 2, water: 0.5}\nwater: {fire: 2}\ngrass: {fire: 0.5}"
+    assert said(text) == {"fire>grass:1.5", "water>fire:1.5", "grass=water"}
+
+
+@pytest.mark.parametrize(("text", "place"), [('{"a": ["b"],\n}', "Line 2"), ("a: [b\nb: [a]", "Line 2")])
+def test_bad_syntax_is_refused_with_its_line(text, place):
+    assert refusal(text).detail.startswith(place)
