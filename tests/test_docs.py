@@ -1,4 +1,4 @@
-"""The manual's examples. A page's `sh` blocks run in one shell, and a `text` or `json` block after one is its output."""
+"""The manual's examples. A page's `sh` blocks run in one shell. A `text` or `json` block after one is its output."""
 
 import json
 import os

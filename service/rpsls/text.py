@@ -10,8 +10,8 @@ MAX_NAME = 64
 
 def matching(pattern: str, meaning: str) -> Meta:
     """Constrain a whole string. The meaning rides in a regex comment, so that a refusal can quote it."""
-    # Python's `$` lets a trailing newline through, and JSON Schema has no `\Z`.
-    return Meta(pattern=rf"(?#{meaning})^{pattern}\Z", extra_json_schema={"pattern": f"^{pattern}$"})
+    # Python's `$` would let a trailing newline through.
+    return Meta(pattern=rf"(?#{meaning})^{pattern}\Z")
 
 
 # Control characters cannot be written in XML, and a terminal would obey them.

@@ -22,6 +22,12 @@ def test_document_is_valid():
     validate(DOCUMENT)
 
 
+def test_patterns_are_in_json_schemas_dialect():
+    salt = DOCUMENT["components"]["schemas"]["Reveal"]["properties"]["salt"]
+    assert salt["pattern"] == "^[A-Za-z0-9_-]{22,128}$"
+    assert "(?#" not in PUBLISHED.read_text()
+
+
 def test_links_lead_to_operations():
     replies = [reply for *_, operation in OPERATIONS.values() for reply in operation["responses"].values()]
     targets = {link["operationId"] for reply in replies for link in reply.get("links", {}).values()}

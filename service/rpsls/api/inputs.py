@@ -9,10 +9,14 @@ from urllib.parse import parse_qsl
 from litestar.types import Receive
 from msgspec import DecodeError, ValidationError, convert, json
 
+from rpsls.api.workers import Busy
 from rpsls.problems import Malformed, Problem, TooLarge
 
 SMALL = 16 << 10
 LARGE = 8 << 20
+MAX_ARRIVING = 8 * LARGE
+# Checking 8 MiB of short names takes most of a second, for which no match should wait.
+MAX_DECODED_IN_PLACE = 256 << 10
 # A refusal may quote the name of an unknown field, which can be as long as the body.
 MAX_QUOTE = 300
 
@@ -47,9 +51,12 @@ class Parameter(NamedTuple):
                 raise Malformed(f"The {self.place} parameter {self.name} is required", self.name)
             return self.default
         try:
-            return convert(text, self.type, strict=False)
+            value = convert(text, self.type, strict=False)
         except ValidationError as error:
             raise Malformed(f"{self.name}: {_plain(str(error))}", self.name) from None
+        if value is None:
+            raise Malformed(f"{self.name}: Leave it out, in place of null", self.name)
+        return value
 
 
 def query_of(raw: bytes, known: Mapping[str, object] | None) -> dict[str, str]:
@@ -63,21 +70,39 @@ def query_of(raw: bytes, known: Mapping[str, object] | None) -> dict[str, str]:
     return values
 
 
-async def read_body(receive: Receive, declared: bytes, limit: int, seconds: float) -> bytes:
-    chunks, size = [], 0
-    try:
-        async with asyncio.timeout(seconds):
-            while max(size, int(declared)) <= limit:
-                message = await receive()
-                if message["type"] != "http.request":
-                    raise Malformed("The connection closed before the body had arrived")
-                chunks.append(message["body"])
-                size += len(message["body"])
-                if size <= limit and not message["more_body"]:
-                    return b"".join(chunks)
-    except TimeoutError:
-        raise SlowBody(f"The body must arrive within {seconds:g} seconds") from None
-    raise TooLarge(f"This route takes a body of at most {limit:,} bytes")
+class Bodies:
+    """Reads bodies, and bounds the memory that those still arriving can fill."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._arriving = 0
+
+    async def read(self, receive: Receive, declared: bytes, limit: int) -> bytes:
+        body = bytearray()
+        try:
+            async with asyncio.timeout(self._seconds):
+                while max(len(body), int(declared)) <= limit:
+                    if len(body) > SMALL and self._arriving > MAX_ARRIVING:
+                        raise Busy("This server is receiving as many large bodies as it can hold", retry_after=2)
+                    message = await receive()
+                    if message["type"] != "http.request":
+                        raise Malformed("The connection closed before the body had arrived")
+                    body += message["body"]
+                    self._arriving += len(message["body"])
+                    if len(body) <= limit and not message["more_body"]:
+                        return bytes(body)
+        except TimeoutError:
+            raise SlowBody(f"The body must arrive within {self._seconds:g} seconds") from None
+        finally:
+            self._arriving -= len(body)
+            # A refusal's traceback keeps this frame until the next garbage collection.
+            body.clear()
+        raise TooLarge(f"This route takes a body of at most {limit:,} bytes")
+
+
+def decode_as(kind: type, body: bytes) -> Any:
+    """For a worker process, to which a decoder cannot be sent."""
+    return decode_body(json.Decoder(kind), body)
 
 
 def decode_body(decoder: json.Decoder[Any], body: bytes) -> Any:

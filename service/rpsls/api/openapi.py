@@ -1,5 +1,6 @@
 """The OpenAPI document, written from the routes. `python -m rpsls.api.openapi` prints it."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
@@ -13,7 +14,7 @@ from msgspec.structs import fields
 
 from rpsls.api.call import WrongApiKey
 from rpsls.api.inputs import REQUIRED, Parameter, SlowBody
-from rpsls.api.replies import JSON, PROBLEM_JSON, Content, Created, Events, ProblemDetails, title
+from rpsls.api.replies import EVENT_STREAM, JSON, PROBLEM_JSON, Content, Created, Events, ProblemDetails, title
 from rpsls.api.routing import Route
 from rpsls.match.refusals import WrongToken
 from rpsls.problems import Malformed, Problem, TooLarge, TryLater
@@ -31,6 +32,20 @@ DESCRIPTION = """
 SECURITY = {
     "token": {"type": "http", "scheme": "bearer", "description": "A seat's token, from creating or joining a match."},
     "api_key": {"type": "apiKey", "in": "header", "name": "X-API-Key", "description": "Only if the operator set any."},
+}
+
+# What `text.matching` makes. JSON Schema's patterns have no comments and no \Z.
+_PYTHON_PATTERN = re.compile(rb'"pattern":"\(\?#.*?\)(.*?)\\\\Z"')
+
+# Replies that are not structs, and yet are more than text.
+_MEDIA = {
+    JSON: {"type": "object"},
+    "application/yaml": {"type": "object"},
+    EVENT_STREAM: {
+        "description": "Each event.",
+        "type": "object",
+        "properties": {"id": {"type": "string"}, "data": {"type": "string", "contentMediaType": JSON}},
+    },
 }
 
 
@@ -52,7 +67,7 @@ def document(routes: Sequence[Route]) -> bytes:
             "securitySchemes": SECURITY,
         },
     }
-    return json.format(json.encode(whole), indent=2) + b"\n"
+    return json.format(_PYTHON_PATTERN.sub(rb'"pattern":"\1$"', json.encode(whole)), indent=2) + b"\n"
 
 
 class _Schemas:
@@ -132,9 +147,7 @@ def _successes(route: Route, schemas: _Schemas) -> Iterator[tuple[str, Json]]:
             continue
         status = HTTPStatus.CREATED if get_origin(kind) is Created else HTTPStatus.OK
         if kind in (Content, Events):
-            content: Json = {media_type: {"schema": {"type": "string"}} for media_type in route.about.media_types}
-            if JSON in content:
-                content[JSON] = {"schema": {"type": "object"}}
+            content: Json = {name: {"schema": _MEDIA.get(name, {"type": "string"})} for name in route.about.media_types}
         else:
             content = {JSON: {"schema": schemas.of(get_args(kind)[0] if status == HTTPStatus.CREATED else kind)}}
             if route.about.sample:
