@@ -29,6 +29,8 @@ def load(rules: Rules, options: Mapping[str, str | None]) -> Reading:
         raise Malformed(f"The options for reading are wrong: {error}", "options") from None
     if isinstance(rules, Reading):
         return rules
+    if isinstance(rules, RuleSet):
+        return Reading("json", "A rule set.", review(rules))
     if isinstance(rules, str) and rules in presets.NAMES:
         return Reading("json", f"The preset {rules}.", review(presets.preset(rules).rule_set))
     try:
@@ -42,13 +44,13 @@ def load(rules: Rules, options: Mapping[str, str | None]) -> Reading:
     return read(data, how)
 
 
-def contents(file: File | RuleSet, limit: int = -1) -> bytes:
+def contents(file: File, limit: int = -1) -> bytes:
     match file:
         case bytes():
             return file
         case BufferedIOBase():
             return file.read(limit)
-        case Mapping() | RuleSet():
+        case Mapping():
             return json.encode(file)
         case str() if "\n" in file:
             raise Malformed("A string is a path or a preset's name, so give a file's text as bytes")

@@ -161,7 +161,7 @@ def test_cell_where_two_names_meet_has_the_legends_colour(page, size):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("extra", [0, 1, 2, 10, 96])
+@pytest.mark.parametrize("extra", [0, 1, 4, 10, 96])
 def test_long_names_stay_inside_their_discs_and_on_the_page(page, extra):
     names = [*LONG, *(f"Move {number}" for number in range(extra))]
     draft = RuleSetDraft(name=LONG[1], moves=names, rules=[RuleDraft(a, names[0], weight=999.5) for a in names[1:]])
