@@ -1,0 +1,41 @@
+// A few moves on a circle, with an arrow from each winner to its loser. Lengths are percentages of the width.
+
+import { h, set, svg } from "../shell/dom.js";
+import { emblem } from "./emblems.js";
+
+const MAX_MOVES = 9;
+const MAX_LETTERS = 12;
+const GAP = 1.6;
+
+export const fitsRing = ({ moves }) => moves.length <= MAX_MOVES && moves.every(({ name }) => name.length <= MAX_LETTERS);
+
+/** `keys` maps each move's name to its button. `stress(name)` brings out that move's arrows. */
+export function ring({ moves, rules }, keys) {
+  const radius = Math.min(15, 17.5 - 0.85 * moves.length);
+  const reach = 49 - radius;
+  // With an odd number, no move stands at the very bottom.
+  const lowest = moves.length % 2 ? Math.cos(Math.PI / moves.length) : 1;
+  const height = 100 - reach * (1 - lowest);
+  const places = new Map(
+    moves.map(({ name }, i) => {
+      const angle = (2 * Math.PI * i) / moves.length;
+      return [name, { x: 50 + reach * Math.sin(angle), y: 50 - reach * Math.cos(angle) }];
+    }),
+  );
+  for (const [name, key] of keys) {
+    const { x, y } = places.get(name);
+    set(key, { "--x": x, "--y": y, "--letters": Math.max(8, name.length) }).prepend(emblem(name));
+  }
+  const arrows = rules.map(({ winner, loser }) => arrow(places.get(winner), places.get(loser), radius + GAP));
+  const lines = svg("svg.arrows", { viewBox: `0 0 100 ${height}`, "aria-hidden": true }, arrows);
+  return {
+    element: h("div.ring", { "--radius": radius, role: "group", "aria-label": "Moves" }, lines, [...keys.values()]),
+    stress: (name) => rules.forEach(({ winner }, i) => arrows[i].classList.toggle("stressed", winner === name)),
+  };
+}
+
+function arrow(from, to, margin) {
+  const tip = Math.hypot(to.x - from.x, to.y - from.y) - margin;
+  const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  return svg("path", { d: `M${margin} 0H${tip - 2}v-.9l2 .9-2 .9v-.9`, transform: `translate(${from.x} ${from.y}) rotate(${degrees})` });
+}

@@ -1,0 +1,34 @@
+// Both players, their scores, and the clock between them.
+
+import { fill, h } from "../shell/dom.js";
+import { countdown } from "./countdown.js";
+import { doingOf, nameOf, other } from "./story.js";
+
+const MAX_PIPS = 5;
+
+/** The reader's own seat is on the left. */
+export function scoreboard(side, signal) {
+  const clock = countdown(signal);
+  const round = h("div.quiet");
+  const left = side ?? "a";
+  const players = new Map([[left, h("div.player.near")], [other(left), h("div.player.far")]]);
+
+  function show(match) {
+    clock.show(match);
+    round.textContent = { waiting: "Waiting", finished: "Final" }[match.status] ?? `Round ${match.round}`;
+    const needed = (match.best_of + 1) / 2;
+    for (const [seat, player] of players) {
+      const { score } = match.seats[seat];
+      const pips = needed <= MAX_PIPS && Array.from({ length: needed }, (_, n) => h(n < score ? "i.won" : "i"));
+      fill(
+        player,
+        h("div.who", h("bdi", nameOf(match, seat)), seat === side && h("span.you", "you")),
+        h("div.tally", h("span.unseen", "Score "), h("b.score", String(score)), pips),
+        h("div.doing", doingOf(match, seat)),
+      );
+    }
+  }
+
+  const [near, far] = players.values();
+  return { element: h("section.card.scoreboard", { "aria-label": "Score" }, near, h("div.clock", round, clock.element), far), show };
+}

@@ -1,0 +1,19 @@
+// Phrasing.
+
+const AND = new Intl.ListFormat("en-GB");
+const UNITS = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]];
+
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export const listed = (words) => AND.format(words);
+
+export const titleOf = (ruleSet) => ruleSet.name ?? `A game of ${counted(ruleSet.moves.length, "move")}`;
+
+/** `90 seconds`, `2 minutes`. */
+export function duration(seconds) {
+  const [size, unit] = UNITS.find(([size]) => seconds % size === 0);
+  return counted(seconds / size, unit);
+}
+
+/** Near enough to the way the server compares names. */
+export const folded = (name) => name.normalize("NFKC").trim().toUpperCase().toLowerCase();
