@@ -1,6 +1,8 @@
 """Everything an operator can set. Each setting is a flag of `rpsls serve` and a variable: `--port` is RPSLS_PORT."""
 
+import re
 from collections.abc import Mapping
+from ipaddress import ip_network
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, ValidationError, convert
@@ -47,6 +49,18 @@ class Settings(Struct, frozen=True, kw_only=True):
     work_seconds: Annotated[float, Meta(gt=0), about("The time budget of one analysis.")] = 10
 
     access_log: Annotated[Switch, about("A log line for every request.")] = "on"
+
+    def __post_init__(self) -> None:
+        # A slip in either list would otherwise match nothing, in silence.
+        for proxy in split(self.trusted_proxies):
+            try:
+                ip_network(proxy)
+            except ValueError as error:
+                raise Malformed(f"{variable('trusted_proxies')}: {error}", "trusted_proxies") from None
+        for origin in split(self.cors_origins):
+            if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/A-Z]+", origin):
+                cause = f"{origin} is not an origin, such as https://example.com, in lower case and with no path"
+                raise Malformed(f"{variable('cors_origins')}: {cause}", "cors_origins")
 
     @classmethod
     def read(cls, environment: Mapping[str, str]) -> "Settings":

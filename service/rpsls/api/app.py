@@ -24,7 +24,7 @@ def create_app() -> Litestar:
     def unrouted(request: Request[Any, Any, Any], error: HTTPException) -> Response[bytes]:
         malformed = error.status_code == HTTPStatus.BAD_REQUEST
         problem = Malformed(error.detail) if malformed else NotFound("Nothing is at this path. /docs lists the routes")
-        call, reply = Call(request.scope, services), explain(problem)
+        call, reply = Call(request.scope, request.receive, services), explain(problem)
         services.journal.record(call, "unknown", reply.status, problem.code, 0)
         return Response(
             reply.body, status_code=reply.status, media_type=reply.media_type, headers={"x-request-id": call.id}

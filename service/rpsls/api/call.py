@@ -1,7 +1,8 @@
 """One request: who sends it, what they may spend, and the work done on their behalf."""
 
+import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cached_property
 from ipaddress import ip_address, ip_network
@@ -10,6 +11,7 @@ from secrets import token_hex
 from time import monotonic
 from typing import Annotated, Any, TypeVar, TypeVarTuple
 
+from litestar.types import Receive
 from msgspec import Meta, Struct
 
 from rpsls.api.services import Services
@@ -69,9 +71,10 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
 
 class Call:
     body_size = 0
+    _charged = False
 
-    def __init__(self, scope: Any, services: Services) -> None:
-        self.scope, self.services = scope, services
+    def __init__(self, scope: Any, receive: Receive, services: Services) -> None:
+        self.scope, self.receive, self.services = scope, receive, services
         self.method: str = scope["method"]
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
         self.address: str = scope["client"][0] if scope["client"] else ""
@@ -121,14 +124,35 @@ class Call:
         """Call a module-level function: in place, or if the work is heavy in a worker process."""
         if not heavy:
             return function(*args)
-        # Analysis needs no stored data, so it goes on without Redis. The queue still bounds it.
-        with suppress(StoreUnavailable, StoreFull):
-            await self._spend("heavy analyses", self.services.settings.analyses_per_minute)
+        if not self._charged:
+            self._charged = True
+            # Analysis needs no stored data, so it goes on without Redis. The queue still bounds it.
+            with suppress(StoreUnavailable, StoreFull):
+                await self._spend("heavy analyses", self.services.settings.analyses_per_minute)
         return await self.services.workers.run(function, *args)
 
     async def analyse(self, function: Callable[[*Args, Budget], T], *args: *Args, heavy: bool) -> T:
         """Like `compute`, with a `Budget` as the last argument, which starts when the work does."""
-        return await self.compute(_budgeted, self.services.settings.work_seconds, function, args, heavy=heavy)
+        job = _budgeted, self.services.settings.work_seconds, function, args
+        # Even a small analysis may be the first to import a numeric library, which would stall the event loop.
+        return await (self.compute(*job, heavy=True) if heavy else asyncio.to_thread(*job))
+
+    async def while_connected(self, wait: Awaitable[T]) -> T | None:
+        """What the wait gives, or None as soon as the client has hung up."""
+
+        async def listen() -> None:
+            while (await self.receive())["type"] != "http.disconnect":
+                pass
+            patience.reschedule(0)
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as patience:
+                listener = asyncio.create_task(listen())
+                try:
+                    return await wait
+                finally:
+                    listener.cancel()
+        return None
 
     async def _spend(self, activity: str, per_minute: int) -> None:
         if self.services.settings.rate_limit == "on":

@@ -26,7 +26,17 @@ from msgspec import Struct, json
 from msgspec.structs import fields
 
 from rpsls.api.call import Call
-from rpsls.api.inputs import REQUIRED, SMALL, In, Parameter, Token, decode_body, query_of, read_body
+from rpsls.api.inputs import (
+    MAX_DECODED_IN_PLACE,
+    REQUIRED,
+    SMALL,
+    In,
+    Parameter,
+    Token,
+    decode_as,
+    decode_body,
+    query_of,
+)
 from rpsls.api.replies import EVENT_STREAM, JSON, Content, Created, Events, explain
 from rpsls.api.services import Services
 from rpsls.match.refusals import WrongToken
@@ -111,15 +121,15 @@ class Route:
         strict = bytes if self.body in (None, bytes) else partial(decode_body, json.Decoder(self.body))
         self._decode: Callable[[bytes], object] = about.decode or strict
 
-    async def answer(self, call: Call, receive: Receive) -> Content | Events:
-        reply = await self.handler(**await self._arguments(call, receive))
+    async def answer(self, call: Call) -> Content | Events:
+        reply = await self.handler(**await self._arguments(call))
         if isinstance(reply, Content | Events):
             return reply
         if reply is None:
             return Content(b"", JSON, 204)
         return Content(_encode(reply.value), JSON, 201) if isinstance(reply, Created) else Content(_encode(reply), JSON)
 
-    async def _arguments(self, call: Call, receive: Receive) -> dict[str, Any]:
+    async def _arguments(self, call: Call) -> dict[str, Any]:
         arguments = {name: getattr(call.services, service) for name, service in self._services.items()}
         if self._wants_call:
             arguments["call"] = call
@@ -140,9 +150,12 @@ class Route:
             arguments["query"] = self.query(**{field.name: arguments.pop(field.name) for field in self._query_fields})
         if self.body:
             declared = call.headers.get(b"content-length", b"0")
-            body = await read_body(receive, declared, self.about.max_body, call.services.settings.body_seconds)
+            body = await call.services.bodies.read(call.receive, declared, self.about.max_body)
             call.body_size = len(body)
-            arguments["body"] = self._decode(body)
+            if len(body) > MAX_DECODED_IN_PLACE and self.body is not bytes:
+                arguments["body"] = await call.compute(decode_as, self.body, body, heavy=True)
+            else:
+                arguments["body"] = self._decode(body)
         return arguments
 
 
@@ -163,12 +176,12 @@ def mount(routes: Sequence[Route], services: Services) -> list[ASGIRouteHandler]
 
 def _endpoint(methods: Mapping[str, Route], services: Services) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
     async def endpoint(scope: Scope, receive: Receive, send: Send) -> None:
-        started, call = perf_counter(), Call(scope, services)
+        started, call = perf_counter(), Call(scope, receive, services)
         chosen, code = methods.get(call.method), None
         try:
             if not chosen:
                 raise MethodNotAllowed(f"This route takes {', '.join(methods)}")
-            reply = await chosen.answer(call, receive)
+            reply = await chosen.answer(call)
         except Problem as problem:
             reply, code = explain(problem, None if chosen else {"allow": ", ".join(methods)}), problem.code
         except Exception:
@@ -179,7 +192,7 @@ def _endpoint(methods: Mapping[str, Route], services: Services) -> Callable[[Sco
         if isinstance(reply, Content):
             await _send_content(reply, call, send)
         else:
-            await _send_events(reply, call, receive, send)
+            await _send_events(reply, call, send)
 
     return endpoint
 
@@ -194,7 +207,7 @@ async def _send_content(reply: Content, call: Call, send: Send) -> None:
     await send({"type": "http.response.body", "body": reply.body, "more_body": False})
 
 
-async def _send_events(events: Events, call: Call, receive: Receive, send: Send) -> None:
+async def _send_events(events: Events, call: Call, send: Send) -> None:
     async def chunks() -> AsyncIterator[bytes]:
         yield events.first
         async for chunk in events.rest:
@@ -203,5 +216,5 @@ async def _send_events(events: Events, call: Call, receive: Receive, send: Send)
     headers = {"x-request-id": call.id, "cache-control": "no-store", "x-accel-buffering": "no"}
     async with aclosing(events.rest):
         await ASGIStreamingResponse(iterator=chunks(), media_type=EVENT_STREAM, headers=headers)(
-            call.scope, receive, send
+            call.scope, call.receive, send
         )

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from types import FrameType
 
+from rpsls.api.inputs import Bodies
 from rpsls.api.journal import Journal
 from rpsls.api.watchers import Watchers
 from rpsls.api.workers import Workers, follow_parent
@@ -35,6 +36,7 @@ class Services:
         self.pulse = Pulse(self.database)
         self.watches = Watches(self.database.topology)
         self.matches = Matches(self.database, self.rule_sets, self.pulse, self.watches)
+        self.bodies = Bodies(settings.body_seconds)
         self.workers = Workers(settings)
         self.watchers = Watchers(settings)
         self.journal = Journal(logged=settings.access_log == "on")

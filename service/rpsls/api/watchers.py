@@ -8,8 +8,8 @@ from rpsls import metrics
 from rpsls.problems import TryLater
 from rpsls.settings import Settings
 
-# A request that its client has abandoned is held until its time is up, so a seat needs some to spare.
-PER_SEAT = 16
+# A stream and a held request, and both again for a client whose connections were lost without a word.
+PER_SEAT = 4
 
 
 class TooManyWatchers(TryLater):
@@ -27,10 +27,12 @@ class Watchers:
 
     @contextmanager
     def place(self, client: str, seat: tuple[str, str] | None) -> Iterator[None]:
-        caps = {seat: PER_SEAT} if seat else {None: self._in_all, client: self._per_client}
+        """Past its own places, a seat takes a spectator's."""
+        seated = seat and self._open[seat] < PER_SEAT
+        caps = {seat: PER_SEAT} if seated else {None: self._in_all, client: self._per_client}
         for holder, cap in caps.items():
             if self._open[holder] >= cap:
-                whose = "this seat" if seat else "one client" if holder else "spectators"
+                whose = "spectators" if holder is None else "one client"
                 raise TooManyWatchers(f"This server holds at most {cap:,} requests open for {whose}", retry_after=2)
         for holder in caps:
             self._open[holder] += 1

@@ -73,6 +73,7 @@ def serve(**flags: str | None) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
+            http="rpsls.api.connections:Connection",
             ws="none",
             lifespan="on",
             log_config=LOGGING,

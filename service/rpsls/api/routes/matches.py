@@ -31,6 +31,8 @@ from rpsls.store.waiting import Waiter
 # Both are well inside the minute after which proxies commonly drop a quiet connection.
 MAX_WAIT = 30
 KEEP_ALIVE_SECONDS = 15
+# Only a wait that outlasts this pays for noticing that its client has gone.
+BRIEF_WAIT = 0.5
 MAX_ROUNDS_IN_PLACE = 500
 
 READING = (UnknownMatch, StoreUnavailable, StoreFull)
@@ -122,7 +124,7 @@ async def get_match(
         if seen.match.version > known or seen.match.result:
             return _view(seen)
         with _place(call, seen.match, token):
-            return _view(await waiter.until(_newer_than(known), wait) or await matches.get(match_id))
+            return _view(await _hold(call, waiter, _newer_than(known), wait) or await matches.get(match_id))
 
 
 @route("GET", "/v1/matches/{id}/events", raises=[*READING, TooManyWatchers], media_types=[EVENT_STREAM])
@@ -192,11 +194,16 @@ class _Turn(Struct, frozen=True, gc=False):
             if not self._is_over(seen.match):
                 # The write is saved, so a seat that has too many requests open gets its reply early, and no error.
                 with suppress(TooManyWatchers), _place(call, seen.match, self.token):
-                    seen = await waiter.until(self._is_over, self.wait) or await matches.get(self.match_id)
+                    seen = await _hold(call, waiter, self._is_over, self.wait) or await matches.get(self.match_id)
             return _view(seen)
 
     def _is_over(self, match: Match) -> bool:
         return not match.is_in(self.phase, self.number)
+
+
+async def _hold(call: Call, waiter: Waiter, wanted: Callable[[Match], bool], seconds: float) -> Snapshot | None:
+    news = await waiter.until(wanted, min(seconds, BRIEF_WAIT))
+    return news or await call.while_connected(waiter.until(wanted, seconds - BRIEF_WAIT))
 
 
 async def _events(match_id: str, call: Call, token: str, last: int | None) -> AsyncGenerator[bytes, None]:
@@ -231,6 +238,6 @@ def _newer_than(version: int) -> Callable[[Match], bool]:
 
 def _place(call: Call, match: Match, token: str) -> AbstractContextManager[None]:
     try:
-        return call.services.watchers.place("", (match.id, match.seat_of(token)))
+        return call.services.watchers.place(call.client, (match.id, match.seat_of(token)))
     except WrongToken:
         return call.services.watchers.place(call.client, None)
