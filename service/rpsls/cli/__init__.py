@@ -4,11 +4,12 @@ import click
 
 from rpsls.cli.check import check, verify
 from rpsls.cli.convert import convert, draw, generate
+from rpsls.cli.play import play
 from rpsls.cli.resolve import resolve
 from rpsls.cli.serve import serve
 
 
-@click.group(commands=[check, convert, draw, generate, resolve, verify, serve])
+@click.group(commands=[check, convert, draw, generate, play, resolve, verify, serve])
 @click.version_option(package_name="rpsls")
 def main() -> None:
     """Rock Paper Scissors Lizard Spock, and any game like it."""

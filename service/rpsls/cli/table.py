@@ -1,0 +1,130 @@
+"""A match as a conversation in the terminal."""
+
+import textwrap
+
+import click
+
+from rpsls.cli.files import printable
+from rpsls.client import Client, ClientError, Match, Seat
+from rpsls.client.errors import insist
+from rpsls.match.seats import OTHER, SEATS
+from rpsls.match.seats import Seat as Side
+from rpsls.text import counted
+
+RESIGN = "/resign"
+
+_REASONS = {
+    "score": "",
+    "timeout": ": time ran out",
+    "resigned": " by resignation",
+    "round-limit": " at the round limit",
+    "expired": ": it did not start in time",
+    "cancelled": ": it was cancelled",
+}
+
+
+def play(seat: Seat) -> None:
+    if seat.match.status == "waiting":
+        _await_opponent(seat)
+    if seat.match.seats.b.joined:
+        _introduce(seat.match, seat.side)
+        _tell_round(seat.match, seat.side)
+    if not seat.match.result:
+        # A no-break space keeps each number on the line of its move.
+        menu = "  ".join(f"{number}\xa0{move}" for number, move in enumerate(seat.moves, 1))
+        for line in textwrap.wrap(menu, 79, break_on_hyphens=False):
+            _say(line.replace("\xa0", " "))
+        _say(f"Type a move or its number, or {RESIGN}. Ctrl-C leaves, and keeps your seat.")
+    while not seat.match.result:
+        _take_turn(seat)
+    _tell_result(seat.match, seat.side)
+
+
+def watch(client: Client, match_id: str) -> None:
+    last = None
+    for match in client.watch(match_id):
+        if not match.seats.b.joined and not last:
+            _say("Waiting for a second player...")
+        if match.seats.b.joined and not (last and last.seats.b.joined):
+            _introduce(match, None)
+        if match.last_round and match.last_round != (last and last.last_round):
+            insist(client.verify_round(match), f"Round {match.last_round.round} does not follow from its commitments")
+            _tell_round(match, None)
+        last = match
+    _tell_result(match, None)
+
+
+def _await_opponent(seat: Seat) -> None:
+    if seat.invite_link:
+        _say("Send your friend this link, to open in a browser or with `rpsls play 'LINK'`:")
+        _say(f"  {seat.invite_link}")
+        _say(f"Anyone may watch at {seat.invite_link.partition('&invite=')[0]}")
+    try:
+        _say("Waiting for your friend..." if seat.invite else "Waiting for a stranger...")
+        next(match for match in seat.watch() if match.status != "waiting")
+    except KeyboardInterrupt:
+        if seat.invite:
+            raise
+        # Otherwise the next stranger would be seated opposite an empty chair.
+        seat.resign()
+
+
+def _take_turn(seat: Seat) -> None:
+    match = seat.match
+    if typed := seat.pending:
+        _say(f"Round {match.round}: you chose {typed}.")
+    else:
+        left = ((match.deadline or match.server_time) - match.server_time).total_seconds()
+        clock = f", {left:.0f} s" if left < 3600 else ""
+        typed = click.prompt(f"Round {match.round}{clock}").strip()
+    if typed == RESIGN:
+        seat.resign()
+        return
+    # A move that is named by a number keeps its name.
+    numbered = {str(number): move for number, move in enumerate(seat.moves, 1)} | {move: move for move in seat.moves}
+    try:
+        if seat.play(numbered.get(typed, typed)):
+            _tell_round(seat.match, seat.side)
+    except ClientError as error:
+        if error.code != "unknown-move":
+            raise
+        _say(error.detail)
+
+
+def _introduce(match: Match, side: Side | None) -> None:
+    first, second = _in_order(side)
+    _say(f"{_name(match, first, side)} against {_name(match, second, side)}, best of {match.best_of}.", bold=True)
+
+
+def _tell_round(match: Match, side: Side | None) -> None:
+    if played := match.last_round:
+        plays = ", ".join(f"{_name(match, seat, side)}: {played[seat].move}" for seat in _in_order(side))
+        colour = None if played.outcome == "draw" or not side else "green" if played.outcome == side else "red"
+        _say(f"  {plays}. {played.text}. {_score(match, side)} (verified)", fg=colour)
+
+
+def _tell_result(match: Match, side: Side | None) -> None:
+    assert match.result
+    outcome, reason = match.result.outcome, match.result.reason
+    if outcome == "a" or outcome == "b":
+        verdict = f"{_name(match, outcome, side)} {'win' if outcome == side else 'wins'} the match"
+    else:
+        verdict = "The match is a draw" if outcome == "draw" else "The match is void"
+    score = f" {_score(match, side)} after {counted(match.last_round.round, 'round')}." if match.last_round else ""
+    _say(f"{verdict}{_REASONS.get(reason, f' ({reason})')}.{score}", bold=True)
+
+
+def _in_order(side: Side | None) -> tuple[Side, Side]:
+    return (side, OTHER[side]) if side else SEATS
+
+
+def _name(match: Match, seat: Side, side: Side | None) -> str:
+    return "You" if seat == side else match.seats[seat].name or f"Player {seat.upper()}"
+
+
+def _score(match: Match, side: Side | None) -> str:
+    return "-".join(str(match.seats[seat].score) for seat in _in_order(side))
+
+
+def _say(text: str, fg: str | None = None, bold: bool | None = None) -> None:
+    click.secho(printable(text), fg=fg, bold=bold)
