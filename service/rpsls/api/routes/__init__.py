@@ -1,10 +1,25 @@
 """Every route, in the order of the OpenAPI document. A module's name is its routes' tag."""
 
-from rpsls.api.routes import census, chairs, classic, design, exports, matches, page, rules, seating, service
+from rpsls.api.routes import (
+    balance,
+    census,
+    chairs,
+    classic,
+    design,
+    exports,
+    imports,
+    matches,
+    page,
+    rules,
+    seating,
+    service,
+)
 from rpsls.api.routing import Route
 
 _MODULES = (
     rules,
+    balance,
+    imports,
     exports,
     design,
     census,
