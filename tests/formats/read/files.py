@@ -76,17 +76,25 @@ TABLES = {
     "names only across": "Rock,Paper,Scissors\n0,-1,1\n1,0,-1\n-1,1,0",
     "names only down": "Rock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0",
     "numbered rows": "#,Move,Rock,Paper,Scissors\n1,Rock,D,L,W\n2,Paper,W,D,L\n3,Scissors,L,W,D",
+    "names on the right": "Rock,Paper,Scissors,Move\n0,-1,1,Rock\n1,0,-1,Paper\n-1,1,0,Scissors",
+    "losses in brackets": chart("1.0", "(1.0)", "0"),
+    "losses with the sign last": chart("1", "1-", "0"),
+    "in a code fence": f"```csv\n{WORDS}```",
     "totals": ",Rock,Paper,Scissors,Total\nRock,0,-1,1,0\nPaper,1,0,-1,0\nScissors,-1,1,0,0\nTotal,0,0,0,0",
     "pairs": PAIRS,
     "pairs, loser first": "Loser,Verb,Winner\nScissors,crushes,Rock\nPaper,cuts,Scissors\nRock,covers,Paper",
     "pairs as win and lose": "lose,win\nScissors,Rock\nPaper,Scissors\nRock,Paper",
     "pairs with a result": "p1,p2,result\nRock,Paper,lose\nRock,Scissors,win\nPaper,Scissors,lose\nRock,Rock,draw",
     "pairs with the winner": "a,b,winner\nRock,Paper,Paper\nRock,Scissors,Rock\nPaper,Scissors,Scissors",
+    "pairs with the winning side": "Player,Computer,Winner\nRock,Paper,Computer\nRock,Scissors,Player\n"
+    "Paper,Scissors,Computer",
+    "lists with totals": LISTS + "Total,3,3",
     "clauses": "Rock,crushes,Scissors\nScissors,cuts,Paper\nRock,is covered by,Paper",
     "clauses that all say beats": "Rock,beats,Scissors\nScissors,beats,Paper\nPaper,beats,Rock",
     "lists": LISTS,
     "lists of losses": "id,name,weak_against\n1,Rock,2\n2,Paper,3\n3,Scissors,1",
-    "lists with no heading for the move": ",Loses to,Beats\nRock,Paper,Scissors\nPaper,Scissors,Rock\nScissors,Rock,Paper",
+    "lists with no heading for the move": ",Loses to,Beats\nRock,Paper,Scissors\nPaper,Scissors,Rock\n"
+    "Scissors,Rock,Paper",
 }
 
 TREES = {
@@ -108,18 +116,23 @@ TREES = {
     "records by id": "r: {name: Rock, beats: [s]}\np: {name: Paper, beats: [r]}\ns: {name: Scissors, beats: [p]}",
     "list of records": "- {name: rock, beats: scissors, wins: 9}\n- {name: paper, beats: rock, wins: 0}\n"
     "- {name: scissors, beats: paper, wins: 4}",
+    "named records": "name: House moves\nmoves:\n- {name: rock, beats: [scissors]}\n- {name: paper, beats: [rock]}\n"
+    "- {name: scissors, beats: [paper]}",
     "wrapped records": '{"data": {"choices": [{"id": 1, "title": "Rock", "defeats": [{"id": 3, "verb": "crushes"}]},'
     '{"id": 2, "title": "Paper", "defeats": [{"id": 1}]}, {"id": 3, "title": "Scissors", "defeats": [2]}]}}',
     "records of results": "- {name: Rock, vs: [{opponent: Paper, result: lose}, {opponent: Scissors, result: win}]}\n"
     "- {name: Paper, vs: [{opponent: Scissors, result: lose}]}\n- {name: Scissors, vs: []}",
-    "records as rows": "- {move: Rock, Rock: 0, Paper: -1, Scissors: 1}\n- {move: Paper, Rock: 1, Paper: 0, Scissors: -1}\n"
+    "records as rows": "- {move: Rock, Rock: 0, Paper: -1, Scissors: 1}\n"
+    "- {move: Paper, Rock: 1, Paper: 0, Scissors: -1}\n"
     "- {move: Scissors, Rock: -1, Paper: 1, Scissors: 0}",
     "one key each": "- rock: [scissors]\n- paper: [rock]\n- scissors: [paper]",
-    "one record each": "- rock: {strongAgainst: Scissors}\n- paper: {strongAgainst: Rock}\n- scissors: {strongAgainst: Paper}",
+    "one record each": "- rock: {strongAgainst: Scissors}\n- paper: {strongAgainst: Rock}\n"
+    "- scissors: {strongAgainst: Paper}",
     "rules": "- {loser: rock, winner: paper}\n- {loser: paper, winner: scissors}\n- {loser: scissors, winner: rock}",
     "pairs under a word": '{"wins": [["rock", "scissors"], ["scissors", "paper"], ["paper", "rock"]]}',
     "names and a matrix": "moves: [rock, paper, scissors]\npayoffs: [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]",
-    "sentences": "moves: [rock, paper, scissors]\nrules:\n- Rock crushes scissors\n- Paper covers rock\n- Scissors cut paper",
+    "sentences": "moves: [rock, paper, scissors]\nrules:\n- Rock crushes scissors\n- Paper covers rock\n"
+    "- Scissors cut paper",
     "anchors": "---\n# ours\nrock: &r {beats: [scissors]}\npaper: {<<: *r, beats: [rock]}\nscissors: {beats: [paper]}",
 }
 
@@ -132,12 +145,18 @@ PROSE = {
     "articles": "1. The rock smashes the scissors!\n2. The scissors cut the paper!\n3. The paper wraps the rock!",
     "dressed": "* 🪨 **Rock** crushes `Scissors` (Rock wins)\n* _Scissors_ cut [Paper](p.md)\n* Paper covers Rock",
     "colons": "Rock beats: Scissors\nPaper beats: Rock\nScissors beats: Paper",
+    "a lead-in": "Scissors cuts paper\nPaper covers rock\nAnd as it always has rock crushes scissors",
+    "capitals": "ROCK POUNDS ON SCISSORS.\nSCISSORS SLICE UP PAPER.\nPAPER GOES ROUND ROCK.",
     "chain": "Rock > Scissors > Paper > Rock",
-    "readme": "# Rock Paper Scissors\n\nRock Paper Scissors\n\nPlayers choose secretly. Pick rock, paper, or scissors.\n\n"
+    "readme": "# Rock Paper Scissors\n\nRock Paper Scissors\n\n"
+    "Players choose secretly. Pick rock, paper, or scissors.\n\n"
     "## Rules\n\nThe rules: rock beats scissors, scissors beat paper, and paper beats rock.\n\n"
-    "If both pick rock, it is a tie. Whoever wins two rounds wins the match.\n\n| Key | Does |\n|---|---|\n| q | quits |",
-    "a heading for each move": "## Rock\nRock beats Scissors\n## Paper\nPaper beats Rock\n## Scissors\nScissors beat Paper",
-    "markdown chart": "Intro.\n\n| You \\ Them | Rock | Paper | Scissors |\n|:-|:-:|--|--|\n| **Rock** | Tie | Lose | Win |\n"
+    "If both pick rock, it is a tie. Whoever wins two rounds wins the match.\n\n| Key | Does |\n|---|---|\n"
+    "| q | quits |",
+    "a heading for each move": "## Rock\nRock beats Scissors\n## Paper\nPaper beats Rock\n## Scissors\n"
+    "Scissors beat Paper",
+    "markdown chart": "Intro.\n\n| You \\ Them | Rock | Paper | Scissors |\n|:-|:-:|--|--|\n"
+    "| **Rock** | Tie | Lose | Win |\n"
     "| **Paper** | Win | Tie | Lose |\n| **Scissors** | Lose | Win | Tie |\n\nOutro.",
     "markdown lists": "Move | Wins against\n--- | ---\nRock | crushes Scissors ✂️\nPaper | 🪨 Rock\nScissors | *Paper*",
 }

@@ -32,3 +32,7 @@ def test_mistakes_are_findings_with_their_line():
 @pytest.mark.parametrize("text", ["digraph {\na -> }", "digraph {\na -> b", "digraph { a -> b }\ndigraph { b -> a }"])
 def test_bad_syntax_is_refused_with_its_line(text):
     assert refusal(text).detail.startswith("Line 2")
+
+
+def test_a_number_for_a_label_is_a_weight():
+    assert said('digraph { a -> b [label=2]; b -> c [label="0.5"]; c -> a }') == {"a>b:2", "b>c:0.5", "c>a"}

@@ -80,7 +80,7 @@ def test_what_is_no_charset_is_refused(charset):
     "text",
     [
         "Shopping list\n\nMilk, eggs and a newspaper.",
-        "# Tool\n\nIt reads files. This one beats nothing at all.\nThe id wins over names here.\nRun it.\nEnjoy it now.",
+        "# Tool\n\nIt reads files. This one beats nothing.\nThe id wins over names here.\nRun it.\nEnjoy it now.",
         '{"name": "app", "version": "1.0", "files": ["a.js", "b.js", "c.js"]}',
         "city,people\nOslo,700000\nBergen,290000",
     ],
@@ -103,6 +103,8 @@ PAST_LIMITS = {
     "aliases": (BOMB, "alias"),
     "alias of itself": ("a: &a [*a]", "alias"),
     "values": ("[" + "1," * 2_000_000 + "1]", "more values"),
+    "lines": ("a,b\n" * 200_000, "130,050 lines"),
+    "line": ("Rock beats " + "Paper, " * 10_000, "Line 1 has more than 65,536"),
     "columns": ("a," * 1000, "larger than any rule set"),
     "moves in a graph": (f"digraph {{ {' -> '.join(MANY)} }}", "255 moves"),
     "moves in a list": ("winner,loser\n" + "".join(f"{name},m0\n" for name in MANY), "255 moves"),

@@ -22,6 +22,7 @@ def weighing(weight):
         (chart("2", "0.5", "1"), 1.5),
         (chart("2×", "½×", "½×"), 1.5),
         (chart("2x", "", ""), None),
+        (chart("200%", "50%", "100%"), 150),
         (",Rock,Paper,Scissors\nRock,5,3,7\nPaper,,5,3\nScissors,,,5", 4),
     ],
 )
@@ -50,7 +51,7 @@ def test_a_gap_among_written_ones_is_not_a_one():
     assert found(",a,b,c\na,1,2,1\nb,0.5,1,2\nc,1,,1") == [("missing-pair", None)]
 
 
-@pytest.mark.parametrize("corner", ["Defender", "Defending \\ Attacking", "opponent / me", "Loses to"])
+@pytest.mark.parametrize("corner", ["Defender", "Defending \\ Attacking", "opponent / me", "P2 \\ P1", "Loses to"])
 def test_a_corner_that_names_the_other_side_is_asked_about(corner):
     assert refusal(chart("1", "-1", "0", corner)).field == "direction"
     assert said(chart("1", "-1", "0", corner), direction="loses-to") == BACKWARDS
@@ -131,3 +132,16 @@ def test_markdown_tables_are_chosen_by_their_headings():
     text = f"## Old\n{table.format('a', 'b')}\n## New\n{table.format('b', 'a')}"
     assert '"Old" or "New"' in refusal(text).detail
     assert said(text, set="new") == {"b>a"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Rows lose to columns\n" + WORDS, ",,Rock,Paper,Scissors\nDefender,Rock,D,L,W\n,Paper,W,D,L\n,Scissors,L,W,D"],
+)
+def test_words_around_a_chart_can_put_its_direction_in_doubt(text):
+    assert refusal(text).field == "direction"
+    assert said(text, direction="loses-to") == BACKWARDS
+
+
+def test_a_quote_left_open_is_refused_with_its_row():
+    assert "row 2" in refusal(WORDS.replace("draw,lose,win", 'draw,lose,"win')).detail

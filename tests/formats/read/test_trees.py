@@ -60,6 +60,10 @@ BY_ID = """
         BY_ID,
         '["rock", "scissors", "paper"]',
         "order:\n- rock\n- scissors\n- paper",
+        "weaknessChart: {rock: scissors, scissors: paper, paper: rock}",
+        "winningMoves: {rock: scissors, scissors: paper, paper: rock}",
+        "defense: {chart: {rock: {scissors: 1}, scissors: {paper: 1}, paper: {rock: 1}}}",
+        "rock: {damageTaken: {scissors: 2x}}\nscissors: {damageTaken: {paper: 2x}}\npaper: {damageTaken: {rock: 2x}}",
         "counters: {rock: scissors, scissors: paper, paper: rock}",
         '[["rock", "scissors"], ["scissors", "paper"], ["paper", "rock"]]',
         '{"links": [{"source": "rock", "target": "scissors"}, {"source": "scissors", "target": "paper"},'
@@ -106,3 +110,11 @@ def test_sparse_multipliers():
 @pytest.mark.parametrize(("text", "place"), [('{"a": ["b"],\n}', "Line 2"), ("a: [b\nb: [a]", "Line 2")])
 def test_bad_syntax_is_refused_with_its_line(text, place):
     assert refusal(text).detail.startswith(place)
+
+
+def test_a_verb_holds_for_the_rest_of_its_list():
+    assert said("owl: loses to rat, fox\nrat: beats fox\nfox: beats owl") == {"rat>owl", "fox>owl", "rat>fox"}
+
+
+def test_keys_may_be_in_any_case():
+    assert said('{"Rules": [{"Winner": "a", "Loser": "b"}], "Ties": [["a", "c"], ["b", "c"]]}') == {"a>b", "a=c", "b=c"}

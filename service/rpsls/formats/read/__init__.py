@@ -48,7 +48,7 @@ def read(data: bytes, options: Options = Options()) -> Reading:  # noqa: B008 (i
     """Read a file. Mistakes in its rules are findings, and a refusal's `field` is the option that may settle it."""
     if len(data) > MAX_BYTES:
         raise TooLarge(f"The file is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
-    text = _decode(data, options.charset or "UTF-8")
+    text = _unfenced(_decode(data, options.charset or "UTF-8"))
     if not text.strip():
         raise Unreadable("The file is empty")
     kind = options.format or detect(text)
@@ -72,3 +72,9 @@ def _decode(data: bytes, charset: str) -> str:
     if re.search("[\0\ud800-\udfff]", text):
         raise Unreadable(f"Read as {charset}, the file is not text. {advice}", "charset")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _unfenced(text: str) -> str:
+    """Without the code fence that comes along when a whole file is copied from a page. Lines keep their numbers."""
+    match = re.fullmatch(r"(\s*+)```\w*+ *+(\n.*)```\s*+", text, re.DOTALL)
+    return match[1] + match[2] if match and "```" not in match[2] else text

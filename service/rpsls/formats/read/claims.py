@@ -1,20 +1,21 @@
 """What a file says of its moves, and where it says it. Every reader fills one of these."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct, ValidationError, convert
 from rapidfuzz import fuzz, process
 
 from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Ambiguous, Options, Unreadable
-from rpsls.formats.read.words import LOSS, TIE, WIN, loose, quoted, some
+from rpsls.formats.read.words import LOSS, TIE, WIN, hints_at_losses, loose, quoted, some
 from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MAX_WEIGHT, UNIT, MoveDraft, RuleDraft, RuleSetDraft, decimal
 from rpsls.rules.findings import Findings
 from rpsls.rules.names import fold
 from rpsls.rules.review import Origins, Review, TooManyMoves, review
-from rpsls.text import Name, Phrase
+from rpsls.text import MAX_NAME, Name, Phrase
 
+_MAX_PHRASE = get_args(Phrase)[1].max_length
 _CLASSIC_REVERSED = {("scissors", "rock"), ("rock", "paper"), ("paper", "scissors")}
 
 
@@ -49,6 +50,7 @@ class Claims:
         self._checked: set[tuple[str, str]] = set()
         self._said = 0
         self._used_direction = False
+        self._doubt: str | None = None
 
     def declare(self, name: Text, aliases: Iterable[str] = (), gesture: str | None = None) -> None:
         """Add a move from the file's own list of them."""
@@ -108,7 +110,7 @@ class Claims:
             try:
                 convert(text, Name if kind == "name" else Phrase)
             except ValidationError:
-                most = (Name if kind == "name" else Phrase).__metadata__[0].max_length  # type: ignore[attr-defined]
+                most = MAX_NAME if kind == "name" else _MAX_PHRASE
                 raise Unreadable(
                     f"The {kind} {quoted(text)} at {place} must be one line of 1 to {most} characters, "
                     "with no control characters"
@@ -116,9 +118,14 @@ class Claims:
             self._checked.add((text, kind))
         return text
 
+    def consider(self, text: str, *, names_rows: bool = True) -> None:
+        """Take note of a key, title or corner, which may put the usual direction in doubt."""
+        if hints_at_losses(text, names_rows=names_rows):
+            self._doubt = f"The file says {quoted(text)}: does each row, key or tail beat what follows, or lose to it?"
+
     def direction(self, question: str | None = None) -> int:
         """The side of whatever comes first, where no word gives it. With a question, there is no convention either."""
-        if question and self.options.direction is None:
+        if (question := question or self._doubt) and self.options.direction is None:
             raise Ambiguous(f'{question} Set direction to "beats" or "loses-to".', "direction")
         self._used_direction = True
         return LOSS if self.options.direction == "loses-to" else WIN

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Options, Unreadable
+from rpsls.formats.read.prose import check_lines
 from rpsls.formats.read.table import MAX_CELLS, MAX_COLUMNS, Row, read_table
 from rpsls.rules.document import MAX_MOVES
 
@@ -26,6 +27,7 @@ def separator_of(text: str) -> str:
 
 
 def read_delimited(text: str, options: Options) -> Claims | None:
+    check_lines(text)
     claims = Claims(options)
     return claims if read_table(_rows(text), claims) else None
 
@@ -33,7 +35,7 @@ def read_delimited(text: str, options: Options) -> Claims | None:
 def _rows(text: str) -> list[Row]:
     reader = csv.reader(StringIO(text), delimiter=separator_of(text), skipinitialspace=True)
     rows: list[Row] = []
-    cells = 0
+    cells, unpaired_quote = 0, text.count('"') % 2
     try:
         for number, row in enumerate(reader, 1):
             while row and not row[-1].strip():
@@ -41,6 +43,8 @@ def _rows(text: str) -> list[Row]:
             cells += len(row)
             if len(row) > MAX_COLUMNS or cells > MAX_CELLS:
                 raise Unreadable(f"By row {number:,} the table is larger than any rule set of {MAX_MOVES} moves")
+            if row and unpaired_quote and "\n" in row[-1].strip():
+                raise Unreadable(f"A quote in row {number:,} is never closed")
             if row:
                 places = (f"cell {letters}{number}" for letters in _COLUMNS)
                 rows.append(

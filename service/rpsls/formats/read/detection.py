@@ -10,7 +10,7 @@ from rpsls.formats.read.sentences import QUOTED_RULE
 from rpsls.formats.read.words import side_of
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 60, 1000
-_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+(?:[]["{]|-?[0-9.]++\s*+[],]))')
+_JSON = re.compile(r'(?:\s++|//.*+)*+(?:\{\s*+["}]|\[\s*+(?:[]["{]|-?[0-9.]++\s*+[],]))')
 _YAML_OPENING = re.compile(r"\{|\[[^][]*+\]\s*+$|%YAML")
 _YAML_KEY = re.compile(r"""\s*+(?:- ++)*+("[^"]*+"|'[^']*+'|[^\s"'*][^:,;\t]*+) *+:(?:\s|$)""")
 _YAML_OTHER = re.compile(r"\s++[^*\s]|- [^*]|[]}]")

@@ -6,16 +6,16 @@ from html import unescape
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from rpsls.formats.read.chart import number_of, phrase_of
+from rpsls.formats.read.chart import phrase_of
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import MAX_DEPTH, MAX_VALUES, Text
+from rpsls.formats.read.numbers import number_of
 from rpsls.formats.read.options import Options, Unreadable
-from rpsls.formats.read.words import LOSS, TIE, quoted, side_of_key
+from rpsls.formats.read.words import TIE, WIN, quoted
 
 _COMMENTS = r"(?:\s++|//[^\n]*+|\#[^\n]*+|/\*.*?\*/)*+"
-OPENING = re.compile(
-    rf'{_COMMENTS}(?:strict\s++)?(?:di)?graph\b{_COMMENTS}(?:"(?:[^"\\]|\\.)*+"|[\w.]*+){_COMMENTS}\{{', re.S | re.I
-)
+_HEAD = rf'(?:strict\s++)?(?:di)?graph\b{_COMMENTS}(?:"(?:[^"\\]|\\.)*+"|[\w.]*+)'
+OPENING = re.compile(rf"{_COMMENTS}{_HEAD}{_COMMENTS}\{{", re.DOTALL | re.IGNORECASE)
 _TOKEN = re.compile(
     rf"""{_COMMENTS}(?:
       "(?P<string>(?:[^"\\]|\\.)*+)"
@@ -66,6 +66,10 @@ def _unescaped(text: str, breaks: str | None = None) -> str:
     return re.sub(r"(?s)\\(.)", lambda match: escapes.get(match[1], match[0]), text).strip()
 
 
+def _label(text: str) -> str:
+    return re.sub(r"&#?\w{1,8};", lambda entity: unescape(entity[0]), _unescaped(text, " ")).replace("\n", " ").strip()
+
+
 class _Graph:
     """One method for each rule of DOT's grammar."""
 
@@ -73,7 +77,6 @@ class _Graph:
         self.claims = claims
         self.tokens = _tokens(source)
         self.next = next(self.tokens)
-        self.side: int | None = None
 
     def read(self) -> None:
         self.skip("strict")
@@ -83,7 +86,7 @@ class _Graph:
         if self.next.kind == _ID:
             name = self.name()
             self.claims.name = self.claims.check(name.text, "name", name.place) if name.text else None
-            self.side = side_of_key(name.text) if side_of_key(name.text) == LOSS else None
+            self.claims.consider(name.text)
         self.block({}, 1)
         self.skip(";")
         self.take(_END)
@@ -101,7 +104,9 @@ class _Graph:
         while not self.skip("}"):
             if self.skip("edge"):
                 defaults = defaults | self.attributes()
-            elif self.skip("node") or self.skip("graph"):
+            elif self.skip("graph"):
+                self.claims.consider(self.attributes().get("label", ""), names_rows=False)
+            elif self.skip("node"):
                 self.attributes()
             elif not self.skip(";"):
                 nodes |= {node.text: node for node in self.statement(defaults, depth)}
@@ -128,11 +133,11 @@ class _Graph:
         if self.skip("subgraph") or self.next.kind == "{":
             self.skip(_ID)
             return self.block(defaults, depth + 1)
-        nodes = []
+        nodes: list[Text] = []
         while not nodes or self.skip(","):
             nodes.append(self.name())
             if self.skip("="):
-                self.string()
+                self.claims.consider(self.string(), names_rows=False)
                 self.skip(",")
                 return []
             while self.skip(":"):
@@ -143,23 +148,22 @@ class _Graph:
         if attributes.get("dir") == "back":
             tail, head = head, tail
         move = self.claims.mention(tail)
-        label = attributes.get("label") or attributes.get("xlabel") or ""
-        label = re.sub(r"&#?\w{1,8};", lambda entity: unescape(entity[0]), _unescaped(label, " ")).replace("\n", " ")
-        said, verb = phrase_of(move, label, head.text) if label else (None, None)
-        weight = None
+        label = _label(attributes.get("label", ""))
         if margin := attributes.get("margin_won"):
-            if (number := number_of(margin)) is None:
+            # This says who won, whatever the verb.
+            if (weight := number_of(margin)) is None:
                 raise Unreadable(f"The margin_won {quoted(margin)} at {head.place} is not a number")
-            said, verb, weight = 1, label if "label" in attributes else None, float(number)
+            side: int | None = WIN
+            verb = label or None
+        else:
+            label = label or _label(attributes.get("xlabel", ""))
+            weight = number_of(label) if label[:1].isdigit() else None
+            side, verb = phrase_of(move, label, head.text) if label and weight is None else (None, None)
         if attributes.get("dir") in ("none", "both"):
-            said = TIE
-        elif said is None and self.side == LOSS and not label:
-            said = self.claims.direction(
-                "The graph's name suggests losses: does an arrow's tail beat its head, or lose to it?"
-            )
-        elif said is None:
-            said = 1 if label and not self.claims.options.direction else self.claims.direction()
-        self.claims.add(move, said, head, verb, weight)
+            self.claims.add(move, TIE, head)
+        else:
+            side = self.claims.direction() if side is None else side
+            self.claims.add(move, side, head, verb, None if weight is None else float(weight))
 
     def attributes(self) -> Attributes:
         attributes = {}

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import Fields, Items, Node, Text
 from rpsls.formats.read.options import Unreadable
-from rpsls.formats.read.words import NOTHING, ROLES, plain, some
-from rpsls.rules.document import MAX_MOVES
+from rpsls.formats.read.prose import unescaped
+from rpsls.formats.read.words import LOSS, NOTHING, ROLES, TIE, plain, side_of, some
+from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
 from rpsls.rules.names import fold
 from rpsls.text import MAX_NAME
 
 _PART = re.compile(r"(?:\\.|\([^()]{0,256}\)|[^,;\n])++")
 _JOINT = re.compile(r"(?:^| )(?:and|or) |(?<!\\)[&/|+]", re.IGNORECASE)
-_ASIDE = re.compile(r"((?:\\.|[^\\(])++)\((?:by )?([^()]*)\)")
+_ASIDE = re.compile(r"((?:\\.|[^\\(])++)\((by )?([^()]*)\)")
 _OPPONENT_KEY = re.compile(r"\b(?:other|opponent|target|against|vs|loser|enemy|to)\b")
 
 
@@ -29,7 +30,11 @@ class Entry(NamedTuple):
 def entries(node: Node, claims: Claims) -> Iterator[Entry]:
     match node:
         case Text():
-            yield from _written(node, claims)
+            verb = ""
+            for entry in _written(node, claims):
+                # In `loses to Paper, Spock` the verb holds until the next one.
+                verb = entry.remark or (verb if verb and side_of(verb) in (LOSS, TIE) else "")
+                yield Entry(entry.opponent, verb, entry.weight)
         case Items():
             for item in node.items:
                 yield from entries(item, claims)
@@ -77,6 +82,8 @@ def _written(cell: Text, claims: Claims) -> Iterator[Entry]:
     if cell.escaped is None and claims.find(cell.text):
         yield Entry(cell)
         return
+    if cell.text.count(",") > MAX_PAIRS:
+        raise Unreadable(f"The list at {cell.place} is longer than any rule set needs")
     for part in _PART.finditer(cell.escaped or cell.text.replace("\\", "\\\\")):
         whole = _entry(part[0], cell.place, claims)
         if claims.find(whole.opponent.text) and not _JOINT.search(whole.remark + " "):
@@ -84,32 +91,24 @@ def _written(cell: Text, claims: Claims) -> Iterator[Entry]:
             continue
         for piece in _JOINT.split(part[0], MAX_MOVES):
             entry = _entry(piece, cell.place, claims)
-            if claims.find(entry.opponent.text) and not claims.find(entry.remark.partition(" ")[0]):
+            if claims.find(entry.opponent.text):
                 yield entry
-            elif len(words := _unescaped(piece).split()) > 1 and all(map(claims.find, words)):
+            elif len(words := unescaped(piece).split()) > 1 and all(map(claims.find, words)):
                 yield from (Entry(Text(word, cell.place)) for word in words)
             elif fold(entry.opponent.text) not in NOTHING:
-                yield Entry(Text(_unescaped(piece), cell.place))
+                yield Entry(Text(unescaped(piece), cell.place))
 
 
 def _entry(escaped: str, place: str, claims: Claims) -> Entry:
-    text, aside = _unescaped(escaped), ""
-    if (match := _ASIDE.fullmatch(escaped.strip())) and (
-        match[2][:1] != "" and "(by " in escaped or not claims.find(text)
-    ):
-        text, aside = _unescaped(match[1]), _unescaped(match[2])
+    text, aside = unescaped(escaped), ""
+    if (match := _ASIDE.fullmatch(escaped.strip())) and (match[2] or not claims.find(text)):
+        text, aside = unescaped(match[1]), unescaped(match[3])
     remark, weight = ("", aside) if aside[:1].isdigit() else (aside, "")
-    if not claims.find(text) and len(text) <= 2 * MAX_NAME:
-        words = text.rstrip(".").split()
+    words = text.rstrip(".").split()
+    if not claims.find(text) and len(text) <= 2 * MAX_NAME and not (words[1:] and all(map(claims.find, words))):
         for start in range(len(words)):
             verb, name = " ".join(words[:start]), " ".join(words[start:])
-            # A verb is lower case or ends in s, which keeps a misspelt `Giant Lizard` from being Lizard.
-            if claims.find(name) and (not verb or words[0].endswith("s") or words[start - 1] in ("by", "to")):
+            # Asking for something like a verb keeps an unknown `Giant Lizard` from being Lizard.
+            if claims.find(name) and (not verb or words[0].endswith("s") or side_of(verb) is not None):
                 return Entry(Text(name, place), verb or remark, weight)
-            if start and claims.find(verb) and all(map(claims.find, words)):
-                break
     return Entry(Text(text, place), remark, weight)
-
-
-def _unescaped(text: str) -> str:
-    return (re.sub(r"\\(.)", r"\1", text) if "\\" in text else text).strip()

@@ -36,6 +36,7 @@ def _tables(lines: list[str], options: Options) -> Iterator[Found]:
             body = list(takewhile(lambda i: i + 1 == len(lines) or not RULER.fullmatch(lines[i + 1]), rest))
             end = max(body, default=index)
             claims = Claims(options)
+            claims.consider(heading, names_rows=False)
             try:
                 if sum(lines[i].count("|") for i in (index - 1, *body)) > MAX_CELLS:
                     raise Unreadable(f"The table at line {index:,} is larger than any rule set")

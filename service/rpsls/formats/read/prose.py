@@ -9,7 +9,9 @@ from rpsls.formats.read.options import Unreadable
 from rpsls.rules.document import MAX_PAIRS
 from rpsls.text import Name
 
-MAX_LINES = 3 * MAX_PAIRS
+# Room for every pair with an empty line after it, and for a table's row that lists every move.
+MAX_LINES = 2 * MAX_PAIRS
+MAX_LINE = 2**16
 
 _MARK = re.compile(
     r"""
@@ -26,10 +28,17 @@ _MARK = re.compile(
 _HEADING = re.compile(r" {0,3}#{1,6} (.*)")
 
 
-def lines_of(text: str) -> list[str]:
-    """The lines, with those in comments left empty."""
+def check_lines(text: str) -> None:
     if text.count("\n") > MAX_LINES:
         raise Unreadable(f"The file has more than {MAX_LINES:,} lines, which is the limit")
+    if long := re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
+        number = text.count("\n", 0, long.start()) + 1
+        raise Unreadable(f"Line {number:,} has more than {MAX_LINE:,} characters, which is the limit")
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines, with those in comments left empty."""
+    check_lines(text)
     comment = r"(?ms)^ *+<!--.*?(?:-->|\Z)"
     return re.sub(comment, lambda match: "\n" * match[0].count("\n"), text).split("\n")
 

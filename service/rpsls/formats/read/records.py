@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, combinations
 
-from rpsls.formats.read.chart import Cell, is_result, number_of, phrase_of, read_chart
+from rpsls.formats.read.chart import Cell, is_result, phrase_of, read_chart
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.entries import Entry, entries
 from rpsls.formats.read.nodes import Node, Text, texts
+from rpsls.formats.read.numbers import number_of
 from rpsls.formats.read.options import Ambiguous, Unreadable
 from rpsls.formats.read.words import LOSS, ROLES, TIE, WIN, is_vivid, plain, quoted, side_of_key, some
 from rpsls.rules.document import MAX_MOVES
@@ -26,7 +27,7 @@ MAX_KEYS = 2 * MAX_MOVES
 def read_records(records: Sequence[Record], claims: Claims) -> bool:
     """Whether the records are rules at all."""
     keys = list(dict.fromkeys(chain(*records)))
-    if len(keys) > MAX_KEYS:
+    if not 0 < len(keys) <= MAX_KEYS:
         return False
     winner, loser = _key(keys, "winner"), _key(keys, "loser")
     if not (winner and loser) and len(keys) == 2 and sorted(side_of_key(key) or 0 for key in keys) == [LOSS, WIN]:
@@ -119,10 +120,12 @@ def _read_pairings(records: Sequence[Record], keys: list[str], claims: Claims) -
     if len(pairs) != 1 or OWN_KEY in keys:
         return False
     first, second = pairs[0]
-    lists = [
-        (claims.mention(_required(r, first)), Entry(_required(r, second), _text(r, result), _text(r, weight)))
-        for r in records
-    ]
+    winners = {fold(first): "win", fold(second): "lose"}
+    lists = []
+    for record in records:
+        remark = winners.get(fold(_text(record, result)), _text(record, result))
+        entry = Entry(_required(record, second), remark, _text(record, weight))
+        lists.append((claims.mention(_required(record, first)), entry))
     if result and all(entry.remark and not entry.weight for _, entry in lists):
         _read_cells(lists, claims, first)
         claims.notes.append(f"The move is under {quoted(first)} and its opponent under {quoted(second)}.")

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import DecodeError, json
 
 from rpsls.formats.read.claims import Claims
-from rpsls.formats.read.nodes import Text
+from rpsls.formats.read.nodes import MAX_VALUES, Text
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.prose import heading_of, lines_of, title_of, unescaped, unmarked
 from rpsls.formats.read.sets import choose
@@ -25,19 +25,20 @@ _ASIDE = re.compile(r"\((?!by [0-9])[^()]*+\)|:[a-z_]++:|[\"“”\u200b-\u200d\
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)")
 _JOINT = re.compile(r"((?<![0-9]),|,(?![0-9])|(?<!\S)(?:and|but|while|whereas|&)(?!\S))", re.IGNORECASE)
 _WEIGHT = re.compile(r"(?<= )\(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?$")
-_SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "→": None, "=>": None}
+_SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=>": None}
 _ARTICLES = ("the", "a", "an")
 # A phrase with one of these is no plain statement of a win, unless it is a known phrase.
 _HEDGE = re.compile(
     r"\b(?:is|are|was|were|be|gets?|has|have|do|does|not|never|cannot|t|no|nor|if|when|unless|or|vs|v|versus|against"
     r"|meets?|plays?|faces?|means?|then|than|to|from|by|loo?ses?|lost|ties?|draws?|may|might|should|who|whoever|which|that)\b"
 )
+_CONDITION = re.compile(r"\b(?:not|never|t|no|if|when|unless|whether|suppose|false)\b")
 _AFTERTHOUGHT = ("by", "with", "because", "as", "since", "in", "into", "up", "down", "apart", "too", "-", "–", "—")
 _MAX_WORDS = 24
 
 
 class _Rule(NamedTuple):
-    """An arrow has no side but what convention gives it."""
+    """An arrow or an unknown verb has no side but what convention gives it."""
 
     subject: str
     verb: str | None
@@ -72,7 +73,10 @@ def read_sentences(text: str, options: Options) -> Claims | None:
 def read_lines(sections: dict[str, list[Text]], options: Options) -> Claims | None:
     """Lines by the heading they are under. Sections that each give the same rules anew are separate rule sets."""
     exact = {line: rule for lines in sections.values() for line in lines if (rule := _quoted_rule(line))}
-    free = {line: _sentences(line.text) for lines in sections.values() for line in lines if line not in exact}
+    prose = [line for lines in sections.values() for line in lines if line not in exact]
+    if sum(line.text.count(mark) for line in prose for mark in " ,") > MAX_VALUES:
+        raise Unreadable(f"The file has more than {MAX_VALUES:,} words, which is the limit")
+    free = {line: _sentences(line.text) for line in prose}
     names = _names([sentence for sentences in free.values() for sentence in sentences], exact.values())
 
     rules: dict[str, list[_Rule]] = defaultdict(list)
@@ -105,13 +109,11 @@ def _quoted_rule(line: Text) -> _Rule | None:
 
 def _sentences(line: str) -> list[list[_Piece]]:
     text = _ASIDE.sub(" ", unescaped(unmarked(_BULLET.sub("", line))))
-    if text.count(",") + text.count(".") > 2 * MAX_PAIRS:
-        raise Unreadable(f"A line has more than {MAX_PAIRS:,} rules, which is the limit")
     sentences = []
     for sentence in filter(str.strip, _STOP.split(text)):
         pieces = []
         for part in _JOINT.split(sentence)[::2]:
-            part = " ".join(re.sub(r"([-=]?>|[<→])", r" \1 ", part).split())
+            part = " ".join(re.sub(r"(-->|[-=]?>|[<→])", r" \1 ", part).split())
             weight = _WEIGHT.search(part)
             words = (part[: weight.start()] if weight else part).split()
             # `Rules: Rock beats Scissors` starts again after its colon, which `Rock: crushes Scissors` does not.
@@ -161,8 +163,7 @@ def _rule(subject: str, verb: str, opponent: str, weight: str | None, place: str
     if verb in _SIGNS:
         return _Rule(subject, None, _SIGNS[verb], opponent, weight, place)
     side = side_of(verb)
-    own = verb if side is None else verb.lower() if side == WIN else None
-    return _Rule(subject, own, WIN if side is None else side, opponent, weight, place)
+    return _Rule(subject, verb if side is None else verb.lower(), side, opponent, weight, place)
 
 
 def _names(sentences: list[list[_Piece]], exact: Iterable[_Rule]) -> set[str]:
@@ -192,7 +193,14 @@ def _names(sentences: list[list[_Piece]], exact: Iterable[_Rule]) -> set[str]:
     # Where there is little else, even a name that comes once is a move.
     if not moves and (2 * plain_rules > len(sentences) or len(sentences) == 1 == len(partners) - 1):
         moves = with_known_verb or set(partners)
-    return sure | moves
+    return sure | moves | _openers(sentences)
+
+
+def _openers(sentences: list[list[_Piece]]) -> set[str]:
+    """In a bare list of rules, with no verbs that we know, the moves are the words that both start and end them."""
+    starts = [fold(pieces[0].words[0]) for pieces in sentences if pieces]
+    moves = set(starts) & {fold(piece.words[-1]) for pieces in sentences for piece in pieces if piece.words[1:]}
+    return moves if len(moves) > 2 and 3 * sum(start in moves for start in starts) > 2 * len(starts) else set()
 
 
 def _parse(pieces: list[_Piece], names: set[str], place: str) -> tuple[list[_Rule], bool]:
@@ -240,13 +248,17 @@ def _clause(words: Sequence[str], names: set[str], continues: bool) -> tuple[str
     start = next((end for end in range(len(words) - 2, 0, -1) if name(words[:end])), 0)
     ends = [end for end in range(len(words), start, -1) if end == len(words) or words[end].lower() in _AFTERTHOUGHT]
     spans = ((middle, end) for end in ends for middle in range(start + 1, end) if name(words[middle:end]))
-    if (start or (continues and not parts)) and (span := next(spans, None)):
+    goes_on = continues and (not parts or not (_knows(parts[1]) or words[0].istitle()))
+    if (start or goes_on) and (span := next(spans, None)):
         verb = words[start : span[0]]
         # In `Rock beats Giant Lizard` the name is not Lizard.
         if not (verb[-1].istitle() and not verb[-1].endswith("s")):
             return name(words[:start]), " ".join(verb), name(words[slice(*span)])
     if parts and (fold(parts[0]) in names or fold(parts[2]) in names):
         return parts
+    if len(words) > 3 and name(words[-3:-2]) and _knows(words[-2]) and name(words[-1:]):
+        # `As it always has Rock crushes Scissors`, but not `It is not true that ...`.
+        return ("", "", "") if _CONDITION.search(plain(" ".join(words[:-3]))) else (words[-3], words[-2], words[-1])
     if continues and 1 < len(words) <= 3 and _knows(words[0]):
         return "", words[0], _bare(words[1:])
     is_name = len(_bare(words).split()) == 1 or all(word.istitle() for word in words)
@@ -266,7 +278,7 @@ def _claims(rules: list[_Rule], skipped: list[tuple[Text, bool]], options: Optio
         side = claims.direction() if rule.side is None else rule.side
         weight = float(rule.weight.replace(",", ".")) if rule.weight else None
         subject = claims.mention(Text(rule.subject, rule.place))
-        claims.add(subject, side, Text(rule.opponent, rule.place), rule.verb if side else None, weight)
+        claims.add(subject, side, Text(rule.opponent, rule.place), rule.verb if side == WIN else None, weight)
     for line, doubtful in skipped:
         if doubtful:
             message = f"{quoted(line.text.strip())} names moves, but not all of it could be read as rules"

@@ -21,23 +21,21 @@ from rpsls.text import counted
 
 _MOVES_KEYS = ("moves", "names", "choices", "gestures", "shapes", "elements", "types", "weapons", "options", "items")
 _ORDER_KEYS = (*_MOVES_KEYS, "order", "cycle", "circle", "")
-# "Rock's counters" beat Rock, but "Rock counters" is what Rock does.
-_TWO_FACED = re.compile(r"\b(?:counters?|winners?|losers?|defen[dcs]\w*|resist\w*|immun\w*|enem\w*|threats?)\b")
 
 
 def read_tree(root: Node, options: Options) -> Claims | None:
-    return choose(_search(root, "", {}, options), options) or choose(_orders(root, "", options), options)
+    return choose(_search(root, [""], {}, options), options) or choose(_orders(root, "", options), options)
 
 
-def _search(node: Node, key: str, around: Record, options: Options) -> list[Found]:
+def _search(node: Node, path: list[str], around: Record, options: Options) -> list[Found]:
     """The rule sets in a node. `around` is the mapping that holds it, which may give its moves, name and ties."""
-    if isinstance(node, Text):
+    if isinstance(node, Text) or (isinstance(node, Fields) and not node.pairs):
         return []
-    record = _record(node) if isinstance(node, Fields) else {}
+    record = _plain_record(node)
     if _is_document(record):
-        return _search(record["rules"], "rules", record, options)
+        return _search(record["rules"], ["rules"], record, options)
     try:
-        if claims := _read(node, key, around, options):
+        if claims := _read(node, path, around, options):
             return [("", claims)]
     except Problem as problem:
         return [("", problem)]
@@ -46,7 +44,7 @@ def _search(node: Node, key: str, around: Record, options: Options) -> list[Foun
         children = ((_label(item) or str(n), item) for n, item in enumerate(node.items, 1) if not texts(item))
     else:
         children = ((name.text, value) for name, value in node.pairs if side_of_key(name.text) != TIE)
-    groups = ((name, _search(child, name, record, options)) for name, child in children)
+    groups = ((name, _search(child, [*path, name], record, options)) for name, child in children)
     fruitful = list(islice(((name, found) for name, found in groups if found), MAX_SETS + 1))
     # A rule set's name has only the keys that tell it from the others.
     if len(fruitful) == 1 and len(fruitful[0][1]) > 1:
@@ -54,8 +52,10 @@ def _search(node: Node, key: str, around: Record, options: Options) -> list[Foun
     return [(f"{name}.{inner}" if len(found) > 1 else name, one) for name, found in fruitful for inner, one in found]
 
 
-def _read(node: Items | Fields, key: str, around: Record, options: Options) -> Claims | None:
-    claims = Claims(options)
+def _read(node: Items | Fields, path: list[str], around: Record, options: Options) -> Claims | None:
+    claims, key = Claims(options), path[-1]
+    for wrapper in path:
+        claims.consider(wrapper)
     items = node.items if isinstance(node, Items) else ()
     if lines := texts(node):
         sentences = all(len(line.text.split()) > 2 or ">" in line.text for line in lines)
@@ -63,7 +63,7 @@ def _read(node: Items | Fields, key: str, around: Record, options: Options) -> C
     if isinstance(node, Fields):
         found = _read_mapping(node.pairs, key, around, claims)
     elif not items:
-        found = key == "rules" and _is_document(around)
+        found = plain(key) == "rules" and _is_document(around)
         if found:
             claims.how = "a list of rules"
             _declare(around, claims)
@@ -82,9 +82,9 @@ def _read_objects(objects: list[Fields], count: int, key: str, around: Record, c
     if all(len(item.pairs) == 1 for item in objects):
         return _read_mapping([item.pairs[0] for item in objects], key, around, claims, repeats=True)
     records = [_record(item, claims) for item in objects if item.pairs]
-    if key == "rules":
+    if plain(key) == "rules":
         _declare(around, claims)
-    return bool(records) and read_records(records, claims)
+    return read_records(records, claims)
 
 
 def _read_rows(rows: list[list[Text]], key: str, around: Record, claims: Claims) -> bool:
@@ -106,17 +106,15 @@ def _read_mapping(
                 claims.declare(name)
         _admit_listed(around, claims)
         lists = [(claims.mention(name), entry) for name, value in pairs for entry in entries(value, claims)]
-        question = f"Under {quoted(key)}, does each move beat the moves it lists, or lose to them?"
         side = side_of_key(key)
-        doubt = side is None and _TWO_FACED.search(plain(key))
-        read_lists(lists, side, claims, key if side is not None or doubt else "", question if doubt else None)
+        read_lists(lists, side, claims, "" if side is None else key)
         return True
 
     sides = [(name.text, v) for name, v in pairs if side_of_key(name.text) is not None and isinstance(v, Fields)]
     if len(sides) > 1 and all(_keyed_by_moves(value.pairs) for _, value in sides):
         by_move: dict[str, dict[str, Node]] = {}
-        for side_key, value in sides:
-            for name, opponents in value.pairs:
+        for side_key, mapping in sides:
+            for name, opponents in mapping.pairs:
                 record = by_move.setdefault(fold(name.text), {OWN_KEY: name})
                 record[side_key] = Items([record.get(side_key, Text("", "")), opponents], name.place)
         return read_records(list(by_move.values()), claims)
@@ -136,7 +134,7 @@ def _sided(record: Record) -> bool:
 
 
 def _keyed_by_moves(pairs: Sequence[tuple[Text, Node]]) -> bool:
-    """Whether at least half of the values that say anything start by naming other keys."""
+    """Whether the values name other keys: most of them, or any if all are lists of names."""
     names = {fold(name.text) for name, _ in pairs}
 
     def mentions(value: Node, depth: int = 0) -> Iterator[str]:
@@ -147,12 +145,13 @@ def _keyed_by_moves(pairs: Sequence[tuple[Text, Node]]) -> bool:
         elif isinstance(value, Items) and not depth:
             yield from (name for item in value.items[:MAX_MOVES] for name in mentions(item, 1))
         elif isinstance(value, Fields):
-            yield from (fold(key.text) for key, _ in value.pairs)
+            yield from (fold(key.text) for key, _ in value.pairs if not depth or len(value.pairs) == 1)
             yield from (fold(v.text) for _, v in value.pairs if depth and isinstance(v, Text))
 
     spoken = [(fold(name.text), value) for name, value in pairs if next(mentions(value), "")]
     linked = sum(any(name in names and name != own for name in mentions(value)) for own, value in spoken)
-    return linked > 0 and (2 * linked >= len(spoken) or all(texts(value) for _, value in spoken))
+    alike = len({type(value) for _, value in spoken}) == 1
+    return linked > 0 and (2 * linked + alike > len(spoken) or all(texts(value) for _, value in spoken))
 
 
 def _record(node: Fields, claims: Claims | None = None) -> Record:
@@ -165,6 +164,10 @@ def _record(node: Fields, claims: Claims | None = None) -> Record:
     return {key: found[0] if len(found) == 1 else Items(found, found[1].place) for key, found in values.items()}
 
 
+def _plain_record(node: Node) -> Record:
+    return {plain(key): value for key, value in _record(node).items()} if isinstance(node, Fields) else {}
+
+
 def _is_document(record: Record) -> bool:
     """Whether this is shaped like our own document, whatever its moves are called."""
     rules = record.get("rules")
@@ -172,7 +175,7 @@ def _is_document(record: Record) -> bool:
         return False
     if not rules.items:
         return "ties" in record or "unlisted" in record
-    return isinstance(rules.items[0], Fields) and "winner" in _record(rules.items[0])
+    return isinstance(rules.items[0], Fields) and "winner" in _plain_record(rules.items[0])
 
 
 def _scalar(record: Record, key: str) -> Text | None:
@@ -181,7 +184,7 @@ def _scalar(record: Record, key: str) -> Text | None:
 
 
 def _label(node: Node) -> str:
-    record = _record(node) if isinstance(node, Fields) else {}
+    record = _plain_record(node)
     return next((name.text for key in (*ROLES["name"], "id") if (name := _scalar(record, key))), "")
 
 
@@ -196,7 +199,7 @@ def _declare(around: Record, claims: Claims) -> None:
     """The moves that are listed beside the rules."""
     moves = next((around[key] for key in _MOVES_KEYS if key in around), None)
     for item in moves.items if isinstance(moves, Items) else ():
-        record = _record(item, claims) if isinstance(item, Fields) else {}
+        record = _plain_record(item)
         name = item if isinstance(item, Text) else Text(_label(item), item.place)
         gesture, identity = _scalar(record, "gesture"), _scalar(record, "id")
         claims.declare(name, [alias.text for alias in texts(record.get("aliases"))], gesture.text if gesture else None)
@@ -225,7 +228,7 @@ def _read_surroundings(around: Record, key: str, claims: Claims) -> None:
         if len(pair := texts(tie)) != 2:
             raise Unreadable(f"The tie at {tie.place} must be a list of two moves")
         claims.add(claims.mention(pair[0]), TIE, pair[1])
-    used = (key, "name", "credit", "unlisted", "ties", "draws", *_MOVES_KEYS)
+    used = (plain(key), "name", "credit", "unlisted", "ties", "draws", *_MOVES_KEYS)
     claims.ignore("keys", (name for name in around if name not in used))
 
 

@@ -25,6 +25,7 @@ _TITLE_ROWS = 20
 _SUMMARY = re.compile(
     r"(?:grand )?(?:totals?|sum|average|avg|mean|overall|net|wins|losses|ties|draws|score|rank|tier|notes?|comments?)\b"
 )
+_TOTALS = ("total", "totals", "sum", "average")
 _ROLE_WORDS = frozenset(word for words in ROLES.values() for word in words)
 _BLANK = Text("", "")
 _QUESTION = "No heading says which column wins: does the first move in each row beat the next, or lose to it?"
@@ -40,8 +41,12 @@ def read_table(table: Sequence[Row], claims: Claims, side: int | None = None) ->
         headings = [cell.text for cell in header if cell.text]
         if len(headings) < 2 or not body:
             continue
+        for row in rows[max(start - 1, 0) : start]:
+            claims.consider(" ".join(cell.text for cell in row), names_rows=False)
         worded = [side_of_key(text) is not None or plain(text) in _ROLE_WORDS for text in headings]
-        if not all(worded) and (column := _label_column(header, body)) is not None:
+        if not all(worded) and (grid := _labels_first(header, body)):
+            _read_grid(grid[0], grid[1:], 0, claims)
+        elif not all(worded) and (column := _label_column(header, body)) is not None:
             _read_grid(header, body, column, claims)
         elif not (any(worded) and _is_header(header, body) and read_records(_records(header, body, claims), claims)):
             continue
@@ -116,10 +121,21 @@ def _label_column(header: Row, body: Sequence[Row]) -> int | None:
     return None
 
 
+def _labels_first(header: Row, body: Sequence[Row]) -> list[Row] | None:
+    """A chart whose rows are named in some later column, with that column moved to the front."""
+    named = [i for i, cell in enumerate(body[0]) if 0 < i < len(header) and cell.text and not is_result(cell.text)]
+    if len(named) != 1 or len(body) > MAX_MOVES or plain(header[0].text) in ("", *OWN_CORNERS, *ROLES["id"]):
+        return None
+    grid: list[Row] = [[_at(row, named[0]), *row[: named[0]], *row[named[0] + 1 :]] for row in (header, *body)]
+    return grid if _label_column(grid[0], grid[1:]) == 0 else None
+
+
 def _read_grid(header: Row, body: Sequence[Row], column: int, claims: Claims) -> None:
     if column < 0:
         header, column = [_BLANK, *header], 0
     corner, headings = header[column], header[column + 1 :]
+    for cell in body[0][:column]:
+        claims.consider(cell.text)
     across = {fold(cell.text) for cell in headings}
     down = {fold(_at(row, column).text) for row in body}
 
@@ -127,7 +143,7 @@ def _read_grid(header: Row, body: Sequence[Row], column: int, claims: Claims) ->
         """`Net` or `Score` may be a move, if it is both a row and a column."""
         words = plain(cell.text)
         if fold(cell.text) in opposite:
-            return plain(corner.text) not in OWN_CORNERS and words in ("total", "totals", "sum", "average")
+            return plain(corner.text) not in OWN_CORNERS and words in _TOTALS
         return bool(_SUMMARY.match(words))
 
     def is_extra(row: Row) -> bool:
@@ -206,20 +222,25 @@ def _is_header(header: Row, body: Sequence[Row]) -> bool:
     below = {fold(cell.text) for row in body for cell in row}
     headings = [fold(cell.text) for cell in header if cell.text]
     usual = [text for text in headings if plain(text) in _ROLE_WORDS or side_of_key(text) is not None]
-    return all(text in usual or text not in below for text in headings) and len(header) >= min(map(len, body))
+    named = any(plain(text) in _ROLE_WORDS and text not in below for text in headings)
+    return (named or all(text in usual or text not in below for text in headings)) and len(header) >= min(
+        map(len, body)
+    )
 
 
 def _records(header: Row, body: Sequence[Row], claims: Claims) -> list[Record]:
     mentioned = {fold(cell.text) for row in body for cell in row[1:]}
-    notes = [row for row in body if len(row) == 1 and _is_note(row, mentioned)]
-    claims.ignore("rows", (row[0].text for row in notes))
+
+    def is_extra(row: Row) -> bool:
+        total = row is body[-1] and _name(row[0]) in _TOTALS and not any(_name(row[0]) in text for text in mentioned)
+        return total or (len(row) == 1 and _is_note(row, mentioned))
+
+    claims.ignore("rows", (row[0].text for row in filter(is_extra, body)))
     keys = [cell.text or f"column {number}" for number, cell in enumerate(header, 1)]
     # Where there is one list and it comes last, it may run on into further cells.
     runs_on = [key for key in keys if side_of_key(key) is not None] == keys[-1:]
     records: list[Record] = []
-    for row in body:
-        if len(row) == 1 and _is_note(row, mentioned):
-            continue
+    for row in filterfalse(is_extra, body):
         if not runs_on:
             _refuse_strays(row, header, _first(row).text)
         record: dict[str, Node] = {}
@@ -271,8 +292,9 @@ def _named_square(rows: Sequence[Row]) -> list[Row] | None:
     """A chart whose moves are named only across, only down or not at all, with the missing names filled in."""
 
     def results(part: Sequence[Row], skip: int) -> bool:
-        cells = [cell.text for row in part for cell in row[skip:] if cell.text not in NOTHING]
-        return max(map(len, part)) == len(part) + skip and 4 * sum(map(is_result, cells)) > 3 * len(cells)
+        filled = ([cell.text for cell in row[skip:] if cell.text not in NOTHING] for row in part)
+        square = max(map(len, part)) == len(part) + skip
+        return square and all(3 * sum(map(is_result, cells)) > 2 * len(cells) - (not cells) for cells in filled)
 
     if len(rows) > MAX_MOVES + 1:
         return None

@@ -9,8 +9,11 @@ import yaml
 from rpsls.formats.read.nodes import MAX_DEPTH, MAX_VALUES, Fields, Items, Node, Text
 from rpsls.formats.read.options import Unreadable
 from rpsls.rules.document import MAX_PAIRS
+from rpsls.text import MAX_NAME
 
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:]++')
+# The size of a file does not bound what its aliases repeat, so they get a smaller allowance.
+_ALIAS_COST = 10
 _TOO_MANY = "The file has more values than any rule set needs"
 _TOO_DEEP = f"The file is nested more than {MAX_DEPTH} deep, which is the limit"
 
@@ -33,7 +36,7 @@ class _Builder:
         children.append(node)
         self.size += size
         if self.size > MAX_VALUES or len(children) > MAX_PAIRS:
-            raise Unreadable(f"{_TOO_MANY} (by {node.place}, counting each alias in full)")
+            raise Unreadable(f"{_TOO_MANY} (by {node.place}, counting what aliases repeat)")
 
     def open(self, keyed: bool, place: str) -> None:
         if len(self._open) > MAX_DEPTH:
@@ -103,11 +106,13 @@ def parse_yaml(text: str) -> Node:
     opened: list[tuple[str | None, int]] = []
     try:
         for event in yaml.parse(text, yaml.CBaseLoader):
-            place = f"line {event.start_mark.line + 1}, column {event.start_mark.column + 1}"
+            mark = event.start_mark
+            place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else ""
             if isinstance(event, yaml.ScalarEvent):
                 null = not event.style and event.value in ("null", "~") and builder.expects_value
-                anchors[event.anchor] = Text("" if null else event.value.strip(), place), 1
-                builder.add(*anchors[event.anchor])
+                scalar = Text("" if null else event.value.strip(), place)
+                anchors[event.anchor] = scalar, 1 + len(scalar.text) // MAX_NAME
+                builder.add(scalar)
             elif isinstance(event, yaml.CollectionStartEvent):
                 opened.append((event.anchor, builder.size))
                 builder.open(isinstance(event, yaml.MappingStartEvent), place)
@@ -117,7 +122,8 @@ def parse_yaml(text: str) -> Node:
             elif isinstance(event, yaml.AliasEvent):
                 if event.anchor not in anchors:
                     raise Unreadable(f"The alias at {place} has no finished anchor before it", "format")
-                builder.add(*anchors[event.anchor])
+                node, size = anchors[event.anchor]
+                builder.add(node, _ALIAS_COST * size)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise Unreadable(f"Line {line:,} is not YAML: {error.problem}", "format") from None

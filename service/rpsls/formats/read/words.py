@@ -14,11 +14,11 @@ _IS = "(?:(?:is|are|gets?|will be|can be) )"
 _WILL = "(?:(?:will|can|always|also) )"
 _PHRASES = {
     TIE: rf"{_IS}?(?:ties?|tied|draws?|drawn|equals?|even|neutral)(?: with| {_AGAINST})?",
-    LOSS: rf"{_WILL}?(?:loo?ses?|lost|losing|loss|losses|falls?|yields?|succumbs?|dies?)(?: {_AGAINST})?|fears?"
+    LOSS: rf"{_WILL}?(?:loo?ses?|lost|losing(?= )|loss|losses|falls?|yields?|succumbs?|dies?)(?: {_AGAINST})?|fears?"
     rf"|{_IS}?(?:weak|weaker|vulnerable|bad|inferior|not very effective)(?: than| {_AGAINST})?|weakness(?:es)?"
     rf"|{_IS}?(?:\w+ed|beaten|beat|eaten|cut|broken|burnt|bitten|blown|overcome)(?: \w+)? by"
     rf"|{_IS}\w+(?: \w+)? by|predators?",
-    WIN: rf"{_WILL}?(?:beats?|defeats?|trumps?|(?:wins?|winning|triumphs?|prevails?)(?: {_AGAINST})?)"
+    WIN: rf"{_WILL}?(?:beats?|defeats?|trumps?|(?:wins?|winning(?= )|triumphs?|prevails?)(?: {_AGAINST})?)"
     rf"|{_IS}?(?:strong|stronger|good|superior|(?:super )?effective)(?: than| {_AGAINST})?|strengths?|prey",
 }
 # These say who wins, and are worth keeping as the rule's own verb.
@@ -27,6 +27,15 @@ _VIVID = (
 )
 _SIDES = {side: re.compile(phrases) for side, phrases in _PHRASES.items()}
 _VERB = re.compile(_VIVID)
+
+# Words near the rules which hint that they are told from the loser's side, without saying so for certain.
+_HINT = re.compile(
+    r"\b(?:weakness\w*|weak|loo?ses? (?:to|against)|losing|winning moves?|(?:beaten|defeated|countered) by|taken"
+    r"|beats me|counters|resist\w*|immun\w*|vulnerab\w*|(?:to|at) the winner|columns? (?:beats?|wins?))\b"
+)
+_OTHER_SIDE = re.compile(
+    r"(?:defen[dcs]\w*|def|opp|opponents?|enem\w+|computer|cpu|target|losers?|columns?|them|p 2|player 2|counter)\b"
+)
 
 _OUTCOMES = {
     WIN: "w|win|wins|won|victory|you win|first|p 1|player 1|player 1 wins|p 1 wins|row|row wins|+|>|✓|✔|✅",
@@ -79,6 +88,13 @@ def side_of_key(key: str) -> int | None:
     return side_of(re.sub(r"^(?:what |who )?it |(?: (?:\d+|ids?|list|map|table|moves|s))+$", "", plain(key)))
 
 
+def hints_at_losses(text: str, *, names_rows: bool) -> bool:
+    """A corner or key that names the rows gives a hint too, if it names the other side first."""
+    words = plain(text)
+    one_sided = _HINT.search(words) and not re.search("strong|strength", words)
+    return bool(one_sided or (names_rows and (_OTHER_SIDE.match(words) or side_of_key(text) == LOSS)))
+
+
 def is_vivid(verb: str) -> bool:
     return bool(_VERB.fullmatch(plain(verb)))
 
@@ -90,6 +106,11 @@ def outcome_of(cell: str) -> int | None:
 
 def loose(name: str) -> str:
     """A name without the emoji and odd spaces that a table may dress it in."""
+    return _loose(name) if len(name) <= 4 * MAX_NAME else ""
+
+
+@lru_cache(maxsize=4096)
+def _loose(name: str) -> str:
     return " ".join(re.sub(r":\w+:|[^\w\x20-\x7e]|_", " ", fold(name)).split())
 
 
