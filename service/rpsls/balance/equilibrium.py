@@ -90,7 +90,7 @@ def _guesses(margins: Margins, budget: Budget) -> Iterator[list[float]]:
     size, largest = len(margins), max(map(max, margins))
     scaled = [[margin / largest for margin in row] for row in margins]
     for program in (_corner, _middle):
-        if solution := program(scaled).solve(budget, **_OPTIONS):
+        if solution := program(scaled).solve(budget, _OPTIONS):
             shares = solution.values[:size]
             guess = shares + [-sum(map(mul, row, shares)) for row in scaled]
             yield guess

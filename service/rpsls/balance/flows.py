@@ -5,16 +5,19 @@ flow of least cost. A change to an undecided pair costs nothing, since that pair
 """
 
 from collections.abc import Collection, Sequence, Set
+from contextlib import suppress
 from itertools import permutations
 from math import ceil
 from typing import NamedTuple
 
 from rpsls.balance.budget import Budget, OutOfTime
-from rpsls.balance.highs import Column, Program, Row, Solution
+from rpsls.balance.highs import Column, Options, Program, Row, Solution
 from rpsls.rules.document import MAX_WEIGHT, UNIT, Margins, Pair
 
-# What a change costs beside the 1 that only settles between equally small repairs. There are under 255 of those.
+# A change to a decided pair. A cost of 1 only picks among equal repairs: one for each move cannot add up to this.
 _CHANGE = 1024
+# By default HiGHS calls a solution optimal when it is within 0.01% of the bound.
+_OPTIONS: Options = {"mip_rel_gap": 0}
 
 
 class Balanced(NamedTuple):
@@ -27,14 +30,9 @@ class Balanced(NamedTuple):
 def by_reweighting(margins: Margins, undecided: Set[Pair], budget: Budget) -> Balanced:
     """With the smallest total change of margins."""
     pairs = list(permutations(range(len(margins)), 2))
+    free = undecided | {(j, i) for i, j in undecided}
     columns = [
-        Column(
-            1 if (i, j) in undecided or (j, i) in undecided else _CHANGE,
-            margins[i][j] + MAX_WEIGHT * UNIT,
-            (i, j),
-            (1, -1),
-        )
-        for i, j in pairs
+        Column(1 if (i, j) in free else _CHANGE, margins[i][j] + MAX_WEIGHT * UNIT, (i, j), (1, -1)) for i, j in pairs
     ]
     flows, minimal = _flow(Program(columns, [Row(sum(row)) for row in margins]), budget)
     return Balanced(_lowered(margins, dict(zip(pairs, flows, strict=True))), minimal)
@@ -61,35 +59,35 @@ class _Wins:
             return self._with_ties(())
         tieable = sorted(self.undecided) if self._evening(self.undecided) else self.wins
 
-        relaxed = self._program(tieable, exclusive=False)
+        # Choosing the ties is an integer program, but rounding its relaxation often meets the relaxation's bound.
+        relaxed = self._program(tieable, strict=False)
         estimate = _solved(relaxed, self.budget)
         fewest = ceil((relaxed.floor(estimate.prices) - len(self.signs)) / _CHANGE)
         best = self._rounded(tieable, estimate)
-        if self._changes(best) <= fewest:
-            return Balanced(best, True)
-        try:
-            if found := self._program(tieable, exclusive=True).solve(self.budget.share(0.5), whole=True):
-                best = min(self._rounded(tieable, found), best, key=self._changes)
-                return Balanced(best, found.optimal or self._changes(best) <= fewest)
-        except OutOfTime:
-            pass
-        return Balanced(best, False)
+        with suppress(OutOfTime):
+            if self._changes(best) > fewest:
+                strict = self._program(tieable, strict=True)
+                if found := strict.solve(self.budget.share(0.5), _OPTIONS, whole=True):
+                    best = min(self._rounded(tieable, found), best, key=self._changes)
+                    fewest = strict.cost(found.rounded) // _CHANGE if found.optimal else fewest
+        return Balanced(best, self._changes(best) <= fewest)
 
-    def _program(self, tieable: Sequence[Pair], *, exclusive: bool) -> Program:
-        """A column for each tie, then for each reversal. If not `exclusive`, a win may get both: a quick bound."""
+    def _program(self, tieable: Sequence[Pair], *, strict: bool) -> Program:
+        """A column for each tie, then for each reversal. Rows level each score and give each odd one a tie.
+
+        A row for each win keeps it from being both tied and reversed. Those are slow, so only `strict` has them.
+        """
         size = len(self.signs)
+        once = {win: (row,) for row, win in enumerate(tieable if strict else (), 2 * size)}
+
+        def column(win: Pair, cost: int, rows: tuple[int, ...], coefficients: tuple[int, ...]) -> Column:
+            own = once.get(win, ())
+            return Column(self._cost(win) + cost, 1, rows + own, coefficients + (-1,) * len(own))
+
+        ties = [column((i, j), int(not strict), (i, j, size + i, size + j), (1, -1, 1, 1)) for i, j in tieable]
+        reversals = [column(win, 0, win, (2, -2)) for win in self.wins]
         rows = [Row(sum(row)) for row in self.signs] + [Row(odd, at_least=True) for odd in self.odd]
-        ties = {
-            (i, j): Column(self._cost((i, j)) + (not exclusive), 1, [i, j, size + i, size + j], [1, -1, 1, 1])
-            for i, j in tieable
-        }
-        reversals = {win: Column(self._cost(win), 1, list(win), [2, -2]) for win in self.wins}
-        for win in tieable if exclusive else ():
-            for column in (ties[win], reversals[win]):
-                column.rows.append(len(rows))
-                column.coefficients.append(-1)
-            rows.append(Row(-1, at_least=True))
-        return Program([*ties.values(), *reversals.values()], rows)
+        return Program(ties + reversals, rows + [Row(-1, at_least=True)] * len(once))
 
     def _rounded(self, tieable: Sequence[Pair], solution: Solution) -> Margins:
         """A balanced game whose new ties follow the solution's as far as they can."""
@@ -136,9 +134,7 @@ def _flow(network: Program, budget: Budget) -> tuple[list[int], bool]:
     if not any(row.total for row in network.rows):
         return [0] * len(network.columns), True
     solution = _solved(network, budget)
-    flows = [round(value) for value in solution.values]
-    cost = sum(flow * column.cost for flow, column in zip(flows, network.columns, strict=True))
-    return flows, cost < network.floor(solution.prices) + 1
+    return solution.rounded, network.cost(solution.rounded) < network.floor(solution.prices) + 1
 
 
 def _solved(program: Program, budget: Budget) -> Solution:

@@ -1,6 +1,6 @@
 """Linear and integer programs, solved by HiGHS in floating point. Callers check what comes back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain
 from math import inf
@@ -10,6 +10,8 @@ from rpsls.balance.budget import Budget
 
 # Prices are rounded to this many parts, so that a bound can be summed in whole numbers.
 _PARTS = 2**20
+
+Options = Mapping[str, float | str]
 
 
 class Column(NamedTuple):
@@ -35,6 +37,10 @@ class Solution(NamedTuple):
     prices: list[float]
     optimal: bool
 
+    @property
+    def rounded(self) -> list[int]:
+        return [round(value) for value in self.values]
+
 
 class Program(NamedTuple):
     """The columns' total cost is to be as low as the rows allow."""
@@ -42,7 +48,7 @@ class Program(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Row]
 
-    def solve(self, budget: Budget, *, whole: bool = False, **options: float | str) -> Solution | None:
+    def solve(self, budget: Budget, options: Options | None = None, *, whole: bool = False) -> Solution | None:
         """The best values found in the time, if any were."""
         import highspy
 
@@ -59,9 +65,9 @@ class Program(NamedTuple):
         if whole:
             model.integrality_ = [highspy.HighsVarType.kInteger] * len(self.columns)
 
-        solver = highspy.Highs()
-        defaults = {"output_flag": False, "threads": 1, "presolve": "off", "mip_rel_gap": 0}
-        for name, value in {**defaults, "time_limit": budget.check(), **options}.items():
+        solver = highspy.Highs()  # type: ignore[no-untyped-call]
+        defaults: Options = {"output_flag": False, "threads": 1, "presolve": "off", "time_limit": budget.check()}
+        for name, value in {**defaults, **(options or {})}.items():
             solver.setOptionValue(name, value)
         solver.passModel(model)
         solver.run()
@@ -69,6 +75,9 @@ class Program(NamedTuple):
             return None
         found = solver.getSolution()
         return Solution(found.col_value, found.row_dual, solver.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+
+    def cost(self, values: Sequence[int]) -> int:
+        return sum(value * column.cost for value, column in zip(values, self.columns, strict=True))
 
     def floor(self, prices: Sequence[float]) -> Fraction:
         """A cost that no solution goes below, whatever the prices (weak duality). Exact, for whole numbers."""

@@ -53,7 +53,7 @@ class Report(Struct, frozen=True, kw_only=True):
     fair_triples: Annotated[int | None, Meta(description="How many sets of three moves form a cycle.")]
     symmetries: Annotated[str | None, Meta(description="How many renamings keep the rules, in decimal digits.")]
     repair: Repair
-    skipped: Annotated[list[str], Meta(description="What ran out of time: `symmetries`, `repair`, `equilibrium`.")]
+    skipped: Annotated[list[str], Meta(description="What ran out of time: `symmetries`, `equilibrium`, `repair`.")]
 
 
 def report(review: Review, budget: Budget = UNLIMITED) -> Report:
@@ -68,8 +68,8 @@ def report(review: Review, budget: Budget = UNLIMITED) -> Report:
             return None
 
     renamings = attempt("symmetries", lambda: symmetries(margins, budget)) if valid else None
-    mended = attempt("repair", lambda: repair(review, budget.share(0.5))) or Repair("skipped")
-    play = attempt("equilibrium", lambda: optimal_play(margins, budget)) if valid else None
+    play = attempt("equilibrium", lambda: optimal_play(margins, budget.share(0.7))) if valid else None
+    mended = attempt("repair", lambda: repair(review, budget)) or Repair("skipped")
     better = dominators(margins) if valid else None
     moves = [_move(review, position, play, better) for position in range(size)]
     return Report(

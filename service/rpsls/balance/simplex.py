@@ -116,6 +116,6 @@ def _independent(rows: Margins) -> list[int]:
 
 def _solve(block: fmpz_mat, totals: Sequence[int | fmpz], moves: Sequence[int], size: int) -> tuple[list[fmpz], fmpz]:
     """The solution for these moves and zero for the others, in whole numbers, and the scale that made it whole."""
-    numerators, scale = block.solve(fmpz_mat(len(totals), 1, totals)).numer_denom()
+    numerators, scale = block.solve(fmpz_mat(len(totals), 1, totals)).numer_denom()  # type: ignore[attr-defined]
     solution = dict(zip(moves, numerators.entries(), strict=True))
     return [solution.get(i, fmpz(0)) for i in range(size)], scale
