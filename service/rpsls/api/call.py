@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from ipaddress import ip_address, ip_network
 from itertools import count
 from secrets import token_hex
@@ -133,9 +133,9 @@ class Call:
 
     async def analyse(self, function: Callable[[*Args, Budget], T], *args: *Args, heavy: bool) -> T:
         """Like `compute`, with a `Budget` as the last argument, which starts when the work does."""
-        job = _budgeted, self.services.settings.work_seconds, function, args
+        job = partial(_budgeted, self.services.settings.work_seconds, function, args)
         # Even a small analysis may be the first to import a numeric library, which would stall the event loop.
-        return await (self.compute(*job, heavy=True) if heavy else asyncio.to_thread(*job))
+        return await (self.compute(job, heavy=True) if heavy else asyncio.to_thread(job))
 
     async def while_connected(self, wait: Awaitable[T]) -> T | None:
         """What the wait gives, or None as soon as the client has hung up."""
