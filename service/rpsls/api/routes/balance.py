@@ -8,6 +8,7 @@ from msgspec import Meta, Raw, Struct, json
 from rpsls.api.call import COMPUTING, FINDING_RULES, MAX_MOVES_IN_PLACE, AmbiguousRules, Call, Rules
 from rpsls.api.inputs import LARGE
 from rpsls.api.routing import route
+from rpsls.api.sides import both_games
 from rpsls.api.workers import OverBudget
 from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.balance.comparison import Comparison, compare
@@ -18,7 +19,7 @@ from rpsls.match.terms import BestOf, Terms
 from rpsls.rules.document import MAX_MOVES, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
 from rpsls.rules.names import UnknownMove
-from rpsls.rules.review import InvalidRuleSet, TooManyMoves, review
+from rpsls.rules.review import TooManyMoves, review
 from rpsls.store.line import StoreUnavailable
 from rpsls.store.rule_sets import UnknownRuleSet
 
@@ -75,7 +76,7 @@ async def validate(body: Rules, call: Call) -> Report:
 )
 async def compare_rule_sets(body: CompareRequest, call: Call) -> Comparison:
     """Tell whether one rule set is another with its moves renamed."""
-    first, second = await _game(call, body.first, "first"), await _game(call, body.second, "second")
+    first, second = await both_games(call, body.first, body.second)
     heavy = max(len(first.names), len(second.names)) > MAX_MOVES_IN_PLACE
     return await _in_time(call.analyse(compare, first.names, first.margins, second.names, second.margins, heavy=heavy))
 
@@ -106,11 +107,3 @@ async def _in_time(analysis: Awaitable[T]) -> T:
 def _encoded_report(rules: RuleSetDraft | RuleSet, budget: Budget) -> Raw:
     """As JSON, because a large report is slow to unpickle, and the event loop would wait for that."""
     return Raw(json.encode(report(review(rules), budget)))
-
-
-async def _game(call: Call, rules: Rules, side: str) -> Game:
-    try:
-        return await call.game(rules)
-    except (AmbiguousRules, UnknownRuleSet, InvalidRuleSet, TooManyMoves) as problem:
-        problem.field = f"{side}.{problem.field or 'rule_set'}"
-        raise
