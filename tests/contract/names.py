@@ -1,0 +1,73 @@
+"""Every name outside the OpenAPI document that somebody may have come to rely on, as a line each."""
+
+import re
+from importlib.resources import files
+from inspect import getmembers, isclass, isfunction, signature
+from typing import get_args
+
+import click
+from msgspec import Struct
+from msgspec.structs import fields
+from prometheus_client.metrics import MetricWrapperBase
+
+import rpsls
+import rpsls.client
+from rpsls import metrics
+from rpsls.api.routes import ROUTES
+from rpsls.cli import main
+from rpsls.rules import presets
+from rpsls.settings import Settings, variable
+
+
+def names():
+    return {*_service(), *_command("rpsls", main), *_python(rpsls), *_python(rpsls.client), *_javascript()}
+
+
+def _service():
+    for field in fields(Settings):
+        yield f"setting {variable(field.name)}"
+        yield from (f"setting {variable(field.name)}={choice}" for choice in get_args(get_args(field.type)[0]))
+    for route in ROUTES:
+        yield f"route {route.method} {route.path}"
+        yield from (f"problem {problem.status} {problem.code}" for problem in route.about.raises)
+    yield from (f"preset {name} {presets.preset(name).id}" for name in presets.NAMES)
+    for _, metric in getmembers(metrics, lambda found: isinstance(found, MetricWrapperBase)):
+        yield from (f"metric {family.name} {family.type}" for family in metric.describe())
+
+
+def _command(path, command):
+    yield f"command {path}"
+    for parameter in command.params:
+        for flag in parameter.opts + parameter.secondary_opts if isinstance(parameter, click.Option) else ["ARGUMENT"]:
+            yield f"command {path} {flag}"
+            yield from (f"command {path} {flag} {choice}" for choice in getattr(parameter.type, "choices", ()))
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from _command(f"{path} {name}", subcommand)
+
+
+def _python(module):
+    for name in module.__all__:
+        yield from _member(f"python {module.__name__}.{name}", getattr(module, name))
+
+
+def _member(path, value):
+    yield path
+    # Client is the one class that users construct.
+    if isfunction(value) or value is rpsls.client.Client:
+        parameters = [each for each in signature(value).parameters.values() if each.name != "self"]
+        for place, each in enumerate(parameters):
+            if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+                yield f"{path}({each.name}=)"
+            if each.kind in (each.POSITIONAL_OR_KEYWORD, each.POSITIONAL_ONLY):
+                yield f"{path}({each.name} at {place})"
+    if isclass(value) and issubclass(value, Struct):
+        yield from (f"{path}.{name}" for name in value.__struct_fields__)
+    elif isclass(value):
+        for name, member in vars(value).items():
+            if not name.startswith("_"):
+                yield from _member(f"{path}.{name}", member)
+
+
+def _javascript():
+    types = files("rpsls").joinpath("web", "rpsls.d.ts").read_text()
+    return [f"javascript {name}" for name in re.findall(r"^export (?:declare )?\w+ (\w+)", types, re.MULTILINE)]

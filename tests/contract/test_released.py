@@ -1,0 +1,116 @@
+"""Nothing that a released version offered or stored may stop working. Mend the code, and never the frozen files."""
+
+import json
+from importlib.metadata import version
+
+import pytest
+
+from rpsls.api.openapi import document
+from rpsls.api.routes import ROUTES
+from tests.contract.breaks import breaks
+from tests.contract.names import names
+from tests.contract.records import restore
+from tests.contract.release import RELEASED
+from tests.players import Player, ok
+from tests.processes import Redis, Server
+
+RELEASES = sorted(RELEASED.iterdir())
+CLIENTS = {release: json.loads((release / "clients.json").read_text()) for release in RELEASES}
+# The time between the copy and the server's start is an outage, which moves a deadline and so raises the version.
+MOVING = {"deadline", "server_time", "finished_at", "expires_at", "version"}
+
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name, scope="module")
+
+
+@pytest.fixture(scope="module")
+def api(release, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    with Redis(folder / "redis") as redis:
+        restore(redis.client, json.loads((release / "redis.json").read_text()))
+        with Server(folder / "server", redis_url=redis.url) as server:
+            yield server.api
+
+
+def as_known(now, known):
+    """A reply without the fields that have been added since."""
+    if isinstance(known, dict) and isinstance(now, dict):
+        return {name: known[name] if name in MOVING else as_known(now[name], known[name]) for name in known}
+    if isinstance(known, list) and len(now) == len(known):
+        return list(map(as_known, now, known))
+    return now
+
+
+def seated_again(api, story):
+    players = []
+    for seating in story["seatings"]:
+        seated = ok(api.post(seating["path"], json=seating["body"], headers={"Idempotency-Key": seating["key"]}))
+        assert (seated["match"]["id"], seated["token"]) == (story["transcript"]["match"]["id"], seating["token"])
+        assert seated.get("invite", story["invite"]) == story["invite"]
+        players.append(Player(api, seated))
+        players[-1].secrets = {int(number): secret for number, secret in story["secrets"][seated["seat"]].items()}
+    return players
+
+
+def guest(api, story, host):
+    if story["invite"]:
+        return Player(api, ok(api.post(f"{host.path}/join", json={"invite": story["invite"]})))
+    return Player(api, ok(api.post("/v1/matches", json=story["seatings"][0]["body"])))
+
+
+def test_this_version_is_frozen():
+    assert RELEASED / version("rpsls") in RELEASES, "run: python -m tests.contract.release"
+
+
+@each_release
+def test_no_client_is_broken(release):
+    assert list(breaks(json.loads((release / "openapi.json").read_text()), json.loads(document(ROUTES)))) == []
+
+
+@each_release
+def test_no_name_is_gone(release):
+    assert set((release / "names.txt").read_text().splitlines()) - names() == set()
+
+
+@each_release
+def test_rule_sets_are_there_under_their_ids(api, release):
+    for known in CLIENTS[release]["rule_sets"]:
+        assert as_known(ok(api.get(f"/v1/rule-sets/{known['id']}")), known) == known
+        again = api.post("/v1/rule-sets", json=known["rule_set"])
+        assert (again.status_code, again.json()["id"]) == (200, known["id"])
+
+
+@each_release
+def test_a_deadline_that_passed_unseen_is_enforced(api, release):
+    a, _ = seated_again(api, CLIENTS[release]["matches"]["overdue"])
+    assert a.look()["result"] == {"outcome": "a", "reason": "timeout"}
+
+
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [(release, name) for release in RELEASES for name in CLIENTS[release]["matches"] if name != "overdue"],
+    ids=lambda value: getattr(value, "name", value),
+    scope="module",
+)
+def test_a_match_is_as_it_was_and_plays_on(api, release, name):
+    story = CLIENTS[release]["matches"][name]
+    known, players = story["transcript"], seated_again(api, story)
+    path = players[0].path
+    assert ok(api.post("/v1/verify", json=known))["valid"]
+    for played in known["rounds"]:
+        for player in players:
+            ok(player.commit_raw(played[player.seat]["commitment"], played["round"]))
+            ok(player.reveal(played["round"]))
+    assert as_known(ok(api.get(f"{path}/transcript")), known) == known
+
+    if known["match"]["status"] == "waiting":
+        players.append(guest(api, story, players[0]))
+        assert players[1].path == path
+    while not (match := players[0].look())["result"]:
+        for player, move in zip(players, known["rule_set"]["moves"], strict=False):
+            if match["round"] not in player.secrets:
+                ok(player.commit(move["name"], match["round"]))
+        for player in players:
+            ok(player.reveal(match["round"]))
+    transcript = ok(api.get(f"{path}/transcript"))
+    assert as_known(transcript["rounds"][: len(known["rounds"])], known["rounds"]) == known["rounds"]
+    assert ok(api.post("/v1/verify", json=transcript))["valid"]
