@@ -39,6 +39,10 @@ def test_defaults(replicas):
     assert ok(replicas[0].post("/v1/matches", json={"best_of": 101, "name": None}))["match"]["max_rounds"] == 505
 
 
+def test_whole_number_may_be_written_with_a_point(api):
+    assert ok(api.post("/v1/matches", content='{"best_of": 5.0, "max_rounds": 1e1}'))["match"]["max_rounds"] == 10
+
+
 def test_rules_sent_in_full_can_be_read_before_joining(replicas):
     match = ok(replicas[0].post("/v1/matches", json={"rule_set": {**TRIANGLE, "name": token_hex()}}))["match"]
     known = ok(replicas[1].get(f"/v1/rule-sets/{match['rule_set_id']}"))
@@ -172,6 +176,9 @@ def test_same_key_gives_the_same_match(replicas, threads):
         ({"best_of": 4}, 422, "invalid-terms", "best_of"),
         ({"best_of": 1003}, 400, "malformed", "best_of"),
         ({"best_of": "3"}, 400, "malformed", "best_of"),
+        ({"best_of": 3.5}, 400, "malformed", "best_of"),
+        ({"best_of": 3.0, "turn_seconds": "9"}, 400, "malformed", "turn_seconds"),
+        ({"best_of": 1e300}, 400, "malformed", "best_of"),
         ({"bestOf": 5}, 400, "malformed", "bestOf"),
         ({"best_of": 5, "max_rounds": 4}, 422, "invalid-terms", "max_rounds"),
         ({"turn_seconds": 0}, 400, "malformed", "turn_seconds"),

@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 
 from rpsls.api.services import Services
 from rpsls.api.workers import Busy, OverBudget
-from rpsls.balance.budget import Budget
+from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.match.credentials import digest
 from rpsls.problems import Problem
 from rpsls.rules import presets
@@ -170,4 +170,7 @@ def _game_of(draft: RuleSetDraft) -> Game:
 
 
 def _budgeted(seconds: float, function: Callable[..., T], args: tuple[object, ...]) -> T:
-    return function(*args, Budget(seconds, monotonic))
+    try:
+        return function(*args, Budget(seconds, monotonic))
+    except OutOfTime:
+        raise OverBudget("The answer takes more time than this server allows", retry_after=30) from None

@@ -107,7 +107,7 @@ def decode_as(kind: type, body: bytes) -> Any:
 
 def decode_body(decoder: json.Decoder[Any], body: bytes) -> Any:
     try:
-        return decoder.decode(body or b"{}")
+        return _decode(decoder, body or b"{}")
     except ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         named = re.search(r"(?:unknown|required) field `(.*)`", cause, re.DOTALL)
@@ -117,6 +117,21 @@ def decode_body(decoder: json.Decoder[Any], body: bytes) -> Any:
         raise Malformed(f"The body is not JSON in UTF-8: {error}") from None
     except RecursionError:
         raise Malformed("The body is nested too deeply") from None
+
+
+def _decode(decoder: json.Decoder[Any], body: bytes) -> Any:
+    try:
+        return decoder.decode(body)
+    except ValidationError as error:
+        if not re.match(r"Expected `int[^`]*`, got `float`", str(error)):
+            raise
+    # To JSON Schema, 3.0 is an integer, and some languages write it so.
+    return convert(json.Decoder(float_hook=_number).decode(body), decoder.type)
+
+
+def _number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _plain(cause: str) -> str:

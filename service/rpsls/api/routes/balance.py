@@ -1,7 +1,6 @@
 """Validating and comparing rule sets, and finding the best reply to an opponent."""
 
-from collections.abc import Awaitable
-from typing import Annotated, TypeVar, cast
+from typing import Annotated, cast
 
 from msgspec import Meta, Raw, Struct, json
 
@@ -9,8 +8,7 @@ from rpsls.api.call import COMPUTING, FINDING_RULES, MAX_MOVES_IN_PLACE, Ambiguo
 from rpsls.api.inputs import LARGE
 from rpsls.api.routing import route
 from rpsls.api.sides import both_games
-from rpsls.api.workers import OverBudget
-from rpsls.balance.budget import Budget, OutOfTime
+from rpsls.balance.budget import Budget
 from rpsls.balance.comparison import Comparison, compare
 from rpsls.balance.report import Report, report
 from rpsls.balance.strategy import EmptyOpponent, Strategy, habits_of, strategy
@@ -22,8 +20,6 @@ from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves, review
 from rpsls.store.line import StoreUnavailable
 from rpsls.store.rule_sets import UnknownRuleSet
-
-T = TypeVar("T")
 
 # Up to these, an answer takes some milliseconds. A long match's exact chance has thousands of digits.
 MAX_MOVES_REPORTED_IN_PLACE = 25
@@ -78,7 +74,7 @@ async def compare_rule_sets(body: CompareRequest, call: Call) -> Comparison:
     """Tell whether one rule set is another with its moves renamed."""
     first, second = await both_games(call, body.first, body.second)
     heavy = max(len(first.names), len(second.names)) > MAX_MOVES_IN_PLACE
-    return await _in_time(call.analyse(compare, first.names, first.margins, second.names, second.margins, heavy=heavy))
+    return await call.analyse(compare, first.names, first.margins, second.names, second.margins, heavy=heavy)
 
 
 @route(
@@ -93,15 +89,7 @@ async def find_strategy(body: StrategyRequest, call: Call) -> Strategy:
     best_of, game = Terms.agreed(body.best_of).best_of, await call.game(body)
     habits = habits_of(game.roster, body.opponent)
     heavy = len(game.names) > MAX_MOVES_IN_PLACE or best_of > MAX_BEST_OF_IN_PLACE
-    return await _in_time(call.analyse(strategy, game.names, game.margins, habits, best_of, heavy=heavy))
-
-
-async def _in_time(analysis: Awaitable[T]) -> T:
-    """For a reply that has no part to skip."""
-    try:
-        return await analysis
-    except OutOfTime:
-        raise OverBudget("The answer takes more time than this server allows", retry_after=30) from None
+    return await call.analyse(strategy, game.names, game.margins, habits, best_of, heavy=heavy)
 
 
 def _encoded_report(rules: RuleSetDraft | RuleSet, budget: Budget) -> Raw:

@@ -12,8 +12,7 @@ from rpsls.api.inputs import LARGE, In
 from rpsls.api.replies import Created
 from rpsls.api.routes.matches import READING, MatchId
 from rpsls.api.routing import route
-from rpsls.api.workers import OverBudget
-from rpsls.balance.budget import Budget, OutOfTime
+from rpsls.balance.budget import Budget
 from rpsls.balance.equilibrium import optimal_play
 from rpsls.match import bots
 from rpsls.match.commitment import Salt
@@ -145,9 +144,6 @@ async def join_match(match_id: MatchId, body: JoinRequest, matches: Matches, key
 
 
 def _odds(margins: Margins, budget: Budget) -> bots.Odds:
-    try:
-        shares = optimal_play(margins, budget).probabilities
-    except OutOfTime:
-        raise OverBudget("Optimal play for these rules was not found in time", retry_after=30) from None
+    shares = optimal_play(margins, budget).probabilities
     whole = lcm(*(share.denominator for share in shares))
     return [int(share * whole) for share in shares]
