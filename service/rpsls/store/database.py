@@ -36,14 +36,17 @@ class Database:
         self._complaints: set[str] = set()
 
     async def run(self, script: Script, keys: tuple[str, ...], *args: str | bytes | int) -> Any:
+        if self._min_replicas:
+            # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
+            script = script.with_barrier
         line, asking = self._line(self.topology.owner(keys[0])), False
         command: Command = ("EVALSHA", script.sha, len(keys), *keys, *args)
         # Only a command that Redis says it did not run is sent again.
         for _ in range(MAX_ATTEMPTS):
             try:
                 if asking:
-                    return (await asyncio.gather(line.send(keys[0], ("ASKING",)), line.send(keys[0], command)))[1]
-                return await line.send(keys[0], command)
+                    return (await asyncio.gather(line.send(("ASKING",)), line.send(command)))[1]
+                return await line.send(command)
             except NoScriptError:
                 command = ("EVAL", script.source, *command[2:])
             except AskError as redirect:
@@ -59,7 +62,7 @@ class Database:
         try:
             await self.topology.survey()
         except (RedisError, OSError) as error:
-            self._complain(f"Redis's primaries cannot be found: {type(error).__name__}")
+            self._complain(f"Redis's primaries cannot be found: {str(error) or 'a node does not answer'}")
 
     async def keep_surveying(self) -> None:
         while True:

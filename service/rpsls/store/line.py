@@ -10,16 +10,13 @@ from typing import Any
 
 from hiredis import pack_command
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import ReadOnlyError, ResponseError
 
 from rpsls.problems import TryLater
-from rpsls.store.scripts import Script
 
 # A healthy exchange takes about a millisecond, and a slow disk's sync some hundreds.
 TIMEOUT = 2.0
 REPLICA_TIMEOUT_MS = 1000
-
-BARRIER = Script("barrier", when_full=True)
 
 Command = tuple[str | bytes | int, ...]
 
@@ -41,17 +38,17 @@ class Line:
         self._connection = connection
         self._min_replicas = min_replicas
         self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
-        self._key = ""
         self._pump: asyncio.Task[None] | None = None
         self._fault: Exception | None = None
 
-    def send(self, key: str, command: Command) -> asyncio.Future[Any]:
-        if self._pump and isinstance(self._fault, TimeoutError):
-            # One exchange at a time waits to see whether a silent Redis is back. The rest are refused at once.
-            raise _refusal(self._fault)
+    def send(self, command: Command) -> asyncio.Future[Any]:
         reply = asyncio.get_running_loop().create_future()
+        if isinstance(self._fault, TimeoutError):
+            # Nobody waits for a silent Redis. One refused command at a time is still sent, to see whether it is back.
+            reply.set_exception(_refusal(self._fault))
+            if self._pump:
+                return reply
         self._queue.append((command, reply))
-        self._key = key
         self._pump = self._pump or asyncio.create_task(self._drain())
         return reply
 
@@ -67,13 +64,13 @@ class Line:
                 async with asyncio.timeout(TIMEOUT):
                     answers = await self._exchange([command for command, _ in batch])
                 self._note(None)
-            except (RedisError, OSError) as fault:
+            except Exception as fault:  # Whatever it is, the requests that wait here must hear of it.
                 self._note(fault)
                 await self._connection.disconnect(nowait=True)
                 batch, self._queue = batch + self._queue, []
                 answers = [_refusal(fault) for _ in batch]
             for (_, reply), answer in zip(batch, answers, strict=True):
-                if reply.cancelled():
+                if reply.done():
                     continue
                 if isinstance(answer, Exception):
                     reply.set_exception(answer)
@@ -83,16 +80,14 @@ class Line:
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if self._min_replicas:
-            # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
-            commands.append(("EVAL", BARRIER.source, 1, f"{self._key}:barrier"))
             commands.append(("WAIT", self._min_replicas, REPLICA_TIMEOUT_MS))
         packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]  # its stub allows one argument
         await self._connection.send_packed_command(packed, check_health=False)
         answers = [await self._answer() for _ in commands]
         if self._min_replicas:
-            *answers, barrier, copies = answers
-            if failure := next((answer for answer in (barrier, copies) if isinstance(answer, Exception)), None):
-                raise failure
+            copies = answers.pop()
+            if isinstance(copies, Exception):
+                raise copies
             if copies < self._min_replicas:
                 raise _Unreplicated(f"{copies} of {self._min_replicas} replicas answered")
         return answers

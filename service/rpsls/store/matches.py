@@ -135,7 +135,13 @@ class Matches:
             if old and new.last_round and new.last_round is not old.match.last_round:
                 args += (new.last_round.round, json.encode(new.last_round))
 
-        answer = await self._database.run(CREATE if new and not old else SWAP, (name,), *args)
+        try:
+            answer = await self._database.run(CREATE if new and not old else SWAP, (name,), *args)
+        except StoreUnavailable:
+            # The write may have been saved all the same, and Redis wakes only the other processes.
+            if new and (watch := self._watches.open.get(name)):
+                watch.ring()
+            raise
         seen = Snapshot(new, record, answer) if new and isinstance(answer, int) else self._opened(*answer)
 
         if seen.match.result:

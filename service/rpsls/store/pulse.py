@@ -55,20 +55,22 @@ class Pulse:
         while True:
             try:
                 await self.beat()
-                metrics.REDIS_UP.set(1)
+                up = True
             except TryLater:
-                metrics.REDIS_UP.set(0)
+                up = False
+            metrics.REDIS_UP.set(up)
+            self._database.topology.doubted = not up
             await asyncio.sleep(BEAT_SECONDS)
 
     async def _beat(self) -> None:
-        probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.landmarks())
+        probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.landmarks)
         reports = [report for report in await asyncio.gather(*probes) if report]
         self.overdrawn = any(0 < OVERDRAFT * int(limit) < int(used) for used, limit, _, _ in reports)
         for _, limit, policy, persists in reports:
             if int(limit) and policy != b"noeviction":
                 self._warn(f"Redis may evict live matches: set maxmemory-policy to noeviction, not {policy.decode()}")
             if persists != b"1":
-                self._warn("Redis does not persist every write, so a restart can lose matches: set appendonly yes")
+                self._warn("A restart of Redis can lose matches: set appendonly yes and appendfsync always")
         if self.overdrawn:
             raise StoreFull
         known_until = self.outages[-1][1] if self.outages else 0

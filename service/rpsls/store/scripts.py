@@ -1,15 +1,21 @@
 """The Lua scripts, and the names of the keys that they work on."""
 
+from functools import cached_property
 from hashlib import sha1
 from importlib.resources import files
 
 
 class Script:
-    def __init__(self, name: str, *, when_full: bool) -> None:
+    def __init__(self, *names: str, when_full: bool) -> None:
         """`when_full` lets the script write although Redis is at its `maxmemory`."""
-        body = files(__package__).joinpath("lua", f"{name}.lua").read_text()
+        self._names, self._when_full = names, when_full
+        body = "".join(files(__package__).joinpath("lua", f"{name}.lua").read_text() for name in names)
         self.source = f"#!lua{' flags=allow-oom' if when_full else ''}\n{body}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+
+    @cached_property
+    def with_barrier(self) -> "Script":
+        return Script("barrier", *self._names, when_full=self._when_full)
 
 
 def key(kind: str, name: object) -> str:

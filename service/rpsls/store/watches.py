@@ -21,6 +21,8 @@ from rpsls.store.topology import Standalone
 # Pub/sub delivers at most once, so a watch that has heard nothing for this long reads anyway.
 QUIET_SECONDS = 15
 RETRY_SECONDS = 0.25
+# In an outage every watched match is read this often, and there may be thousands.
+REREAD_SECONDS = 1
 PING_SECONDS = 1
 
 
@@ -78,7 +80,7 @@ class Watch:
 
     def _patience(self) -> float:
         if not isinstance(self.news, Snapshot):
-            return RETRY_SECONDS
+            return REREAD_SECONDS
         if self.news.match.deadline is None:
             return QUIET_SECONDS
         return min(QUIET_SECONDS, max(0.005, (self.news.match.deadline - self.news.now()) / 1000))

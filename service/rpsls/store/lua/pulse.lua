@@ -2,6 +2,9 @@
 local pulse, outages = KEYS[1], KEYS[2]
 local silence, known_until, most = tonumber(ARGV[1]), ARGV[2], ARGV[3]
 
+-- A cluster that is moving a slot refuses a script if only some of its keys exist.
+redis.call('ZADD', outages, 0, 'none')
+
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local last = tonumber(redis.call('SET', pulse, now, 'GET'))
