@@ -71,6 +71,7 @@ def test_no_name_is_gone(release):
     assert set((release / "names.txt").read_text().splitlines()) - names() == set()
 
 
+@pytest.mark.slow
 @each_release
 def test_rule_sets_are_there_under_their_ids(api, release):
     for known in CLIENTS[release]["rule_sets"]:
@@ -79,12 +80,14 @@ def test_rule_sets_are_there_under_their_ids(api, release):
         assert (again.status_code, again.json()["id"]) == (200, known["id"])
 
 
+@pytest.mark.slow
 @each_release
 def test_a_deadline_that_passed_unseen_is_enforced(api, release):
     a, _ = seated_again(api, CLIENTS[release]["matches"]["overdue"])
     assert a.look()["result"] == {"outcome": "a", "reason": "timeout"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "name"),
     [(release, name) for release in RELEASES for name in CLIENTS[release]["matches"] if name != "overdue"],

@@ -15,7 +15,7 @@ from rpsls.problems import Malformed, Problem, TooLarge
 SMALL = 16 << 10
 LARGE = 8 << 20
 MAX_ARRIVING = 8 * LARGE
-# Checking 8 MiB of short names takes most of a second, for which no match should wait.
+# Checking 8 MiB of short names takes about a second, for which no match should wait.
 MAX_DECODED_IN_PLACE = 256 << 10
 # A refusal may quote the name of an unknown field, which can be as long as the body.
 MAX_QUOTE = 300
