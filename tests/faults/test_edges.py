@@ -53,9 +53,10 @@ def test_a_body_may_fill_its_limit_and_no_more(api, route, framed):
     path, example, limit = route.path.format(id="unknown", n=1), route.about.example, route.about.max_body
     body = example.encode() if route.body is bytes else msgspec.json.encode(example)
     assert limit in (16 * KIB, 8 * MIB)
+    padded = body + (b" " * KIB + b"\n") * (limit // KIB)
     short, full, over = (
-        api.request(route.method, path, content=framed(body.ljust(size)), headers={"Authorization": "Bearer any"})
-        for size in (0, limit, limit + 1)
+        api.request(route.method, path, content=framed(padded[:size]), headers={"Authorization": "Bearer any"})
+        for size in (len(body), limit, limit + 1)
     )
     assert full.is_success if short.is_success else refusal(full) == (404, "unknown-match")
     assert refusal(over) == TOO_LARGE
@@ -91,6 +92,20 @@ def test_a_field_may_reach_its_limit_and_no_more(api, path, body, edge, past):
     refused = api.post(f"/v1/{path}", json=body(past))
     assert refusal(refused) == MALFORMED
     assert refused.json()["field"]
+
+
+@pytest.mark.parametrize(
+    ("file", "edge"),
+    [
+        (lambda n: "Rock crushes Scissors.".ljust(n), 65_536),
+        (lambda n: "\n" * (n - 1) + "Rock crushes Scissors.\n", 130_050),
+        (lambda n: f"digraph {'{' * n} a -> b {'}' * n}", 32),
+    ],
+    ids=["line", "lines", "depth"],
+)
+def test_a_file_may_reach_its_limit_and_no_more(api, file, edge):
+    ok(api.post("/v1/import", content=file(edge)))
+    assert refusal(api.post("/v1/import", content=file(edge + 1))) == (422, "unreadable-file")
 
 
 def test_moves_that_only_the_rules_name_count_too(api):
