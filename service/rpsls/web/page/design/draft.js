@@ -2,6 +2,8 @@
 
 import { folded } from "../shell/words.js";
 
+const MAX_MOVES = 255;
+
 /** What the draft says of each row's move against each column's: `{state, weight}`. */
 export function chartOf(draft) {
   const find = finder(draft);
@@ -33,6 +35,7 @@ export function decide(draft, i, j, state, weight = 1) {
 }
 
 export function addMove(draft, name) {
+  if (draft.moves.length >= MAX_MOVES) throw new Error(`A game has at most ${MAX_MOVES} moves.`);
   checkFree(draft, name);
   return { ...draft, moves: [...draft.moves, { name }] };
 }

@@ -21,7 +21,10 @@ export function picture() {
     const blob = await reply.blob();
     const old = element.src;
     set(element, { src: URL.createObjectURL(blob), alt: `${titleOf(draft)}: the chart as a picture`, hidden: false });
-    element.decode().catch(() => {}).then(() => URL.revokeObjectURL(old));
+    element
+      .decode()
+      .catch(() => {})
+      .then(() => URL.revokeObjectURL(old));
   }
   return { element, show };
 }
@@ -35,5 +38,8 @@ export function exportForm(current) {
     // The browser reads the address some time after the click.
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
-  return set(form(download, select({ name: "format", "aria-label": "Export format" }, FORMATS), h("button", "Export")), { class: "joined" });
+  return set(
+    form(download, select({ name: "format", "aria-label": "Export format" }, FORMATS), h("button", "Export")),
+    { class: "joined" },
+  );
 }

@@ -50,8 +50,13 @@ export function grid({ decide, edit }) {
       h("div", { role: "rowheader", "aria-label": `${name}: edit`, "aria-haspopup": "dialog" }, h("span", name)),
       ...names.map(() => h("div", { role: "gridcell" })),
     ]);
-    const heads = ["", ...names].map((name) => h("div", { role: "columnheader" }, name ? h("span", name) : h("span.unseen", "Move")));
-    fill(table, [heads, ...cells].map((line) => h("div", { role: "row" }, line)));
+    const heads = ["", ...names].map((name) =>
+      h("div", { role: "columnheader" }, name ? h("span", name) : h("span.unseen", "Move")),
+    );
+    fill(
+      table,
+      [heads, ...cells].map((line) => h("div", { role: "row" }, line)),
+    );
     set(table, { "--moves": names.length, "data-dense": names.length > ROOMY });
     moveTo(row, column, focused);
   }

@@ -11,7 +11,15 @@ const ANSWERS = {
   direction: { beats: "The first beats the others", "loses-to": "The first loses to the others" },
   scale: { margin: "Margins, such as +2", score: "Scores, such as 6 of 10", multiplier: "Multipliers, such as 2×" },
   charset: { "windows-1252": "Western (Windows-1252)", "utf-16": "Unicode (UTF-16)" },
-  format: { json: "JSON", yaml: "YAML", csv: "CSV", tsv: "TSV", markdown: "Markdown", sentences: "Sentences", dot: "DOT" },
+  format: {
+    json: "JSON",
+    yaml: "YAML",
+    csv: "CSV",
+    tsv: "TSV",
+    markdown: "Markdown",
+    sentences: "Sentences",
+    dot: "DOT",
+  },
   unlisted: { tie: "They are ties", error: "They are mistakes" },
   key: {},
   set: {},
@@ -56,7 +64,12 @@ async function question({ field: option, detail }) {
   const open = OPEN_ENDED.includes(option);
   const content = [
     h("p", detail),
-    h("div.answers", offered.map(([value, label]) => h("label", h("input", { type: "radio", name: "answer", value, required: !open }), label))),
+    h(
+      "div.answers",
+      offered.map(([value, label]) =>
+        h("label", h("input", { type: "radio", name: "answer", value, required: !open }), label),
+      ),
+    ),
     open && field(`Or another ${option}`, h("input", { name: "other", autocomplete: "off" })),
   ];
   return ask("How should this be read?", content, h("button.primary", "Continue"), ({ answer, other }) => {

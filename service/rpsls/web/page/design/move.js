@@ -5,9 +5,10 @@ import { field, h } from "../shell/dom.js";
 import { finder, removeMove, renameMove } from "./draft.js";
 
 const MIN_MOVES = 2;
+const ONE_LINE = String.raw`(?=.*\S)\P{Cc}+`;
 
 export const nameInput = (attributes) =>
-  h("input", { name: "name", required: true, maxlength: 64, pattern: ".*\\S.*", autocomplete: "off", ...attributes });
+  h("input", { name: "name", required: true, maxlength: 64, pattern: ONE_LINE, autocomplete: "off", ...attributes });
 
 /** Resolves to the edited draft, or to undefined. */
 export function editMove(draft, i) {
@@ -20,12 +21,15 @@ export function editMove(draft, i) {
   ];
   const actions = [
     h("button.primary", "Save"),
-    draft.moves.length > MIN_MOVES && h("button.danger", { name: "remove", value: "yes", formnovalidate: true }, "Remove move"),
+    draft.moves.length > MIN_MOVES &&
+      h("button.danger", { name: "remove", value: "yes", formnovalidate: true }, "Remove move"),
   ];
   return ask(`Edit ${name}`, content, actions, (fields) => {
     if (fields.remove) return removeMove(draft, i);
     const rules = draft.rules.map((rule, n) =>
-      `verb${n}` in fields ? { ...rule, verb: fields[`verb${n}`].trim() || "beats", weight: Number(fields[`weight${n}`]) } : rule,
+      `verb${n}` in fields
+        ? { ...rule, verb: fields[`verb${n}`].trim() || "beats", weight: Number(fields[`weight${n}`]) }
+        : rule,
     );
     return renameMove({ ...draft, rules }, i, fields.name.trim());
   });

@@ -4,24 +4,39 @@ import { button, h } from "../shell/dom.js";
 import { counted, listed } from "../shell/words.js";
 
 const FIRST_FEW = 4;
-const LEADS = { reverse: "Reverse", add: "Add", remove: "Remove", tie: "Tie", reweight: "Reweight" };
+const LEADS = {
+  reverse: "Reverse, so that",
+  add: "Add:",
+  remove: "Remove:",
+  tie: "Even up, so that",
+  reweight: "Reweight, so that",
+};
 
 /** `[tone, headline, reason]`. */
 export function verdictOf({ valid, balanced, playable, findings, moves, imbalance }) {
   if (!valid) {
     const errors = findings.reduce((sum, { severity, count }) => sum + (severity === "error" ? count : 0), 0);
-    return ["bad", "Not a game yet", `${counted(errors, "mistake")} to fix. Every pair of moves must be decided exactly once.`];
+    return [
+      "bad",
+      "Not a game yet",
+      `${counted(errors, "mistake")} to fix. Every pair of moves must be decided exactly once.`,
+    ];
   }
   if (balanced) return ["good", "Balanced", "Every move wins as much as it loses, so nothing beats playing at random."];
   const dead = moves.filter((move) => move.probability === "0").map((move) => move.name);
-  const unused = dead.length > FIRST_FEW ? counted(dead.length, "move") : listed(dead);
+  const unused = dead.length > FIRST_FEW ? counted(dead.length, "move") : listed(dead, "or");
   const use = dead.length ? `Optimal play never uses ${unused}.` : playable ? "Every move still has its use." : "";
   return ["warn", "Unbalanced", `The best move gains ${imbalance} a round against random play. ${use}`];
 }
 
 export function findingsOf({ findings }, { located }) {
   const items = findings.map(({ severity, message, location }) =>
-    h(`li.${severity}`, h("span.unseen", `${severity}: `), message, located && location && h("span.quiet", ` (${location})`)),
+    h(
+      `li.${severity}`,
+      h("span.unseen", `${severity}: `),
+      message,
+      located && location && h("span.quiet", ` (${location})`),
+    ),
   );
   return items.length > 0 && h("div.findings", h("h3", "Findings"), shortened(items));
 }
@@ -51,19 +66,31 @@ export function optimalPlayOf(report) {
     ),
   );
   return [
-    h("p.quiet", "How often to choose each move, so that no opponent can gain on you.", !report.unique_equilibrium && " Other mixes do as well."),
+    h(
+      "p.quiet",
+      "How often to choose each move, so that no opponent can gain on you.",
+      !report.unique_equilibrium && " Other mixes do as well.",
+    ),
     h("div.scrolling", { tabindex: 0, role: "group", "aria-label": "Shares" }, h("table.shares", h("tbody", rows))),
-    h("dl.facts", [
-      ["Draws at random", fraction(report.tie_probability)],
-      ["Three-move cycles", report.fair_triples.toLocaleString("en")],
-      ["Symmetries", report.symmetries?.length > 9 ? `${report.symmetries.length} digits` : (report.symmetries ?? "?")],
-    ].map(([term, value]) => h("div", h("dt", term), h("dd", value)))),
+    h(
+      "dl.facts",
+      [
+        ["Draws at random", fraction(report.tie_probability)],
+        ["Three-move cycles", report.fair_triples.toLocaleString("en")],
+        [
+          "Symmetries",
+          report.symmetries?.length > 9 ? `${report.symmetries.length} digits` : (report.symmetries ?? "?"),
+        ],
+      ].map(([term, value]) => h("div", h("dt", term), h("dd", value))),
+    ),
   ];
 }
 
 /** An exact share may run to hundreds of digits. */
 function fraction(exact, approximate) {
-  return exact.length > 9 && approximate ? h("span", { title: exact }, `≈ ${(100 * approximate).toPrecision(3)}%`) : exact;
+  return exact.length > 9 && approximate
+    ? h("span", { title: exact }, `≈ ${(100 * approximate).toPrecision(3)}%`)
+    : exact;
 }
 
 function worded({ op, winner, loser, weight }) {
@@ -74,5 +101,8 @@ function worded({ op, winner, loser, weight }) {
 function shortened(items) {
   if (items.length <= FIRST_FEW + 1) return h("ul", items);
   const rest = items.slice(FIRST_FEW);
-  return [h("ul", items.slice(0, FIRST_FEW)), h("details", h("summary", `${rest.length.toLocaleString("en")} more`), h("ul", rest))];
+  return [
+    h("ul", items.slice(0, FIRST_FEW)),
+    h("details", h("summary", `${rest.length.toLocaleString("en")} more`), h("ul", rest)),
+  ];
 }

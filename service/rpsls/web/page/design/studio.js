@@ -22,7 +22,10 @@ export async function studio(signal) {
   const editor = { current, change, take };
   const chart = grid({ decide: (...decision) => change(decide(current(), ...decision)), edit });
   const drawing = picture();
-  const name = nameInput({ class: "title", required: false, placeholder: "Name your game", "aria-label": "Name of the game", onchange: rename });
+  const name = label("name", "Name of the game", { class: "title" });
+  const credit = label("credit", "Who made it", { class: "credit", maxlength: 256 });
+  // On a phone the verdict is out of sight of the grid.
+  const glance = h("b.glance", { "aria-hidden": true });
   const undo = button("Undo", () => travel(history.undo));
   const redo = button("Redo", () => travel(history.redo));
   const play = button("Play this game", playIt, ".primary");
@@ -30,7 +33,11 @@ export async function studio(signal) {
   const verdict = h("div.verdict", { tabindex: -1 });
   const advice = h("div.advice");
   const optimal = h("div");
-  const results = h("div.results", h("section.card", verdict, advice, h("div.actions", play, exportForm(current))), h("section.card", h("h2", "Optimal play"), optimal));
+  const results = h(
+    "div.results",
+    h("section.card", verdict, advice, h("div.actions", play, exportForm(current))),
+    h("section.card", h("h2", "Optimal play"), optimal),
+  );
   let analysis = new AbortController();
 
   function change(draft) {
@@ -48,7 +55,11 @@ export async function studio(signal) {
     history.record(read.report.rule_set);
     refresh(read.report);
     // A balanced game read backwards is still balanced, so only its designer can tell.
-    fill(reading, h("p", read.read_as), button("Swap winners and losers", () => mend(reversed(current()))));
+    fill(
+      reading,
+      h("p", read.read_as),
+      button("Swap winners and losers", () => mend(reversed(current()))),
+    );
     announce(read.read_as);
   }
 
@@ -58,8 +69,9 @@ export async function studio(signal) {
     verdict.focus({ preventScroll: true });
   }
 
-  function rename() {
-    change({ ...current(), name: name.value.trim() || null });
+  function label(part, placeholder, attributes) {
+    const onchange = ({ target }) => change({ ...current(), [part]: target.value.trim() || null });
+    return nameInput({ name: part, required: false, placeholder, "aria-label": placeholder, onchange, ...attributes });
   }
 
   async function edit(i) {
@@ -78,12 +90,12 @@ export async function studio(signal) {
     dismiss();
     fill(reading);
     chart.show(draft);
-    name.value = draft.name ?? "";
+    [name.value, credit.value] = [draft.name ?? "", draft.credit ?? ""];
     set(undo, { "aria-disabled": !history.canUndo() });
     set(redo, { "aria-disabled": !history.canRedo() });
     analysis.abort();
     const { signal: wanted } = (analysis = new AbortController());
-    results.ariaBusy = "true";
+    awaiting(true);
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     try {
       show(imported ?? (await call("POST", "v1/validate", { rule_set: draft }, wanted)), wanted, Boolean(imported));
@@ -91,10 +103,13 @@ export async function studio(signal) {
     } catch (error) {
       if (wanted.aborted) return;
       headline("bad", "Not analysed", error.message);
-      fill(advice, button("Try again", () => refresh()));
+      fill(
+        advice,
+        button("Try again", () => refresh()),
+      );
       fill(optimal);
       drawing.element.hidden = true;
-      results.ariaBusy = null;
+      awaiting(false);
     }
   }
 
@@ -112,10 +127,17 @@ export async function studio(signal) {
     );
     fill(optimal, optimalPlayOf(report));
     play.disabled = !report.valid || weighted;
-    results.ariaBusy = null;
+    awaiting(false);
+  }
+
+  // An old repair would undo the newest edit.
+  function awaiting(busy) {
+    set(results, { "aria-busy": busy });
+    advice.inert = busy;
   }
 
   function headline(tone, title, reason) {
+    fill(set(glance, { "data-tone": tone }), title);
     fill(set(verdict, { "data-tone": tone }), h("h2", title), h("p", reason));
     announce(`${title}. ${reason}`);
   }
@@ -124,15 +146,26 @@ export async function studio(signal) {
   signal.addEventListener("abort", () => analysis.abort());
   return h(
     "div.studio",
-    h("header.heading", h("div", h("h1", "Design a game"), h("p.quiet", "Click a cell to change who wins, or drop a rules file anywhere.")), h("div.actions", sources(presets, editor, signal))),
+    h(
+      "header.heading",
+      h(
+        "div",
+        h("h1", "Design a game"),
+        h("p.quiet", "Click a cell to change who wins, or drop a rules file anywhere."),
+      ),
+      h("div.actions", sources(presets, editor, signal)),
+    ),
     h(
       "section.card.editor",
       { "aria-label": "Rules" },
-      h("div.actions", name, undo, redo),
+      h("div.actions", h("div.labels", name, credit), glance, undo, redo),
       reading,
       chart.element,
       h("div.actions", moveAdder(editor), constructions(editor)),
-      h("p.quiet.small", "Each row is a move: it wins (W), loses (L) or ties (T). Arrow keys and those letters work too. Click a name to rename, reword or remove the move."),
+      h(
+        "p.quiet.small",
+        "Each row is a move: it wins (W), loses (L) or ties (T). Arrow keys and those letters work too. Click a name to rename, reword or remove the move.",
+      ),
     ),
     results,
     h("section.card.drawing", { "aria-label": "Picture" }, drawing.element),

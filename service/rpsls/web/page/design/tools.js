@@ -37,7 +37,9 @@ export function sources(presets, { change, take }, signal) {
   return [
     fileButton(read),
     button("Paste rules", async () => take(await askForRules())),
-    set(form(start, select({ name: "preset", "aria-label": "Preset" }, choices), h("button", "Load")), { class: "joined" }),
+    set(form(start, select({ name: "preset", "aria-label": "Preset" }, choices), h("button", "Load")), {
+      class: "joined",
+    }),
   ];
 }
 

@@ -23,7 +23,11 @@ export function board(ruleSet, choose) {
     // A bot answers so fast that the second half of a double click would play the next round.
     const onclick = ({ detail }) => (open && detail < 2 ? choose(name) : point());
     const events = { onclick, onpointerenter: point, onfocus: point, onpointerleave: leave, onblur: leave };
-    return h("button.move", { type: "button", "aria-description": small && wins.get(name), ...events }, h("span.name", name));
+    return h(
+      "button.move",
+      { type: "button", "aria-description": small && wins.get(name), ...events },
+      h("span.name", name),
+    );
   }
 
   function explain(name) {

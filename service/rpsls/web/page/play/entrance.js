@@ -36,10 +36,21 @@ function invitation(match, ruleSet, invite) {
   const ways = [h("button.primary", "Join the match"), h("a.button", { href: `#match=${match.id}` }, "Just watch")];
   return h(
     "div.lobby",
-    h("header", h("h1", h("bdi", nameOf(match, "a")), " challenges you"), h("p.quiet", "The rules and terms are fixed. Look them over, then take your seat.")),
+    h(
+      "header",
+      h("h1", h("bdi", nameOf(match, "a")), " challenges you"),
+      h("p.quiet", "The rules and terms are fixed. Look them over, then take your seat."),
+    ),
     h(
       "div.column",
-      h("section.card", h("dl.terms", terms.map(([term, value]) => [h("dt", term), h("dd", value)])), form(accept, nameField(), h("div.actions", ways))),
+      h(
+        "section.card",
+        h(
+          "dl.terms",
+          terms.map(([term, value]) => [h("dt", term), h("dd", value)]),
+        ),
+        form(accept, nameField(), h("div.actions", ways)),
+      ),
       rulesCard(match.rule_set_id, ruleSet),
     ),
     h("section.card.preview", preview(ruleSet)),
@@ -54,7 +65,9 @@ function spectator(first, ruleSet, { signal, reopen }, late = false) {
     playHere(id, side);
     reopen();
   }
-  const own = SIDES.filter((side) => holds(id, side)).map((side) => button(`Play here as ${nameOf(first, side)}`, () => sit(side)));
+  const own = SIDES.filter((side) => holds(id, side)).map((side) =>
+    button(`Play here as ${nameOf(first, side)}`, () => sit(side)),
+  );
   const during = h("div.actions", late && h("p", "This invite has been used, so you are watching."), own);
   const after = h("a.button.primary", { href: `#rules=${first.rule_set_id}` }, "Play this game");
   const show = (match) => view.show(match, { above: match.result ? after : during });

@@ -38,12 +38,22 @@ export async function lobby(offered) {
   async function start({ name, ...choices }) {
     const { rules, against, best_of, turn_seconds } = choices;
     browser.put("lobby", { ...choices, rules: presets.some(({ preset }) => preset === rules) ? rules : last.rules });
-    const terms = { rule_set_id: rules, best_of: Number(best_of), turn_seconds: Number(turn_seconds), name: rememberName(name) };
+    const terms = {
+      rule_set_id: rules,
+      best_of: Number(best_of),
+      turn_seconds: Number(turn_seconds),
+      name: rememberName(name),
+    };
     location.hash = `match=${await create({ ...terms, ...OPPONENTS[against][2] })}`;
   }
 
   const opponents = Object.entries(OPPONENTS).map(([value, [label, about]]) =>
-    h("label", h("input", { type: "radio", name: "against", value, checked: value === last.against }), h("b", label), h("span.quiet", about)),
+    h(
+      "label",
+      h("input", { type: "radio", name: "against", value, checked: value === last.against }),
+      h("b", label),
+      h("span.quiet", about),
+    ),
   );
   const setup = form(
     start,
@@ -51,15 +61,33 @@ export async function lobby(offered) {
     h("fieldset", h("legend", "Opponent"), h("div.opponents", opponents)),
     h(
       "div.pair",
-      field("Length", select({ name: "best_of" }, LENGTHS.map((n) => [String(n), `Best of ${n}`]), last.best_of)),
-      field("Time for a turn", select({ name: "turn_seconds" }, TURNS.map((n) => [String(n), duration(n)]), last.turn_seconds)),
+      field(
+        "Length",
+        select(
+          { name: "best_of" },
+          LENGTHS.map((n) => [String(n), `Best of ${n}`]),
+          last.best_of,
+        ),
+      ),
+      field(
+        "Time for a turn",
+        select(
+          { name: "turn_seconds" },
+          TURNS.map((n) => [String(n), duration(n)]),
+          last.turn_seconds,
+        ),
+      ),
     ),
     nameField(),
     h("button.primary", "Start the match"),
   );
   return h(
     "div.lobby",
-    h("header", h("h1", "Nobody can peek. Not even the server."), h("p.quiet", "Both moves are locked in before either is shown, and your browser checks every round.")),
+    h(
+      "header",
+      h("h1", "Play a fair match"),
+      h("p.quiet", "Both moves are locked in before either is shown, and your browser checks every round."),
+    ),
     h("div.column", h("section.card", { "aria-label": "New match" }, setup), ownMatches()),
     shown,
   );
@@ -71,7 +99,10 @@ export function preview(ruleSet) {
 }
 
 export const nameField = () =>
-  field("Your name (optional)", h("input", { name: "name", value: browser.get("name"), maxlength: 64, autocomplete: "nickname" }));
+  field(
+    "Your name (optional)",
+    h("input", { name: "name", value: browser.get("name"), maxlength: 64, autocomplete: "nickname" }),
+  );
 
 export function rememberName(typed) {
   browser.put("name", typed.trim() || null);
@@ -86,7 +117,9 @@ function ownMatches() {
       const match = await call("GET", `v1/matches/${id}`);
       const label = match.seats.b.joined ? ["Against ", h("bdi", nameOf(match, other(side)))] : "Nobody has joined";
       const state = match.result ? "Finished" : match.status === "waiting" ? "Waiting" : `Round ${match.round}`;
-      list.append(h("li", h("a", { href: `#match=${id}`, onclick: () => playHere(id, side) }, label), h("span.quiet", state)));
+      list.append(
+        h("li", h("a", { href: `#match=${id}`, onclick: () => playHere(id, side) }, label), h("span.quiet", state)),
+      );
       card.hidden = false;
     } catch (error) {
       if (error.code !== "unknown-match") throw error;

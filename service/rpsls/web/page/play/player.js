@@ -26,7 +26,11 @@ export async function player(id, side, { signal: visit, reopen }) {
     const { status, round } = seat.match;
     const above = { waiting: invitation, finished: again }[status];
     const underWay = round > 1 || status === "revealing";
-    view.show(seat.match, { move: seat.pending, above, below: status === "finished" ? null : underWay ? quit : cancel });
+    view.show(seat.match, {
+      move: seat.pending,
+      above,
+      below: status === "finished" ? null : underWay ? quit : cancel,
+    });
     if (status === "finished") release(id, side);
   }
 
@@ -45,7 +49,9 @@ export async function player(id, side, { signal: visit, reopen }) {
   }
 
   async function resign({ target }) {
-    const sure = target === cancel || (await ask("Resign?", h("p", "Your opponent wins the match."), h("button.danger", "Resign")));
+    const sure =
+      target === cancel ||
+      (await ask("Resign?", h("p", "Your opponent wins the match."), h("button.danger", "Resign")));
     if (sure) await seat.resign({ signal }).then(show);
   }
 
@@ -54,7 +60,11 @@ export async function player(id, side, { signal: visit, reopen }) {
   }
 
   function fail(error) {
-    halt(error.code === "verification-failed" ? "This match failed a check" : "The match is interrupted", error.message, "Try again");
+    halt(
+      error.code === "verification-failed" ? "This match failed a check" : "The match is interrupted",
+      error.message,
+      "Try again",
+    );
   }
 
   function halt(title, reason, way) {

@@ -7,7 +7,8 @@ const MAX_MOVES = 9;
 const MAX_LETTERS = 12;
 const GAP = 1.6;
 
-export const fitsRing = ({ moves }) => moves.length <= MAX_MOVES && moves.every(({ name }) => name.length <= MAX_LETTERS);
+export const fitsRing = ({ moves }) =>
+  moves.length <= MAX_MOVES && moves.every(({ name }) => name.length <= MAX_LETTERS);
 
 /** `keys` maps each move's name to its button. `stress(name)` brings out that move's arrows. */
 export function ring({ moves, rules }, keys) {
@@ -37,5 +38,8 @@ export function ring({ moves, rules }, keys) {
 function arrow(from, to, margin) {
   const tip = Math.hypot(to.x - from.x, to.y - from.y) - margin;
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-  return svg("path", { d: `M${margin} 0H${tip - 2}v-.9l2 .9-2 .9v-.9`, transform: `translate(${from.x} ${from.y}) rotate(${degrees})` });
+  return svg("path", {
+    d: `M${margin} 0H${tip - 2}v-.9l2 .9-2 .9v-.9`,
+    transform: `translate(${from.x} ${from.y}) rotate(${degrees})`,
+  });
 }

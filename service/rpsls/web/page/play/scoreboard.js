@@ -11,7 +11,10 @@ export function scoreboard(side, signal) {
   const clock = countdown(signal);
   const round = h("div.quiet");
   const left = side ?? "a";
-  const players = new Map([[left, h("div.player.near")], [other(left), h("div.player.far")]]);
+  const players = new Map([
+    [left, h("div.player.near")],
+    [other(left), h("div.player.far")],
+  ]);
 
   function show(match) {
     clock.show(match);
@@ -30,5 +33,8 @@ export function scoreboard(side, signal) {
   }
 
   const [near, far] = players.values();
-  return { element: h("section.card.scoreboard", { "aria-label": "Score" }, near, h("div.clock", round, clock.element), far), show };
+  return {
+    element: h("section.card.scoreboard", { "aria-label": "Score" }, near, h("div.clock", round, clock.element), far),
+    show,
+  };
 }

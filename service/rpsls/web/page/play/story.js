@@ -29,9 +29,15 @@ export function promptOf(match, side, move) {
   const { status, result } = match;
   if (result) return [resultOf(match, side), reasonOf(match, side)];
   if (status === "waiting") return ["Waiting for an opponent", "The match starts when the second seat is taken."];
-  if (!side) return status === "committing" ? ["The players are choosing", "Nobody sees a move until both are locked in."] : ["Both moves are locked in", "Now each is revealed."];
-  if (!move) return ["Choose your move", "It stays in this browser until both moves are locked in."];
-  return [`You chose ${move}`, `Waiting for ${named(match, other(side))} to ${status === "committing" ? "choose" : "reveal"}.`];
+  if (!side)
+    return status === "committing"
+      ? ["The players are choosing", "Nobody sees a move until both are locked in."]
+      : ["Both moves are locked in", "Now each is revealed."];
+  if (!move) return ["Choose your move", "It is secret until both are locked in."];
+  return [
+    `You chose ${move}`,
+    `Waiting for ${named(match, other(side))} to ${status === "committing" ? "choose" : "reveal"}.`,
+  ];
 }
 
 function resultOf(match, side) {

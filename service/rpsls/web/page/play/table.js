@@ -23,8 +23,14 @@ export function table(first, ruleSet, { side, choose, signal }) {
     "div.table",
     h("header", h("h1", titleOf(ruleSet)), h("p.quiet", termsOf(first), !side && " · Watching")),
     score.element,
-    h("div.field-of-play", played.latest, stage),
-    h("aside", played.log, rulesCard(first.rule_set_id, ruleSet), h("section.card", linkField("Link for spectators", `${BASE}#match=${first.id}`), footer)),
+    played.latest,
+    stage,
+    h(
+      "aside",
+      played.log,
+      rulesCard(first.rule_set_id, ruleSet),
+      h("section.card", linkField("Link for spectators", `${BASE}#match=${first.id}`), footer),
+    ),
   );
 
   function show(match, { move = null, above = null, below = null } = {}) {
@@ -35,7 +41,7 @@ export function table(first, ruleSet, { side, choose, signal }) {
     if (title !== headline.textContent) announce(`${title}. ${more}`);
     [headline.textContent, detail.textContent] = [title, more];
     document.title = `${title} · rpsls`;
-    set(stage, { "data-status": match.status, "data-won": match.result?.outcome === side });
+    set(element, { "data-status": match.status, "data-won": match.result?.outcome === side });
     const focused = element.contains(document.activeElement) && document.activeElement;
     place(offer, above);
     place(footer, below);
@@ -46,6 +52,7 @@ export function table(first, ruleSet, { side, choose, signal }) {
   function halt(title, reason, action) {
     document.title = `${title} · rpsls`;
     fill(footer);
+    set(element, { "data-status": "halted" });
     fill(stage, h("div.prompt", { role: "alert" }, h("h2", title), h("p", reason)), h("div.offer", action));
   }
 

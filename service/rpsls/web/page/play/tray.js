@@ -9,7 +9,12 @@ const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 export function tray({ moves, rules }, keys) {
   const sorted = moves.toSorted((a, b) => a.name.localeCompare(b.name));
   const spellings = ({ name, aliases }) => [name, ...aliases].map(folded);
-  const search = h("input", { type: "search", placeholder: `Find one of ${counted(moves.length, "move")}`, "aria-label": "Find a move", oninput: filter });
+  const search = h("input", {
+    type: "search",
+    placeholder: `Find one of ${counted(moves.length, "move")}`,
+    "aria-label": "Find a move",
+    oninput: filter,
+  });
   const none = h("p.quiet", { role: "status" });
   let shown = [];
 
@@ -49,6 +54,10 @@ export function tray({ moves, rules }, keys) {
   }
 
   filter();
-  const list = h("div.scrolling", { role: "toolbar", "aria-label": "Moves", onkeydown }, sorted.map(({ name }) => keys.get(name)));
+  const list = h(
+    "div.scrolling",
+    { role: "toolbar", "aria-label": "Moves", onkeydown },
+    sorted.map(({ name }) => keys.get(name)),
+  );
   return { element: h("div.tray", form(submit, search), list, none), stress };
 }

@@ -37,7 +37,11 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 
 /** `choices` are pairs of a value and its label. */
 export const select = (attributes, choices, chosen) =>
-  h("select", attributes, choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    attributes,
+    choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** A form that is handled here, one submission at a time. `submit` gets its fields by name. */
 export function form(submit, ...children) {

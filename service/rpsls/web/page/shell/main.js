@@ -39,7 +39,12 @@ function viewOf(asked, visiting) {
 
 function failure(error) {
   const ways = [button("Try again", route), location.hash && h("a.button.primary", { href: "#" }, "Start a match")];
-  return h("section.card.alone", h("h1", "That did not open"), h("p", { role: "alert" }, error.message), h("div.actions", ways));
+  return h(
+    "section.card.alone",
+    h("h1", "That did not open"),
+    h("p", { role: "alert" }, error.message),
+    h("div.actions", ways),
+  );
 }
 
 // Whatever a control fails to do, the user is told why.

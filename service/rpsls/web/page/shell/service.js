@@ -47,8 +47,13 @@ export async function withKey(request) {
 }
 
 function askForKey() {
-  const why = browser.get("api-key") ? "That key was not accepted." : "This server needs a key to start a match or store a game.";
+  const why = browser.get("api-key")
+    ? "That key was not accepted."
+    : "This server needs a key to start a match or store a game.";
   const input = h("input", { name: "key", type: "password", required: true, pattern: "[ -~]+", autocomplete: "off" });
-  const content = [h("p", why, " Whoever runs the server can give you one, and this browser will keep it."), field("Key", input)];
+  const content = [
+    h("p", why, " Whoever runs the server can give you one, and this browser will keep it."),
+    field("Key", input),
+  ];
   return ask("API key", content, h("button.primary", "Continue"));
 }

@@ -1,11 +1,16 @@
 // Phrasing.
 
-const AND = new Intl.ListFormat("en-GB");
-const UNITS = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]];
+const LISTS = { and: new Intl.ListFormat("en-GB"), or: new Intl.ListFormat("en-GB", { type: "disjunction" }) };
+const UNITS = [
+  [86400, "day"],
+  [3600, "hour"],
+  [60, "minute"],
+  [1, "second"],
+];
 
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export const listed = (words) => AND.format(words);
+export const listed = (words, last = "and") => LISTS[last].format(words);
 
 export const titleOf = (ruleSet) => ruleSet.name ?? `A game of ${counted(ruleSet.moves.length, "move")}`;
 
