@@ -1,0 +1,135 @@
+"""The Redis that a server runs for itself."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+import redis
+
+from tests.faults.signs import answered, logged
+from tests.players import Table, ok
+from tests.processes import RPSLS, Server, eventually, free_port
+
+# The server leads a process group, as it does in a terminal, whose Ctrl-C goes to the whole group.
+AS_A_JOB = sys.executable, "-c", "import os, sys; os.setpgrp(); os.execv(sys.argv[1], sys.argv[1:])", RPSLS
+
+
+@pytest.fixture
+def data(tmp_path_factory):
+    """A data folder, whose Redis is not left running if a test fails."""
+    folder = tmp_path_factory.mktemp("d")
+    yield folder
+    with suppress(redis.RedisError):
+        client_of(folder).shutdown()
+
+
+def client_of(folder):
+    return redis.Redis.from_url(f"unix://{folder}/redis.sock")
+
+
+def pid_of(folder):
+    return client_of(folder).info("server")["process_id"]
+
+
+def is_gone(pid):
+    """Nobody may be there to reap an orphan, so a zombie counts as gone."""
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return state.strip()[:1] in ("", "Z")
+
+
+def is_free(port):
+    with socket.create_server(("127.0.0.1", port)):
+        return True
+
+
+def half_played(server):
+    table = Table(server.api, best_of=1)
+    table.lock("rock", "paper")
+    ok(table.a.reveal())
+    return table
+
+
+def assert_finishes(table):
+    assert ok(answered(table.b.reveal))["result"] == {"outcome": "b", "reason": "score"}
+
+
+def refused(*flags, **environment):
+    command = [RPSLS, "serve", "--port", str(free_port()), *flags]
+    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=30)
+    assert result.returncode == 1
+    (message,) = result.stderr.splitlines()
+    return message
+
+
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_match_goes_on_after_kill_9_of_the_server_and_of_its_redis(start, data, workers):
+    server = start(Server, data_dir=data, workers=workers)
+    first, second, orphan = half_played(server), half_played(server), pid_of(data)
+    server.kill()
+    eventually(lambda: is_free(server.port))
+    server.start()
+    assert_finishes(first)
+    eventually(lambda: is_gone(orphan))
+
+    os.kill(pid_of(data), signal.SIGKILL)
+    assert_finishes(second)
+    assert "Redis ended with status -9, and is being started again" in logged(server, "error")
+
+
+@pytest.mark.slow
+def test_both_killed_at_once_as_in_a_crash(start, data):
+    server = start(Server, data_dir=data)
+    table, pid = half_played(server), pid_of(data)
+    server.kill()
+    os.kill(pid, signal.SIGKILL)
+    server.start()
+    assert_finishes(table)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=["sigterm", "ctrl-c"])
+def test_clean_stop_takes_redis_along(start, data, stop, workers):
+    server = start(Server, data_dir=data, workers=workers, program=AS_A_JOB)
+    eventually(lambda: logged(server, "info").count("Application startup complete.") == workers)
+    pid = pid_of(data)
+    os.killpg(server.process.pid, stop)
+    assert server.process.wait(15) == 0
+    assert is_gone(pid)
+    assert "ready to exit" in (data / "redis.log").read_text()
+    assert {entry["level"] for entry in server.log()} == {"info"}
+
+
+@pytest.mark.slow
+def test_second_server_on_a_folder_is_told_how_to_share_it(start, data):
+    table = half_played(start(Server, data_dir=data))
+    message = refused("--data-dir", data)
+    assert f"Another server is using {data}" in message
+    table.b.api = start(Server, redis_url=message.split()[-1]).api
+    assert_finishes(table)
+
+
+@pytest.mark.slow
+def test_data_path_too_long_for_a_socket(start, data):
+    server = start(Server, data_dir=data / ("Ünïcode, spaces & 100% " * 6))
+    table = half_played(server)
+    server.stop()
+    server.start()
+    assert_finishes(table)
+
+
+@pytest.mark.slow
+def test_no_redis_on_path(data):
+    (data / "brew").touch(0o700)
+    assert refused("--data-dir", data, PATH=str(data)).endswith("Install one with: brew install redis")
+
+
+@pytest.mark.slow
+def test_damaged_data_is_reported_and_kept(data):
+    (data / "appendonly.aof").write_text("*not a log")
+    assert str(data / "redis.log") in refused("--data-dir", data)
+    assert [path.read_text() for path in data.rglob("appendonly.aof")] == ["*not a log"]

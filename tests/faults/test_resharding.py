@@ -1,0 +1,48 @@
+"""A cluster moves a slot while its matches are played."""
+
+import pytest
+from redis.crc import key_slot
+
+from tests.faults.signs import key_of, stream
+from tests.players import Table, ok
+from tests.processes import Server
+from tests.topologies import HOST, PASSWORD, Cluster
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
+
+
+def moving(cluster, key):
+    """Moves a key's slot to another primary, pausing at each stage."""
+    slot, source = key_slot(key.encode()), cluster.primary_of(key)
+    target, bystander = (node for node in cluster.nodes[:3] if node is not source)
+    target.client.script_flush()
+    target.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id)
+    source.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
+    yield "marked"
+    keys = [name.decode() for name in source.ask("CLUSTER", "GETKEYSINSLOT", slot, 100)]
+    source.ask("MIGRATE", HOST, target.port, "", 0, 10_000, "AUTH", PASSWORD, "KEYS", *keys)
+    yield "copied, so that the source answers ASK"
+    for node in target, source, bystander:
+        node.ask("CLUSTER", "SETSLOT", slot, "NODE", target.id)
+    yield "handed over, so that the source answers MOVED"
+
+
+@pytest.mark.parametrize("min_replicas", [0, 1])
+def test_no_request_fails_while_a_slot_moves(start, cluster, min_replicas):
+    first, second = (start(Server, **cluster.settings | {"min_replicas": min_replicas}) for _ in range(2))
+    table = Table(first.api, second.api, best_of=5)
+    with stream(second, table) as events:
+        for number, _ in enumerate(moving(cluster, key_of(table)), 1):
+            table.play("rock", "paper", number)
+            assert len(table.transcript()["rounds"]) == number
+        *_, last = events
+    assert last["result"] == {"outcome": "b", "reason": "score"}
+
+    for _ in moving(cluster, "rpsls:pulse:{service}"):
+        ok(first.api.get("/readyz"))
