@@ -34,7 +34,7 @@ def play(seat: Seat) -> None:
         menu = "  ".join(f"{number}\xa0{move}" for number, move in enumerate(seat.moves, 1))
         for line in textwrap.wrap(menu, 79, break_on_hyphens=False):
             _say(line.replace("\xa0", " "))
-        _say(f"Type a move or its number, or {RESIGN}. Ctrl-C leaves, and keeps your seat.")
+        _say(f"Type a move or its number, or {RESIGN}. A round is shown once both have moved. Ctrl-C keeps your seat.")
     while not seat.match.result:
         _take_turn(seat)
     _tell_result(seat.match, seat.side)

@@ -16,6 +16,7 @@ from rpsls.rules.document import RuleSet
 from rpsls.rules.findings import Finding
 from rpsls.rules.game import Game
 from rpsls.rules.identity import identify
+from rpsls.rules.review import review
 
 PASSING = (408, 429, 502, 503, 504)
 RETRY_SECONDS = 10
@@ -72,7 +73,9 @@ class Server:
         if name not in self._games:
             known = self.retrying(lambda: self.send(_KnownRuleSet, "GET", f"/v1/rule-sets/{quote(name, safe='')}"))
             insist(identify(known.rule_set) == (name if is_hash(name) else known.id), "The rules do not match their id")
-            self._games[name] = Game(known.rule_set)
+            reviewed = review(known.rule_set)
+            insist(reviewed.valid, "The rules are not valid")
+            self._games[name] = reviewed.game()
         return self._games[name]
 
 

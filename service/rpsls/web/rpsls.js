@@ -39,7 +39,8 @@ export class Client {
   }
 
   async resume(saved, options = {}) {
-    if (saved?.format !== FORMAT || !Array.isArray(saved.turns) || !(saved.held?.terms ?? saved.request?.key)) {
+    const seated = saved?.held ? TERMS.every((term) => saved.held.terms?.[term]) : saved?.request?.key;
+    if (!seated || saved.format !== FORMAT || !Array.isArray(saved.turns)) {
       throw new ClientError("unreadable-seat", `This is not a saved seat of format ${FORMAT}`);
     }
     return Seat.open(this.#server, copy({ ...saved, server: this.#server.url }), options);
@@ -64,7 +65,8 @@ export class Client {
   }
 
   #apply(id, body, options) {
-    return this.resume({ format: FORMAT, request: { key: secret(), match_id: id, body }, held: null, turns: [] }, options);
+    const request = { key: secret(), match_id: id, body };
+    return this.resume({ format: FORMAT, request, held: null, turns: [] }, options);
   }
 }
 
@@ -249,7 +251,8 @@ class Seat {
     const turn = this.#turn(played.round);
     const kept = { [this.side]: this.#commitment(turn), [other(this.side)]: turn.opponent_commitment };
     for (const seat of SEATS) {
-      insist(kept[seat] && played[seat].commitment === kept[seat], `Round ${turn.round} has another commitment for seat ${seat}`);
+      const same = kept[seat] && played[seat].commitment === kept[seat];
+      insist(same, `Round ${turn.round} has another commitment for seat ${seat}`);
     }
     checkRound(this.#state.held.terms, this.#game, played);
     if (turn.score) return turn.score;
@@ -306,17 +309,21 @@ class Server {
     signal?.throwIfAborted();
     const stop = new AbortController();
     const abort = () => stop.abort();
-    const request = new Request(`${this.url}${path}?${new URLSearchParams(query)}`.replace(/\?$/, ""), {
+    const url = new URL(this.url + path);
+    url.search = new URLSearchParams(query);
+    const request = {
       method,
-      headers: { ...this.#headers, ...headers, ...(body && { "Content-Type": "application/json" }) },
+      headers: new Headers({ ...this.#headers, ...headers, ...(body && { "Content-Type": "application/json" }) }),
       body: body && JSON.stringify(body),
       signal: stop.signal,
-    });
+      // A browser's cache would queue this request behind another tab's held one.
+      cache: "no-store",
+    };
     const timer = setTimeout(abort, 1000 * ((query.wait ?? 0) + slack));
     signal?.addEventListener("abort", abort);
     let reply, text;
     try {
-      reply = await fetch(request);
+      reply = await fetch(url, request);
       text = await reply.text();
     } catch (cause) {
       signal?.throwIfAborted();
@@ -436,8 +443,9 @@ function checkRound({ id, rule_set_id }, game, played) {
   const { round } = played;
   for (const seat of SEATS) {
     const { move, move_as_sent, salt, commitment } = played[seat];
+    const hashed = commitmentTo({ id, rule_set_id, round, seat, salt, move: move_as_sent });
     // With a colon in the salt, one hashed text could be opened as two different moves.
-    const opens = !salt.includes(":") && commitment === commitmentTo({ id, rule_set_id, round, seat, salt, move: move_as_sent });
+    const opens = !String(salt).includes(":") && hashed === commitment;
     insist(opens, `In round ${round}, seat ${seat}'s move and salt do not hash to its commitment`);
     insist(move && game.find(move_as_sent) === move, `In round ${round}, seat ${seat} did not play the move shown`);
   }
@@ -452,7 +460,9 @@ function checkStanding(match, score) {
   insist(seats.a.score === score.a && seats.b.score === score.b, `The score should be ${score.a}-${score.b}`);
   insist(match.round === rounds + (earned ? 0 : 1), `The match cannot be in round ${match.round}`);
   insist((match.status === "finished") === Boolean(result), "A match has a result exactly when it is finished");
-  const right = earned ? result?.outcome === earned.outcome && result.reason === earned.reason : !result || canEndEarly(match);
+  const right = earned
+    ? result?.outcome === earned.outcome && result.reason === earned.reason
+    : !result || canEndEarly(match);
   insist(right, "The result does not follow from the rounds");
 }
 
@@ -481,8 +491,12 @@ class Game {
 
   constructor(ruleSet) {
     this.ruleSet = ruleSet;
-    for (const { name, aliases } of ruleSet.moves) for (const typed of [name, ...aliases]) this.#names.set(fold(typed), name);
-    for (const { winner, loser, verb } of ruleSet.rules) this.#verbs.set(`${winner}\n${loser}`, verb);
+    for (const { name, aliases } of ruleSet.moves)
+      for (const typed of [name, ...aliases]) this.#names.set(fold(typed), name);
+    for (const { winner, loser, verb } of ruleSet.rules) {
+      this.#verbs.set(`${winner}\n${loser}`, verb);
+      insist(!this.#verbs.has(`${loser}\n${winner}`), "The rules are not valid");
+    }
   }
 
   find(typed) {
@@ -490,15 +504,14 @@ class Game {
   }
 
   resolve(a, b) {
-    for (const [outcome, winner, loser] of [["a", a, b], ["b", b, a]]) {
-      const verb = this.#verbs.get(`${winner}\n${loser}`);
-      if (verb) return { outcome, text: `${winner} ${verb} ${loser}` };
-    }
+    const [forA, forB] = [this.#verbs.get(`${a}\n${b}`), this.#verbs.get(`${b}\n${a}`)];
+    if (forA) return { outcome: "a", text: `${a} ${forA} ${b}` };
+    if (forB) return { outcome: "b", text: `${b} ${forB} ${a}` };
     return { outcome: "draw", text: `${a} draws with ${b}` };
   }
 }
 
-// JavaScript has no case folding. Down, up and down again merges the same letters, and also the dotless i if let.
+// JavaScript has no case folding. Down, up and down again merges the same letters, but for the dotless i.
 function fold(name) {
   const folded = name.normalize("NFKC").replace(/[^ı]/gu, (letter) => letter.toLowerCase().toUpperCase().toLowerCase());
   return folded.normalize("NFKC").replace(/^[\p{White_Space}\x1c-\x1f]+|[\p{White_Space}\x1c-\x1f]+$/gu, "");
@@ -512,7 +525,12 @@ function identify({ credit, moves, name, rules, ties }) {
     credit: given(credit),
     moves: moves.map(({ aliases, gesture, name }) => ({ aliases: given(aliases), gesture: given(gesture), name })),
     name: given(name),
-    rules: rules.map(({ loser, verb, weight, winner }) => ({ loser, verb: unless(verb, "beats"), weight: unless(weight, 1), winner })),
+    rules: rules.map(({ loser, verb, weight, winner }) => ({
+      loser,
+      verb: unless(verb, "beats"),
+      weight: unless(weight, 1),
+      winner,
+    })),
     ties: given(ties),
   };
   return sha256(JSON.stringify(form));
@@ -548,7 +566,11 @@ function sha256(text) {
     for (let i = 16; i < 64; i++) {
       const x = w[i - 15];
       const y = w[i - 2];
-      w[i] = w[i - 16] + (rotate(x, 7) ^ rotate(x, 18) ^ (x >>> 3)) + w[i - 7] + (rotate(y, 17) ^ rotate(y, 19) ^ (y >>> 10));
+      w[i] =
+        w[i - 16] +
+        (rotate(x, 7) ^ rotate(x, 18) ^ (x >>> 3)) +
+        w[i - 7] +
+        (rotate(y, 17) ^ rotate(y, 19) ^ (y >>> 10));
     }
     let [a, b, c, d, e, f, g, h] = hash;
     for (let i = 0; i < 64; i++) {

@@ -1,0 +1,29 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.client.drivers import JavaScript, Python
+from tests.client.proxy import Proxy
+
+
+@pytest.fixture
+def proxy(api):
+    with Proxy(api) as running:
+        yield running
+
+
+@pytest.fixture(params=[Python, pytest.param(JavaScript, marks=pytest.mark.slow)], ids=["python", "javascript"])
+def language(request):
+    return request.param
+
+
+@pytest.fixture
+def connect(tmp_path, proxy):
+    """`connect(language)` gives a new client behind the proxy."""
+    with ExitStack() as stack:
+        yield lambda language, **options: stack.enter_context(closing(language(tmp_path, proxy.url, **options)))
+
+
+@pytest.fixture
+def player(connect, language):
+    return connect(language)

@@ -1,0 +1,65 @@
+"""The OpenAPI document is enough: a stock generator makes a client from it that finishes a match."""
+
+import os
+import re
+import subprocess
+import sys
+from hashlib import sha256
+from importlib import import_module
+from io import BytesIO
+from pathlib import Path
+from secrets import token_hex
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def generated(api, tmp_path, monkeypatch):
+    (tmp_path / "openapi.json").write_bytes(api.get("/openapi.json").content)
+    options = ["--path", "openapi.json", "--meta", "none", "--output-path", "generated"]
+    done = subprocess.run(
+        ["openapi-python-client", "generate", *options],
+        cwd=tmp_path,
+        env={**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    # This generator knows no text/plain body, and imports files as application/octet-stream.
+    warnings = re.findall(r"^(?:WARNING|ERROR).*\s+(.*)", done.stdout + done.stderr, re.MULTILINE)
+    assert warnings in ([], ["Unsupported content type text/plain"]), done.stdout + done.stderr
+    monkeypatch.syspath_prepend(tmp_path)
+    return tmp_path / "generated"
+
+
+def test_a_generated_client_finishes_a_match(server, generated):
+    clients, models, types = map(import_module, ["generated", "generated.models", "generated.types"])
+    anybody = clients.Client(server.url, raise_on_unexpected_status=True)
+
+    def call(operation, *path, client=anybody, **arguments):
+        (module,) = generated.glob(f"api/*/{operation}.py")
+        return import_module(f"generated.api.{module.parent.name}.{operation}").sync(*path, client=client, **arguments)
+
+    opened = call("create_match", body=models.CreateRequest(best_of=3, name="Alex"), idempotency_key=token_hex(16))
+    match = opened.match
+    joined = call("join_match", match.id, body=models.JoinRequest(invite=opened.invite))
+    players = {seated.seat: clients.AuthenticatedClient(server.url, seated.token) for seated in (opened, joined)}
+
+    rounds = [("lizard", "lizard"), ("spock", "rock"), ("paper", "scissors"), ("rock", "lizard")]
+    for number, moves in enumerate(rounds, 1):
+        reveals = {seat: models.Reveal(move, token_hex(16)) for seat, move in zip(players, moves, strict=True)}
+        for seat, reveal in reveals.items():
+            text = f"rpsls-v1:{match.id}:{match.rule_set_id}:{number}:{seat}:{reveal.salt}:{reveal.move}"
+            body = models.CommitRequest(sha256(text.encode()).hexdigest())
+            call("commit", match.id, number, client=players[seat], body=body)
+        for seat, reveal in reveals.items():
+            match = call("reveal", match.id, number, client=players[seat], body=reveal)
+
+    assert (match.result.outcome, match.seats.a.score, match.seats.b.score) == ("a", 2, 1)
+    assert match.last_round.text == "Rock crushes Lizard"
+    assert call("resign", match.id, client=players["a"]).code == "wrong-phase"
+    assert call("import_file", body=types.File(BytesIO(b"Rock crushes Scissors."))).report.valid
+    transcript = models.ClaimedTranscript.from_dict(call("get_transcript", match.id).to_dict())
+    assert call("verify_transcript", body=transcript).valid
