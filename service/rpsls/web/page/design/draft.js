@@ -25,6 +25,8 @@ export function chartOf(draft) {
   return chart;
 }
 
+export const isWeighted = ({ rules }) => new Set(rules.map((rule) => rule.weight)).size > 1;
+
 /** Replaces all that is said of a pair with a win, a loss or a tie for move `i`. */
 export function decide(draft, i, j, state, weight = 1) {
   const [first, second] = [draft.moves[i].name, draft.moves[j].name];

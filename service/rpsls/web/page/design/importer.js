@@ -58,7 +58,7 @@ export function fileButton(read) {
   return [button("Open a file", () => input.click()), input];
 }
 
-async function question({ field: option, detail }) {
+async function question({ field: option, message: detail }) {
   const answers = Object.entries(ANSWERS[option]);
   const offered = answers.length ? answers : quotedAfter(option, detail).map((text) => [text, text]);
   const open = OPEN_ENDED.includes(option);

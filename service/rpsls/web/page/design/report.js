@@ -2,6 +2,7 @@
 
 import { button, h } from "../shell/dom.js";
 import { counted, listed } from "../shell/words.js";
+import { isWeighted } from "./draft.js";
 
 const FIRST_FEW = 4;
 const LEADS = {
@@ -41,13 +42,15 @@ export function findingsOf({ findings }, { located }) {
   return items.length > 0 && h("div.findings", h("h3", "Findings"), shortened(items));
 }
 
-export function repairOf({ repair }, apply) {
+export function repairOf({ repair, rule_set }, apply) {
   if (repair.status === "skipped") return h("p.quiet", "The search for a repair ran out of time.");
   if (repair.status !== "found") return null;
   const size = counted(repair.changes.length, "change");
+  const keepsTies = rule_set.ties.length > 0 && !isWeighted(rule_set);
+  const title = repair.minimal ? `Smallest repair${keepsTies ? " that keeps the ties" : ""}` : "A repair";
   return h(
     "div.repair",
-    h("h3", repair.minimal ? `Smallest repair: ${size}` : `A repair: ${size}`),
+    h("h3", `${title}: ${size}`),
     shortened(repair.changes.map((change) => h("li", h("b", LEADS[change.op] ?? change.op), " ", worded(change)))),
     button("Apply the repair", () => apply(repair.rule_set), ".primary"),
   );

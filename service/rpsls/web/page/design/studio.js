@@ -3,7 +3,7 @@
 import { button, fill, h, set } from "../shell/dom.js";
 import { announce, dismiss } from "../shell/notices.js";
 import { call } from "../shell/service.js";
-import { decide, missingTied, reversed } from "./draft.js";
+import { decide, isWeighted, missingTied, reversed } from "./draft.js";
 import { exportForm, picture } from "./exporter.js";
 import { grid } from "./grid.js";
 import * as history from "./history.js";
@@ -50,7 +50,9 @@ export async function studio(signal) {
     refresh();
   }
 
-  function take(read) {
+  async function take(underWay) {
+    fill(reading, h("p", "Reading the rules…"));
+    const read = await underWay.finally(() => fill(reading));
     if (!read) return;
     history.record(read.report.rule_set);
     refresh(read.report);
@@ -116,7 +118,7 @@ export async function studio(signal) {
   function show(report, wanted, located) {
     wanted.throwIfAborted();
     const missing = report.findings.some(({ code }) => code === "missing-pair");
-    const weighted = new Set(report.rule_set.rules.map((rule) => rule.weight)).size > 1;
+    const weighted = isWeighted(report.rule_set);
     headline(...verdictOf(report));
     fill(
       advice,

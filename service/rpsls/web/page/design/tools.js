@@ -6,9 +6,9 @@ import { addMove } from "./draft.js";
 import { askForRules, fileButton, readRules } from "./importer.js";
 import { nameInput } from "./move.js";
 
-/** Starting points. `take` gets a reading, from a button, or from a file or text dropped or pasted on the page. */
+/** Starting points. `take` gets the promise of a reading, from a button, or from a file or text dropped or pasted on the page. */
 export function sources(presets, { change, take }, signal) {
-  const read = async (file) => take(await readRules(file));
+  const read = (file) => take(readRules(file));
   const listen = (type, listener) => document.addEventListener(type, listener, { signal });
   const asking = () => document.querySelector("dialog");
 
@@ -36,7 +36,7 @@ export function sources(presets, { change, take }, signal) {
   const choices = presets.map(({ preset, name }) => [preset, name]);
   return [
     fileButton(read),
-    button("Paste rules", async () => take(await askForRules())),
+    button("Paste rules", () => take(askForRules())),
     set(form(start, select({ name: "preset", "aria-label": "Preset" }, choices), h("button", "Load")), {
       class: "joined",
     }),

@@ -3,7 +3,7 @@
 import { h, set, svg } from "../shell/dom.js";
 import { emblem } from "./emblems.js";
 
-const MAX_MOVES = 9;
+const MAX_MOVES = 7;
 const MAX_LETTERS = 12;
 const GAP = 1.6;
 

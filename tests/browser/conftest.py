@@ -1,0 +1,34 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitors import Visitor
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+# Playwright holds the thread's event loop while it runs, so it must stop before other packages' tests start.
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium")
+    assert program, "chromium is not on PATH"
+    expect.set_options(timeout=15_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(chromium, server):
+    """`visit("#design")` opens the page in a new browser context. Any fault that it meets fails the test."""
+    visitors = []
+
+    def open_page(address="", *, base=f"{server.url}/", **options):
+        context = stack.enter_context(chromium.new_context(**options))
+        visitors.append(Visitor.arriving(context, base))
+        return visitors[-1].go(address)
+
+    with ExitStack() as stack:
+        yield open_page
+        assert [fault for visitor in visitors for fault in visitor.faults()] == []

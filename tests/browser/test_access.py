@@ -1,0 +1,150 @@
+"""The page works on any screen, by keyboard, with a screen reader and behind a proxy."""
+
+import subprocess
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visitors import PHONE, circle
+from tests.players import ok
+
+pytestmark = pytest.mark.slow
+
+AXE = "axe-core@4.14.1"
+LONG = ["W" * 64, "M" * 64, "ש" * 64]
+
+
+@pytest.fixture(scope="module")
+def axe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("axe")
+    subprocess.run(["npm", "install", "--silent", "--no-save", "--prefix", folder, AXE], check=True)
+    return (folder / "node_modules/axe-core/axe.min.js").read_text()
+
+
+def overflow(visitor):
+    return visitor.page.evaluate("document.documentElement.scrollWidth") - visitor.page.viewport_size["width"]
+
+
+@pytest.mark.parametrize(
+    "screen", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}], ids=["desk", "phone"]
+)
+def test_every_view_passes_axe_and_fits_the_screen(visit, axe, screen):
+    def audit(visitor, text):
+        visitor.sees(text)
+        visitor.page.evaluate(axe)
+        violations = visitor.page.evaluate("axe.run({preload: false})")["violations"]
+        assert [
+            (each["id"], node["html"], node["failureSummary"]) for each in violations for node in each["nodes"]
+        ] == []
+        assert overflow(visitor) <= 0
+
+    alex = visit(reduced_motion="reduce", **screen)
+    audit(alex, "Start the match")
+    audit(alex.start(length="Best of 1"), "Waiting for an opponent")
+    sam = visit(alex.invite_link(), reduced_motion="reduce", **screen)
+    audit(sam, "challenges you")
+    sam.join().play("Rock")
+    audit(sam, "You chose Rock")
+    alex.play("Paper")
+    audit(alex, "You win the match")
+    audit(alex.go("#rules=rps-25"), "25 moves")
+    alex.go("#design").find("gridcell", "Rock beats Lizard").click()
+    alex.find("textbox", "New move").fill("Well")
+    alex.press("Add")
+    alex.has_verdict("Not a game yet")
+    audit(alex, "Apply the repair")
+    alex.press("Apply the repair")
+    alex.has_verdict("Balanced")
+    alex.find("rowheader", "Rock: edit").click()
+    audit(alex, "Remove move")
+
+
+def test_the_longest_names_fit_a_phone(visit, api):
+    rules = ok(api.post("/v1/rule-sets", json=circle(LONG, name=LONG[0])))["id"]
+    alex = visit(f"#rules={rules}", **PHONE)
+    alex.sees("Start the match")
+    assert overflow(alex) <= 0
+    alex.start("Optimal bot", name=LONG[1]).play(LONG[0])
+    alex.has_verified(1, LONG[0])
+    assert overflow(alex) <= 0
+    alex.go("#design").paste_rules("\n".join(f"{LONG[0]} beats {name}" for name in LONG[1:]))
+    alex.has_verdict("Not a game yet")
+    assert overflow(alex) <= 0
+
+
+def test_the_moves_stay_put_and_in_sight_on_a_phone(visit):
+    alex = visit(**PHONE).start("Optimal bot", length="Best of 9")
+    alex.sees("Choose your move")
+    lowest = alex.find("button", "Lizard")
+    before = alex.find("group", "Moves").bounding_box()
+    lowest.tap()
+    alex.has_verified(1, "Lizard")
+    assert alex.find("group", "Moves").bounding_box() == before
+    expect(lowest).to_be_in_viewport(ratio=0.99)
+    expect(alex.page.get_by_role("timer")).to_be_in_viewport()
+
+
+def test_a_match_is_played_by_keyboard_alone(visit):
+    alex = visit()
+
+    def tab_to(target):
+        expect(target).to_be_visible()
+        for _ in range(30):
+            alex.page.keyboard.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"Tab does not reach {target}")
+
+    tab_to(alex.page.get_by_role("radio", name="A friend"))
+    for key in ("ArrowDown", "ArrowDown"):
+        alex.page.keyboard.press(key)
+    tab_to(alex.find("button", "Start the match"))
+    alex.page.keyboard.press("Enter")
+    alex.hears("Choose your move")
+    tab_to(alex.find("button", "Spock"))
+    alex.page.keyboard.press("Space")
+    alex.hears("Round 1:")
+    expect(alex.find("button", "Spock")).to_be_focused()
+
+
+@pytest.fixture
+def prefixed(api):
+    """The server's address behind a proxy that adds /games."""
+
+    class Proxy(BaseHTTPRequestHandler):
+        def forward(self):
+            body = self.rfile.read(int(self.headers["content-length"] or 0))
+            reply = api.request(
+                self.command, self.path.removeprefix("/games"), content=body, headers=self.headers.items()
+            )
+            self.send_response_only(reply.status_code)
+            for header in reply.headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(reply.content)
+
+        do_GET = do_POST = do_PUT = forward  # noqa: N815
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        Thread(target=proxy.serve_forever).start()
+        yield f"http://127.0.0.1:{proxy.server_port}/games/"
+        proxy.shutdown()
+
+
+def test_the_page_works_under_a_path(prefixed, visit):
+    alex = visit("#design", base=prefixed)
+    alex.has_verdict("Balanced")
+    alex.press("Play this game")
+    assert alex.start().invite_link().startswith(f"{prefixed}#match=")
+    alex.press("Cancel the match")
+    alex.sees("The match was cancelled")
+
+
+def test_the_api_s_documentation_renders_from_this_server_alone(visit):
+    reader = visit()
+    reader.find("link", "API").click()
+    reader.page.get_by_text("/v1/resolve/batch").click()
+    expect(reader.find("button", "Try it out")).to_be_visible()
+    assert reader.faults() == []

@@ -1,0 +1,103 @@
+"""Somebody at the page, who finds things by their roles and names, as a screen reader does."""
+
+import re
+from urllib.parse import urljoin
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+MARKUP = ["<img src=x onerror=alert(1)>", "</div><script>alert(2)</script>", "\"'&amp; <b>bold</b>"]
+
+_REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error('CSP', e.violatedDirective))"
+
+
+class Visitor:
+    def __init__(self, page, base):
+        self.page, self.base = page, base
+        self.requests, self._faults, self._excused = [], [], []
+
+    @classmethod
+    def arriving(cls, context, base):
+        """The first tab of a browser. It hears of the faults and requests of all the others."""
+        context.set_default_timeout(15_000)
+        context.add_init_script(_REPORT_VIOLATIONS)
+        visitor = cls(context.new_page(), base)
+        note = visitor._faults.append
+        context.on("console", lambda message: message.type == "error" and note(message.text))
+        context.on("weberror", lambda fault: note(str(fault.error)))
+        context.on("dialog", lambda dialog: (note(f"a script ran: {dialog.message}"), dialog.dismiss()))
+        context.on("request", lambda request: visitor.requests.append(request))
+        return visitor
+
+    def excuse(self, *texts):
+        """Chromium logs every failed request as an error, so a test that causes one says so."""
+        self._excused += texts
+
+    def faults(self):
+        failed = [f"Failed to load resource: .*{text}" for text in self._excused]
+        own = (self.base, "data:", "blob:")
+        strays = [f"a request went to {request.url}" for request in self.requests if not request.url.startswith(own)]
+        return strays + [fault for fault in self._faults if not any(re.match(text, fault) for text in failed)]
+
+    def go(self, address):
+        self.page.goto(urljoin(self.base, address))
+        return self
+
+    def new_tab(self, address):
+        return Visitor(self.page.context.new_page(), self.base).go(address)
+
+    def find(self, role, name):
+        return self.page.get_by_role(role, name=name, exact=True)
+
+    def press(self, name):
+        self.find("button", name).click()
+
+    def sees(self, *texts):
+        for text in texts:
+            expect(
+                self.page.locator("main, dialog, #trouble").get_by_text(text).filter(visible=True).first
+            ).to_be_visible()
+
+    def hears(self, text):
+        expect(self.page.get_by_role("log")).to_contain_text(text)
+
+    def start(self, opponent="A friend", name="", **choices):
+        for label, option in choices.items():
+            self.find("combobox", label.capitalize().replace("_", " ")).select_option(label=option)
+        self.page.get_by_role("radio", name=opponent).check()
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Start the match")
+        return self
+
+    def invite_link(self):
+        return self.find("textbox", "Send this link to your friend").input_value()
+
+    def join(self, name=""):
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Join the match")
+        return self
+
+    def play(self, move):
+        self.sees("Choose your move")
+        self.press(move)
+
+    def has_score(self, near, far):
+        expect(self.page.locator(".score")).to_have_text([str(near), str(far)])
+
+    def has_verified(self, number, sentence):
+        last = self.find("region", "Last round")
+        expect(last).to_contain_text(f"Round {number} verified by this browser")
+        expect(last).to_contain_text(sentence)
+
+    def has_verdict(self, verdict):
+        expect(self.page.locator(".results:not([aria-busy]) .verdict h2")).to_have_text(verdict)
+
+    def paste_rules(self, text):
+        self.press("Paste rules")
+        self.find("textbox", "Rules").fill(text)
+        self.press("Read")
+
+
+def circle(names, **more):
+    """Three moves, each of which beats the next."""
+    return {"rules": [{"winner": a, "loser": b} for a, b in zip(names, [*names[1:], names[0]], strict=True)], **more}
