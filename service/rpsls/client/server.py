@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from email.utils import mktime_tz, parsedate_tz
+from functools import cache
 from time import time
 from typing import TypeVar
 from urllib.parse import quote
@@ -24,6 +25,9 @@ MAX_RETRY_SECONDS = 300
 
 T = TypeVar("T")
 
+# Reading the trusted certificates is most of the cost of a new client, so it is done once.
+_tls = cache(httpx.create_ssl_context)
+
 
 class _Refusal(Struct):
     code: str
@@ -44,7 +48,8 @@ class Server:
             raise ClientError("malformed", f'"{url}" is not an http(s) address', "server")
         headers = {"X-API-Key": api_key} if api_key else {}
         # Each waiting seat holds a connection, so a cap would stall the seats beyond it.
-        self.http = httpx.Client(base_url=self.url, headers=headers, limits=httpx.Limits(max_connections=None))
+        limits = httpx.Limits(max_connections=None)
+        self.http = httpx.Client(base_url=self.url, headers=headers, limits=limits, verify=_tls())
         self._games: dict[str, Game] = {}
 
     def send(
