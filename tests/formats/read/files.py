@@ -69,6 +69,7 @@ TABLES = {
     "columns in another order": ",scissors,ROCK,Paper\nRock,W,D,L\nPaper,L,W,D\nScissors,D,L,W",
     "abbreviations": ",R,P,Sc.\nRock,D,L,W\nPaper,W,D,L\nScissors,L,W,D",
     "abbreviations in another order": ",SC,RK,PA\nRock,W,D,L\nPaper,L,W,D\nScissors,D,L,W",
+    "abbreviations and totals": ",R,P,S\nRock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0\nTotal,0,0,0",
     "pictures for headings": ",✊,✋,✌\nRock,D,L,W\nPaper,W,D,L\nScissors,L,W,D",
     "upper half": ",Rock,Paper,Scissors\nRock,,lose,win\nPaper,,,lose\nScissors,,,",
     "upper half, trimmed": ",Paper,Scissors\nRock,lose,win\nPaper,,lose",

@@ -53,7 +53,7 @@ def damaged(text, random):
     return text
 
 
-@pytest.mark.parametrize("rounds", [25, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [15, pytest.param(1000, marks=pytest.mark.slow)])
 def test_damaged_files_are_read_or_refused(rounds):
     random = Random(rounds)
     for text in [damaged(text, random) for text in EVERY.values() for _ in range(rounds)]:

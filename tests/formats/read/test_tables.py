@@ -145,3 +145,13 @@ def test_words_around_a_chart_can_put_its_direction_in_doubt(text):
 
 def test_a_quote_left_open_is_refused_with_its_row():
     assert "row 2" in refusal(WORDS.replace("draw,lose,win", 'draw,lose,"win')).detail
+
+
+def test_a_number_that_may_be_one_or_a_thousand_is_refused():
+    assert "a thousand" in refusal('winner,loser,weight\na,b,"1,000"\nb,c,2.5\nc,a,1').detail
+    assert "a thousand" in refusal(",a,b,c\na,0,1.000,2\nb,-1.000,0,2\nc,-2,-2,0").detail
+    assert said(chart("1.000", "0.000", "0.500")) == CLASSIC
+
+
+def test_the_start_of_a_name_settles_an_abbreviation():
+    assert said(",GE,GR\nGrave,win,draw\nGeiger,draw,lose") == {"grave>geiger"}

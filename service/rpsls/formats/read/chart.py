@@ -119,9 +119,10 @@ def _read_numbers(cells: Sequence[Cell], numbers: dict[str, Decimal], side: int,
             if cell.move != cell.opponent and fold(cell.text) not in NOTHING:
                 _unreadable(cell, "a number", claims)
         elif cell.move != cell.opponent or scale is MARGINS:
-            margin = scale.margin(numbers[cell.text], mirror)
-            if weight := round(float(abs(margin or 0)), 6):
-                claims.add(cell.move, side if margin and margin > 0 else -side, opponent, None, weight)
-            elif margin is not None and cell.move != cell.opponent:
+            if (margin := scale.margin(numbers[cell.text], mirror)) is None:
+                continue
+            if weight := round(float(abs(margin)), 6):
+                claims.add(cell.move, side if margin > 0 else -side, opponent, None, weight)
+            elif cell.move != cell.opponent:
                 claims.add(cell.move, TIE, opponent)
     return scale.meaning

@@ -9,7 +9,8 @@ from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.prose import check_lines
-from rpsls.formats.read.table import MAX_CELLS, MAX_COLUMNS, Row, read_table
+from rpsls.formats.read.rows import Row
+from rpsls.formats.read.table import MAX_CELLS, MAX_COLUMNS, read_table
 from rpsls.rules.document import MAX_MOVES
 
 _COLUMNS = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase]

@@ -8,9 +8,10 @@ from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import Text
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.prose import heading_of, lines_of, title_of, unescaped, unmarked
+from rpsls.formats.read.rows import Row
 from rpsls.formats.read.sentences import read_sentences
 from rpsls.formats.read.sets import Found, choose
-from rpsls.formats.read.table import MAX_CELLS, Row, read_table
+from rpsls.formats.read.table import MAX_CELLS, read_table
 from rpsls.problems import Problem
 
 # The line under a table's header.

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from rpsls.formats.read.options import Ambiguous
+from rpsls.formats.read.options import Ambiguous, Unreadable
 from rpsls.formats.read.words import some
 from rpsls.rules.names import fold
 
@@ -57,6 +57,13 @@ def number_of(text: str) -> Decimal | None:
     return Decimal(_TRUTH[text]) if text in _TRUTH else None
 
 
+def refuse_thousands(texts: Collection[str]) -> None:
+    """`1,000` is one among numbers that all have three decimals. Elsewhere it may be a thousand."""
+    doubtful = next((text for text in texts if re.fullmatch("[-+−]?1[.,]000", text)), None)
+    if doubtful and not all(re.search(r"[.,][0-9]{3}$", text) for text in texts if text not in ("", "0")):
+        raise Unreadable(f'"{doubtful}" could be one or a thousand: write it as 1 or 1000')
+
+
 def has_payoff_pairs(texts: Iterable[str]) -> bool:
     """Only a cell like `1,-1` tells that `-1,1` is two payoffs, and not a number with a decimal comma."""
     return any(map(_PAYOFFS.fullmatch, texts))
@@ -64,6 +71,7 @@ def has_payoff_pairs(texts: Iterable[str]) -> bool:
 
 def scale_of(values: Mapping[tuple[str, str], Decimal], texts: Sequence[str], given: str | None) -> Scale:
     """The scale that was given, or else the only likely one for these values by move and opponent."""
+    refuse_thousands(texts)
     diagonal = {value for (move, opponent), value in values.items() if move == opponent}
     seen = {value for (move, opponent), value in values.items() if move != opponent}
     sums = Counter(value + values[b, a] for (a, b), value in values.items() if a < b and (b, a) in values)

@@ -8,7 +8,7 @@ from rpsls.formats.read.chart import Cell, is_result, phrase_of, read_chart
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.entries import Entry, entries
 from rpsls.formats.read.nodes import Node, Text, texts
-from rpsls.formats.read.numbers import number_of
+from rpsls.formats.read.numbers import number_of, refuse_thousands
 from rpsls.formats.read.options import Ambiguous, Unreadable
 from rpsls.formats.read.words import LOSS, ROLES, TIE, WIN, is_vivid, plain, quoted, side_of_key, some
 from rpsls.rules.document import MAX_MOVES
@@ -95,6 +95,7 @@ def _weight(text: str, place: str) -> float | None:
 def _read_wins(records: Sequence[Record], keys: list[str], winner: str, loser: str, claims: Claims) -> None:
     verb, weight, result = _key(keys, "verb"), _key(keys, "weight"), _key(keys, "result")
     weight = weight or (result if plain(result or "") == "score" else None)
+    refuse_thousands({_text(record, weight) for record in records})
     for record in records:
         first = claims.mention(_required(record, winner))
         for second in texts(record.get(loser)) or [_required(record, loser)]:

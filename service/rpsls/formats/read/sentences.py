@@ -120,7 +120,7 @@ def _sentences(line: str) -> list[list[_Piece]]:
             colon = max((i + 1 for i, word in enumerate(words[:-3]) if word.endswith(":")), default=0)
             if colon and side_of(words[colon]) is not None:
                 colon = 0
-            if words := [word.rstrip(":") for word in words[colon:] if word != ":"]:
+            if words := [word.rstrip(":") for word in words[colon:] if word.strip(":")]:
                 pieces.append(_Piece(words, weight[1] if weight else None))
         sentences.append(pieces)
     return sentences
