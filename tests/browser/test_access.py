@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitors import PHONE, circle
+from tests.browser.visitors import PHONE, Visitor, circle
 from tests.players import ok
 
 pytestmark = pytest.mark.slow
@@ -148,3 +148,12 @@ def test_the_api_s_documentation_renders_from_this_server_alone(visit):
     reader.page.get_by_text("/v1/resolve/batch").click()
     expect(reader.find("button", "Try it out")).to_be_visible()
     assert reader.faults() == []
+
+
+def test_the_policy_stops_an_inline_style_and_the_visitor_notices(chromium, server):
+    with chromium.new_context() as context:
+        visitor = Visitor.arriving(context, f"{server.url}/").go("")
+        with context.expect_console_message(lambda message: message.text.startswith("CSP")):
+            visitor.page.evaluate("document.body.setAttribute('style', 'display: none')")
+        visitor.sees("Start the match")
+        assert "CSP style-src-attr" in visitor.faults()

@@ -124,7 +124,10 @@ def test_rules_come_in_every_way(designer, way):
 
 def test_the_importer_s_questions_are_answered_in_turn(designer):
     designer.excuse("422")
-    games = {"pair": {"A": ["B"]}, "arms": {"Épée": ["Axe"], "Axe": ["Lance"], "Lance": ["Épée"]}}
+    games = {
+        "abc": {"A": ["B"], "B": ["C"], "C": ["A"]},
+        "arms": {"Épée": ["Axe"], "Axe": ["Lance"], "Lance": ["Épée"]},
+    }
     file = json.dumps(games, ensure_ascii=False).encode("windows-1252")
     designer.page.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": file})
     for answer in ("Western (Windows-1252)", "arms"):

@@ -184,7 +184,7 @@ def test_the_countdown_ignores_a_wrong_clock(visit, api):
 
 
 def test_a_timeout_ends_the_match(visit, api):
-    opened = ok(api.post("/v1/matches", json={"turn_seconds": 3, "name": "Alex"}))
+    opened = ok(api.post("/v1/matches", json={"turn_seconds": 5, "name": "Alex"}))
     path = f"/v1/matches/{opened['match']['id']}"
     sam = visit(f"#match={opened['match']['id']}&invite={opened['invite']}").join()
     sam.play("Rock")
