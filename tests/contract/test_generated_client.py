@@ -27,9 +27,7 @@ def generated(api, tmp_path, monkeypatch):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    # This generator knows no text/plain body, and imports files as application/octet-stream.
-    warnings = re.findall(r"^(?:WARNING|ERROR).*\s+(.*)", done.stdout + done.stderr, re.MULTILINE)
-    assert warnings in ([], ["Unsupported content type text/plain"]), done.stdout + done.stderr
+    assert not re.search("WARNING|ERROR", done.stdout + done.stderr), done.stdout + done.stderr
     monkeypatch.syspath_prepend(tmp_path)
     return tmp_path / "generated"
 

@@ -70,7 +70,6 @@ class Rules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
 
 
 class Call:
-    body_size = 0
     _charged = False
 
     def __init__(self, scope: Any, receive: Receive, services: Services) -> None:

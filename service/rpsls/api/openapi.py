@@ -130,8 +130,7 @@ def _request_body(route: Route, schemas: _Schemas) -> Json:
     limit = f"At most {route.about.max_body:,} bytes."
     if route.body is bytes:
         raw = {"schema": {"type": "string", "format": "binary"}, **example}
-        content = dict.fromkeys(route.about.media_types or ["application/octet-stream"], raw)
-        return {"description": limit, "required": True, "content": content}
+        return {"description": limit, "required": True, "content": {"application/octet-stream": raw}}
     required = any(field.required for field in fields(route.body))
     return {
         "description": limit,

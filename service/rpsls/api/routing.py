@@ -82,7 +82,7 @@ class About(Struct, frozen=True, kw_only=True):
     sample: Callable[[], object] | None = None
     """Makes an example of the reply."""
     media_types: Sequence[str] = ()
-    """Of a raw body, or of a reply that is `Content`."""
+    """Of a reply that is `Content` or `Events`."""
     links: Mapping[str, Mapping[str, object]] = {}
     """OpenAPI links from the reply, by the name of the route that they lead to."""
     decode: Callable[[bytes], object] | None = None
@@ -151,7 +151,6 @@ class Route:
         if self.body:
             declared = call.headers.get(b"content-length", b"0")
             body = await call.services.bodies.read(call.receive, declared, self.about.max_body)
-            call.body_size = len(body)
             if len(body) > MAX_DECODED_IN_PLACE and self.body is not bytes:
                 arguments["body"] = await call.compute(decode_as, self.body, body, heavy=True)
             else:

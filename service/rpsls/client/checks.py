@@ -7,7 +7,8 @@ from rpsls.client.saved import Agreement, Request
 from rpsls.match.commitment import commitment_to
 from rpsls.match.seats import SEATS, BySeat, Seat
 from rpsls.match.state import Round
-from rpsls.match.terms import Result, Terms
+from rpsls.match.terms import REASONS, Result, Terms
+from rpsls.match.verification import early_endings
 from rpsls.match.view import MatchView
 from rpsls.rules.game import Game
 
@@ -56,14 +57,5 @@ def check_standing(match: MatchView, score: BySeat[int]) -> None:
 
 
 def _can_end_early(match: MatchView, result: Result) -> bool:
-    locked = match.seats.a.committed and match.seats.b.committed
-    under_way = match.round > 1 or locked
-    acted = [seat for seat in SEATS if (match.seats[seat].revealed if locked else match.seats[seat].committed)]
-    if result.reason in ("expired", "cancelled"):
-        return not under_way and result.outcome == "void"
-    if result.reason == "resigned":
-        return under_way and result.outcome in SEATS
-    if result.reason == "timeout":
-        return under_way and len(acted) < 2 and result.outcome == (acted[0] if acted else "void")
     # A later server may have more reasons.
-    return result.reason not in ("score", "round-limit")
+    return result in early_endings(match) or result.reason not in REASONS

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.seats import Seat
+from rpsls.text import listed
 
 DAY = 24 * 60 * 60
 MAX_ROUNDS = 10_000
@@ -15,13 +16,14 @@ Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
 RoundCount = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 
 Status = Literal["waiting", "committing", "revealing", "finished"]
+REASONS = ("score", "timeout", "resigned", "round-limit", "expired", "cancelled")
 
 
 class Result(Struct, frozen=True, gc=False):
     """How a match ended."""
 
     outcome: Literal["a", "b", "draw", "void"]
-    reason: Annotated[str, Meta(description="So far: score, timeout, resigned, round-limit, expired or cancelled.")]
+    reason: Annotated[str, Meta(description=f"So far: {listed(REASONS, 'or')}.")]
 
 
 class Terms(Struct, frozen=True, gc=False):

@@ -7,6 +7,7 @@ from rpsls.match.refusals import InvalidTerms
 from rpsls.match.seats import SEATS
 from rpsls.match.terms import Result, Terms
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound, ClaimedTranscript
+from rpsls.match.view import MatchView
 from rpsls.rules.findings import Finding, Findings
 from rpsls.rules.game import Game
 from rpsls.rules.review import review
@@ -91,11 +92,11 @@ def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Fin
         wrong("status", "A match has a result exactly when it is finished")
     if earned and claimed != earned:
         wrong("result", f'The rounds give the outcome "{earned.outcome}", by {earned.reason}')
-    if claimed and not earned and claimed not in _early_endings(match):
+    if claimed and not earned and claimed not in early_endings(match):
         wrong("result", f'The match as it stood cannot end with the outcome "{claimed.outcome}", by {claimed.reason}')
 
 
-def _early_endings(match: ClaimedMatch) -> list[Result]:
+def early_endings(match: ClaimedMatch | MatchView) -> list[Result]:
     """The results that a deadline or a resignation could have given."""
     locked = match.seats.a.committed and match.seats.b.committed
     if match.round == 1 and not locked:

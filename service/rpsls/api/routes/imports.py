@@ -27,7 +27,6 @@ class Imported(Struct, frozen=True):
     "/v1/import",
     raises=(Unreadable, Ambiguous, TooManyMoves, *COMPUTING),
     max_body=LARGE,
-    media_types=("text/plain", "application/octet-stream"),
     example="Rock crushes Scissors.\nScissors cuts Paper.\nPaper covers Rock.\n",
 )
 async def import_file(body: bytes, query: Options, call: Call) -> Imported:

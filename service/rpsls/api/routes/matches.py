@@ -1,21 +1,17 @@
 """Playing a match, watching it, and checking it afterwards."""
 
-from collections.abc import AsyncGenerator, Callable
-from contextlib import AbstractContextManager, suppress
 from typing import Annotated
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct
 
-from rpsls.api import samples
+from rpsls.api import holding, samples
 from rpsls.api.call import COMPUTING, MAX_MOVES_IN_PLACE, Call
 from rpsls.api.inputs import LARGE, In, Token
 from rpsls.api.replies import EVENT_STREAM, Events
 from rpsls.api.routing import route
 from rpsls.api.watchers import TooManyWatchers
 from rpsls.match.commitment import Commitment, Reveal
-from rpsls.match.refusals import AlreadyCommitted, CommitmentMismatch, WrongPhase, WrongToken
-from rpsls.match.state import Match
-from rpsls.match.terms import Status
+from rpsls.match.refusals import AlreadyCommitted, CommitmentMismatch, WrongPhase
 from rpsls.match.transcript import ClaimedTranscript, Transcript
 from rpsls.match.verification import Verdict, verify
 from rpsls.match.view import MatchView
@@ -23,23 +19,16 @@ from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
 from rpsls.store.database import StoreFull
 from rpsls.store.line import StoreUnavailable
-from rpsls.store.matches import Matches, Transition, UnknownMatch
+from rpsls.store.matches import Matches, UnknownMatch
 from rpsls.store.rule_sets import RuleSets
-from rpsls.store.snapshot import Snapshot
-from rpsls.store.waiting import Waiter
 
-# Both are well inside the minute after which proxies commonly drop a quiet connection.
-MAX_WAIT = 30
-KEEP_ALIVE_SECONDS = 15
-# Only a wait that outlasts this pays for noticing that its client has gone.
-BRIEF_WAIT = 0.5
 MAX_ROUNDS_IN_PLACE = 500
 
 READING = (UnknownMatch, StoreUnavailable, StoreFull)
 
 MatchId = Annotated[str, In("path", "id"), Meta(description="The match's id, which lets anyone watch it.")]
 RoundNumber = Annotated[int, In("path", "n"), Meta(ge=1, le=2**31, description="The round, from 1, draws included.")]
-Wait = Annotated[float, Meta(ge=0, le=MAX_WAIT, description="The longest time to hold the reply, in seconds.")]
+Wait = Annotated[float, Meta(ge=0, le=holding.MAX_WAIT, description="The longest time to hold the reply, in seconds.")]
 Version = Annotated[int, Meta(ge=0, description="The last version that the client saw.")]
 
 _THIS_MATCH = {"id": "$response.body#/id"}
@@ -69,8 +58,9 @@ async def commit(
     With `wait`, the commitment is saved and the reply is held until the other seat has committed too. It is safe to
     send again.
     """
-    turn = _Turn(match_id, number, "committing", token, wait)
-    return await turn.take(call, lambda match, moment: match.commit(token, number, body.commitment, moment))
+    turn = holding.Turn(match_id, number, "committing", token, wait)
+    seen = await turn.take(call, lambda match, moment: match.commit(token, number, body.commitment, moment))
+    return seen.view()
 
 
 @route(
@@ -88,8 +78,9 @@ async def reveal(
 
     With `wait`, the reveal is saved and the reply is held until the round is over. It is safe to send again.
     """
-    turn = _Turn(match_id, number, "revealing", token, wait)
-    return await turn.take(call, lambda match, moment: match.reveal(token, number, body, moment))
+    turn = holding.Turn(match_id, number, "revealing", token, wait)
+    seen = await turn.take(call, lambda match, moment: match.reveal(token, number, body, moment))
+    return seen.view()
 
 
 @route(
@@ -104,7 +95,8 @@ async def resign(match_id: MatchId, token: Token, matches: Matches) -> MatchView
 
     Until round 1 has both commitments, this cancels the match and nobody loses.
     """
-    return _view(await matches.update(match_id, lambda match, moment: match.resign(token, moment)))
+    seen = await matches.update(match_id, lambda match, moment: match.resign(token, moment))
+    return seen.view()
 
 
 @route("GET", "/v1/matches/{id}", raises=[*READING, TooManyWatchers], sample=lambda: samples.view(5), links=_LINKS)
@@ -116,15 +108,8 @@ async def get_match(
     With `wait`, the reply is held until the match is newer than `after` (by default, than it is now) or finished. A
     token does not change the view. It keeps a player's wait from counting against the spectators' limits.
     """
-    if not wait:
-        return _view(await matches.get(match_id))
-    with Waiter(matches, call.services.watches, match_id) as waiter:
-        seen = await matches.get(match_id)
-        known = seen.match.version if after is None else after
-        if seen.match.version > known or seen.match.result:
-            return _view(seen)
-        with _place(call, seen.match, token):
-            return _view(await _hold(call, waiter, _newer_than(known), wait) or await matches.get(match_id))
+    seen = await (holding.read(call, match_id, token, after, wait) if wait else matches.get(match_id))
+    return seen.view()
 
 
 @route("GET", "/v1/matches/{id}/events", raises=[*READING, TooManyWatchers], media_types=[EVENT_STREAM])
@@ -139,7 +124,7 @@ async def watch_match(
     Each event's `id` is the version, and its `data` the match. The stream starts with the current match, may skip
     versions, and ends with the match. Reconnecting at the final version gets 204.
     """
-    events = _events(match_id, call, token, last)
+    events = holding.events(call, match_id, token, last)
     first = await anext(events, None)
     return Events(b"retry: 1000\n" + first, events) if first else None
 
@@ -155,7 +140,7 @@ async def get_transcript(match_id: MatchId, matches: Matches, rule_sets: RuleSet
     """Read a match with its rules and its finished rounds."""
     seen = await matches.get(match_id)
     game = await rule_sets.get(seen.match.rule_set_id)
-    return Transcript(_view(seen), game.rule_set, await matches.rounds(seen.match))
+    return Transcript(seen.view(), game.rule_set, await matches.rounds(seen.match))
 
 
 @route(
@@ -174,70 +159,3 @@ async def verify_transcript(body: ClaimedTranscript, call: Call) -> Verdict:
     """
     heavy = len(body.rounds) > MAX_ROUNDS_IN_PLACE or body.rule_set.size > MAX_MOVES_IN_PLACE
     return await call.compute(verify, body, heavy=heavy)
-
-
-class _Turn(Struct, frozen=True, gc=False):
-    """A seat's write in one phase of one round, and how long it will wait for that phase to end."""
-
-    match_id: str
-    number: int
-    phase: Status
-    token: str
-    wait: float
-
-    async def take(self, call: Call, transition: Transition) -> MatchView:
-        matches = call.services.matches
-        if not self.wait:
-            return _view(await matches.update(self.match_id, transition, self.number))
-        with Waiter(matches, call.services.watches, self.match_id) as waiter:
-            seen = await matches.update(self.match_id, transition, self.number)
-            if not self._is_over(seen.match):
-                # The write is saved, so a seat that has too many requests open gets its reply early, and no error.
-                with suppress(TooManyWatchers), _place(call, seen.match, self.token):
-                    seen = await _hold(call, waiter, self._is_over, self.wait) or await matches.get(self.match_id)
-            return _view(seen)
-
-    def _is_over(self, match: Match) -> bool:
-        return not match.is_in(self.phase, self.number)
-
-
-async def _hold(call: Call, waiter: Waiter, wanted: Callable[[Match], bool], seconds: float) -> Snapshot | None:
-    news = await waiter.until(wanted, min(seconds, BRIEF_WAIT))
-    return news or await call.while_connected(waiter.until(wanted, seconds - BRIEF_WAIT))
-
-
-async def _events(match_id: str, call: Call, token: str, last: int | None) -> AsyncGenerator[bytes, None]:
-    matches, watches = call.services.matches, call.services.watches
-    with Waiter(matches, watches, match_id) as waiter:
-        seen = await matches.get(match_id)
-        if seen.match.result and last is not None and last >= seen.match.version:
-            return
-        with _place(call, seen.match, token):
-            yield _event(seen)
-            while not seen.match.result and not watches.draining:
-                try:
-                    # A browser's EventSource gives up for good on a 503, so a stream stays open through an outage.
-                    news = await waiter.until(_newer_than(seen.match.version), KEEP_ALIVE_SECONDS, patient=True)
-                except UnknownMatch:
-                    return
-                seen = news or seen
-                yield _event(news) if news else b": keep-alive\n\n"
-
-
-def _event(seen: Snapshot) -> bytes:
-    return b"id: %d\ndata: %b\n\n" % (seen.match.version, json.encode(_view(seen)))
-
-
-def _view(seen: Snapshot) -> MatchView:
-    return MatchView.of(seen.match, seen.now())
-
-
-def _newer_than(version: int) -> Callable[[Match], bool]:
-    return lambda match: match.version > version
-
-
-def _place(call: Call, match: Match, token: str) -> AbstractContextManager[None]:
-    try:
-        return call.services.watchers.place(call.client, (match.id, match.seat_of(token)))
-    except WrongToken:
-        return call.services.watchers.place(call.client, None)

@@ -124,7 +124,7 @@ async def create_match(
         seen = await pair(services.database, matches, body.pool, host, seen)
 
     seat: Seat = "a" if seen.match.id == match.id else "b"
-    view = MatchView.of(seen.match, seen.now())
+    view = seen.view()
     return Created(Opened(view, seat, host.token(view.id, seat), host.invite if invited else None))
 
 
@@ -140,7 +140,7 @@ async def join_match(match_id: MatchId, body: JoinRequest, matches: Matches, key
     """Take seat b."""
     guest = Applicant.asking(body, key or token_hex(16), body.name)
     seen = await matches.update(match_id, lambda match, moment: match.join(guest, body.invite, moment))
-    return Seated(MatchView.of(seen.match, seen.now()), "b", guest.token(match_id, "b"))
+    return Seated(seen.view(), "b", guest.token(match_id, "b"))
 
 
 def _odds(margins: Margins, budget: Budget) -> bots.Odds:
