@@ -35,10 +35,8 @@ def pid_of(folder):
     return client_of(folder).info("server")["process_id"]
 
 
-def is_gone(pid):
-    """Nobody may be there to reap an orphan, so a zombie counts as gone."""
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-    return state.strip()[:1] in ("", "Z")
+def clean_exits(folder):
+    return (folder / "redis.log").read_text().count("ready to exit")
 
 
 def is_free(port):
@@ -73,7 +71,8 @@ def test_match_goes_on_after_kill_9_of_the_server_and_of_its_redis(start, data, 
     eventually(lambda: is_free(server.port))
     server.start()
     assert_finishes(first)
-    eventually(lambda: is_gone(orphan))
+    assert pid_of(data) != orphan
+    assert clean_exits(data) == 1
 
     os.kill(pid_of(data), signal.SIGKILL)
     assert_finishes(second)
@@ -96,11 +95,9 @@ def test_both_killed_at_once_as_in_a_crash(start, data):
 def test_clean_stop_takes_redis_along(start, data, stop, workers):
     server = start(Server, data_dir=data, workers=workers, program=AS_A_JOB)
     eventually(lambda: logged(server, "info").count("Application startup complete.") == workers)
-    pid = pid_of(data)
     os.killpg(server.process.pid, stop)
     assert server.process.wait(15) == 0
-    assert is_gone(pid)
-    assert "ready to exit" in (data / "redis.log").read_text()
+    assert clean_exits(data) == 1
     assert {entry["level"] for entry in server.log()} == {"info"}
 
 
