@@ -1,1 +1,1 @@
-"""The HTTP service. A request is decoded in `inputs`, handled by a function in `routes`, and answered in `routing`."""
+"""The HTTP service. A request reaches `endpoints`, is decoded by `routing`, and is handled in `routes`."""

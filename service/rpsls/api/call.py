@@ -74,20 +74,17 @@ class Call:
 
     def __init__(self, scope: Any, receive: Receive, services: Services) -> None:
         self.scope, self.receive, self.services = scope, receive, services
+        self.started = monotonic()
         self.method: str = scope["method"]
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
         self.address: str = scope["client"][0] if scope["client"] else ""
+        self.match_id: str | None = scope["path_params"].get("id")
         given = self.headers.get(b"x-request-id")
         self.id = given.decode() if given and _REQUEST_ID.fullmatch(given) else f"{_PROCESS}-{next(_serial)}"
 
     def header(self, name: str) -> str | None:
         value = self.headers.get(name.lower().encode())
         return None if value is None else value.decode("latin-1")
-
-    @property
-    def match_id(self) -> str | None:
-        match_id: str | None = self.scope["path_params"].get("id")
-        return match_id
 
     @cached_property
     def client(self) -> str:

@@ -1,10 +1,11 @@
-"""Limits on a request before it reaches a route, and after a route has refused it. uvicorn sets none."""
+"""uvicorn's connection, with limits on a request that has not reached its route, and with one write for a reply."""
 
 import asyncio
 import os
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from rpsls.api.inputs import ARRIVED
 from rpsls.settings import Settings
 
 MAX_HEADERS = 64 << 10
@@ -31,12 +32,18 @@ class Connection(HttpToolsProtocol):
         if self._header_bytes > MAX_HEADERS:
             self.send_400_response(f"A request's headers may have at most {MAX_HEADERS:,} bytes.")
 
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if self.cycle.scope["method"] != "HEAD" and not self.expect_100_continue:
+            self.cycle.transport = _HeadWithBody(self.transport)  # type: ignore[assignment]
+
     def on_body(self, body: bytes) -> None:
         self._header_bytes = 0
         super().on_body(body)
 
     def on_message_complete(self) -> None:
         self._whole, self._header_bytes = True, 0
+        self.scope["state"][ARRIVED] = True
         self._stop_clock()
         super().on_message_complete()
 
@@ -51,3 +58,23 @@ class Connection(HttpToolsProtocol):
         if self._cutoff:
             self._cutoff.cancel()
             self._cutoff = None
+
+
+class _HeadWithBody:
+    """uvicorn writes a reply's head by itself, which costs a system call and a packet, and wakes the client twice."""
+
+    __slots__ = ("_head", "_transport")
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._transport, name)

@@ -3,11 +3,12 @@
 import asyncio
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import parse_qsl
 
-from litestar.types import Receive
-from msgspec import DecodeError, ValidationError, convert, json
+from litestar.types import HTTPRequestEvent, Receive, ReceiveMessage
+from msgspec import DecodeError, ValidationError, convert, defstruct, json
 
 from rpsls.api.workers import Busy
 from rpsls.problems import Malformed, Problem, TooLarge
@@ -21,6 +22,10 @@ MAX_DECODED_IN_PLACE = 256 << 10
 MAX_QUOTE = 300
 
 REQUIRED: Any = object()
+ARRIVED = "rpsls.arrived"
+"""Set in a request's state once all of it is in memory."""
+
+_AT = " - at `$"
 
 
 class SlowBody(Problem):
@@ -37,13 +42,14 @@ class In(NamedTuple):
     name: str
 
 
-class Parameter(NamedTuple):
+class Parameter:
     """A value in the path, the query or a header."""
 
-    place: Literal["path", "query", "header"]
-    name: str
-    type: Any
-    default: Any = REQUIRED
+    def __init__(self, source: In, kind: Any, default: Any = REQUIRED) -> None:
+        self.place, self.name = source
+        self.type, self.default = kind, default
+        # msgspec studies a struct once, and any other type on every call.
+        self._holder: Any = defstruct("Holder", [("value", kind)])
 
     def decode(self, text: str | None) -> Any:
         if text is None:
@@ -51,16 +57,17 @@ class Parameter(NamedTuple):
                 raise Malformed(f"The {self.place} parameter {self.name} is required", self.name)
             return self.default
         try:
-            value = convert(text, self.type, strict=False)
+            value = convert({"value": text}, self._holder, strict=False).value
         except ValidationError as error:
-            raise Malformed(f"{self.name}: {_plain(str(error))}", self.name) from None
+            raise Malformed(f"{self.name}: {_plain(str(error).partition(_AT)[0])}", self.name) from None
         if value is None:
             raise Malformed(f"{self.name}: Leave it out, in place of null", self.name)
         return value
 
 
-def query_of(raw: bytes, known: Mapping[str, object] | None) -> dict[str, str]:
-    """Without `known`, any parameter may come."""
+@lru_cache(64)
+def query_of(raw: bytes, known: tuple[str, ...] | None) -> Mapping[str, str]:
+    """Without `known`, any parameter may come. Most queries are `wait=30`, hence the cache."""
     values: dict[str, str] = {}
     for name, value in parse_qsl(raw.decode("latin-1"), keep_blank_values=True):
         if known is not None and (name in values or name not in known):
@@ -77,16 +84,17 @@ class Bodies:
         self._seconds = seconds
         self._arriving = 0
 
-    async def read(self, receive: Receive, declared: bytes, limit: int) -> bytes:
+    async def read(self, receive: Receive, declared: int, limit: int, *, arrived: bool) -> bytes:
+        if arrived and 0 < declared <= limit:
+            # The usual case, for which a timer would cost more than the decoding does.
+            return _chunk(await receive())["body"]
         body = bytearray()
         try:
             async with asyncio.timeout(self._seconds):
-                while max(len(body), int(declared)) <= limit:
+                while max(len(body), declared) <= limit:
                     if len(body) > SMALL and self._arriving > MAX_ARRIVING:
                         raise Busy("This server is receiving as many large bodies as it can hold", retry_after=2)
-                    message = await receive()
-                    if message["type"] != "http.request":
-                        raise Malformed("The connection closed before the body had arrived")
+                    message = _chunk(await receive())
                     body += message["body"]
                     self._arriving += len(message["body"])
                     if len(body) <= limit and not message["more_body"]:
@@ -100,6 +108,12 @@ class Bodies:
         raise TooLarge(f"This route takes a body of at most {limit:,} bytes")
 
 
+def _chunk(message: ReceiveMessage) -> HTTPRequestEvent:
+    if message["type"] != "http.request":
+        raise Malformed("The connection closed before the body had arrived")
+    return message
+
+
 def decode_as(kind: type, body: bytes) -> Any:
     """For a worker process, to which a decoder cannot be sent."""
     return decode_body(json.Decoder(kind), body)
@@ -109,7 +123,7 @@ def decode_body(decoder: json.Decoder[Any], body: bytes) -> Any:
     try:
         return _decode(decoder, body or b"{}")
     except ValidationError as error:
-        cause, _, path = str(error).partition(" - at `$")
+        cause, _, path = str(error).partition(_AT)
         named = re.search(r"(?:unknown|required) field `(.*)`", cause, re.DOTALL)
         field = f"{path.rstrip('`')}.{named[1] if named else ''}".strip(".")[:MAX_QUOTE]
         raise Malformed(f"{field or 'The body'}: {_plain(cause)}", field or None) from None

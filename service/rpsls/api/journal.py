@@ -8,6 +8,7 @@ import logging
 import sys
 from datetime import UTC, datetime
 from functools import cache
+from time import monotonic
 from typing import Protocol
 
 from msgspec import Struct, json
@@ -25,9 +26,8 @@ _encoder = json.Encoder()
 class Request(Protocol):
     id: str
     address: str
-
-    @property
-    def match_id(self) -> str | None: ...
+    match_id: str | None
+    started: float
 
 
 class _Entry(Struct, gc=False, omit_defaults=True):
@@ -62,13 +62,14 @@ LOGGING = {
 
 
 class Journal:
-    """Requests bypass `logging`, which would cost more than most of them do."""
+    """Requests are logged in batches, and not through `logging`, which would cost more than most of them do."""
 
     def __init__(self, *, logged: bool) -> None:
         self._logged = logged
         self._entries: list[_Entry] = []
 
-    def record(self, request: Request, operation: str, status: int, code: str | None, seconds: float) -> None:
+    def record(self, request: Request, operation: str, status: int, code: str | None) -> None:
+        seconds = monotonic() - request.started
         _histogram(operation, status).observe(seconds)
         if not self._logged:
             return

@@ -37,6 +37,7 @@ class Events(Struct, frozen=True):
 
     first: bytes
     rest: AsyncGenerator[bytes, None]
+    status: int = 200
 
 
 class ProblemDetails(Struct, frozen=True):
@@ -49,6 +50,15 @@ class ProblemDetails(Struct, frozen=True):
     detail: str
     field: Annotated[str, Meta(description="The field, parameter or header at fault.")] | None
     findings: Annotated[Sequence[Finding], Meta(description="Empty unless the code is invalid-rule-set.")]
+
+
+def content(reply: object) -> Content | Events:
+    """What to send for what a route returned."""
+    if type(reply) is Content or type(reply) is Events:
+        return reply
+    if type(reply) is Created:
+        return Content(json.encode(reply.value), JSON, 201)
+    return Content(b"", JSON, 204) if reply is None else Content(json.encode(reply), JSON)
 
 
 def title(kind: type[Problem]) -> str:

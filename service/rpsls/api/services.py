@@ -1,6 +1,7 @@
 """What one server process is made of, and how it starts and stops."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -47,6 +48,7 @@ class Services:
         follow_parent()
         _before_stopping(self._drain)
         await self.database.survey()
+        _calm_the_collector()
         loops = (self.database.keep_surveying(), self.pulse.keep_beating(), self.watches.keep_listening())
         tasks = [asyncio.create_task(loop) for loop in loops]
         try:
@@ -61,6 +63,12 @@ class Services:
     def _drain(self) -> None:
         self.watches.drain()
         self.workers.drain()
+
+
+def _calm_the_collector() -> None:
+    """By default it would search all that start-up made, and every request in flight, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _before_stopping(callback: Callable[[], None]) -> None:

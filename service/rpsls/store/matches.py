@@ -132,12 +132,16 @@ class Matches:
                 raise StoreFull
             record = json.encode(new)
             args += (old.record if old else b"", record, valid_until, new.expires_at)
+            if old:
+                # Both seats often write at once. The second can build on this, and will be sent after it.
+                self._last_seen[match_id] = Snapshot(new, record, old.time, heard=old.heard)
             if old and new.last_round and new.last_round is not old.match.last_round:
                 args += (new.last_round.round, json.encode(new.last_round))
 
         try:
             answer = await self._database.run(CREATE if new and not old else SWAP, (name,), *args)
         except StoreUnavailable:
+            self._last_seen.pop(match_id, None)
             # The write may have been saved all the same, and Redis wakes only the other processes.
             if new and (watch := self._watches.open.get(name)):
                 watch.ring()

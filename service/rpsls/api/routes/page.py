@@ -7,9 +7,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from rpsls.api.endpoints import NotFound
 from rpsls.api.inputs import In
 from rpsls.api.replies import Content
-from rpsls.api.routing import NotFound, route
+from rpsls.api.routing import route
 
 Held = Annotated[str, In("header", "If-None-Match")]
 

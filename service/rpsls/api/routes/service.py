@@ -6,9 +6,10 @@ from importlib.resources import files
 from msgspec import Struct
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from rpsls.api.endpoints import NotFound
 from rpsls.api.openapi import document
 from rpsls.api.replies import JSON, Content
-from rpsls.api.routing import NotFound, route
+from rpsls.api.routing import route
 from rpsls.metrics import exposition
 from rpsls.store.database import StoreFull
 from rpsls.store.line import StoreUnavailable
