@@ -77,10 +77,10 @@ def test_timeout_goes_only_to_the_seat_that_acted(api):
 
 @pytest.mark.slow
 def test_long_transcript_is_whole(api):
-    table = Table(api, max_rounds=501)
-    for number in range(1, 502):
+    table = Table(api, max_rounds=503)
+    for number in range(1, 504):
         match = table.play("rock", "rock", number)
     assert match["result"] == {"outcome": "draw", "reason": "round-limit"}
     transcript = table.transcript()
-    assert [played["round"] for played in transcript["rounds"]] == list(range(1, 502))
+    assert [played["round"] for played in transcript["rounds"]] == list(range(1, 504))
     assert ok(api.post("/v1/verify", json=transcript))["valid"]

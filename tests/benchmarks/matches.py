@@ -3,14 +3,13 @@
 import asyncio
 import shutil
 import subprocess
-from statistics import median
 
 import uvloop
 
 from tests.benchmarks.rig import PEERS, Connection, Peer, Service, cpu_seconds, scratch, two_round_match
 
 PACKAGES = ["boardgame.io@0.50.2", "socket.io-client@4.8.1"]
-TABLES, EACH = 50, 20
+TABLES, EACH, TURNS = 50, 12, 8
 MODES = {"fresh": "each player connects for the match", "kept": "connections are kept between matches"}
 
 
@@ -26,26 +25,20 @@ async def play(port, mode):
     await asyncio.gather(*(table() for _ in range(TABLES)))
 
 
-def rate(server, load):
-    before = cpu_seconds(server)
-    load()
-    return TABLES * EACH / (cpu_seconds(server) - before)
-
-
 def compare(folder, mode):
-    server, load = folder / "boardgame_server.cjs", folder / "boardgame_load.cjs"
-    with Service(folder / mode) as ours, Peer(folder, "node", server) as peer:
-        command = ["node", load, *map(str, (peer.port, TABLES, EACH, mode))]
-        # The first run of each warms it up, which Node's compiler needs.
-        _, *runs = [
-            (
-                rate(ours, lambda: uvloop.run(play(ours.port, mode))),
-                rate(peer, lambda: subprocess.run(command, check=True, timeout=300)),
-            )
-            for _ in range(6)
-        ]
-    rates, ratio = [median(column) for column in zip(*runs, strict=True)], median(a / b for a, b in runs)
-    print(f"{MODES[mode]}: {rates[0]:.0f} matches a CPU second, boardgame.io {rates[1]:.0f}: {ratio:.2f}x (target 1x)")
+    with Service(folder / mode) as ours, Peer(folder, "node", folder / "boardgame_server.cjs") as peer:
+        load = ["node", folder / "boardgame_load.cjs", *map(str, (peer.port, TABLES, EACH, mode))]
+
+        def take_turns(turns):
+            for _ in range(turns):
+                uvloop.run(play(ours.port, mode))
+                subprocess.run(load, check=True, timeout=300)
+            return cpu_seconds(ours), cpu_seconds(peer)
+
+        # Node's compiler needs a few thousand matches to warm up.
+        before, after = take_turns(4), take_turns(TURNS)
+    rate, rival = (TURNS * TABLES * EACH / (end - start) for start, end in zip(before, after, strict=True))
+    print(f"{MODES[mode]}: {rate:.0f} matches a CPU second, boardgame.io {rival:.0f}: {rate / rival:.2f}x (target 1x)")
 
 
 def main():

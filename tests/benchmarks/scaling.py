@@ -54,14 +54,12 @@ async def moves(empty, full):
     for index in range(SAMPLES):
         old = long_matches[index % 50]
         old[0].connection = old[1].connection = there
-        samples.append(
-            (
-                await seconds_a_move(await seat_two(here, here), 1),
-                await seconds_a_move(old, 900 + index // 50),
-                await seconds_a_move(await seat_two(there, there), 1),
-                await seconds_a_move(await seat_two(here, here, rule_set_id="rps-101"), 1),
-            )
-        )
+        first = await seconds_a_move(await seat_two(here, here), 1)
+        crowded = await seconds_a_move(await seat_two(there, there), 1)
+        # Like the others, this is timed on a server that has just been at work.
+        late = await seconds_a_move(old, 900 + index // 50)
+        large = await seconds_a_move(await seat_two(here, here, rule_set_id="rps-101"), 1)
+        samples.append((first, late, crowded, large))
     base, *others = map(median, zip(*samples, strict=True))
     print(f"a move in round 1 of rpsls on an empty store: {1e6 * base:.0f} µs")
     for name, seconds in zip(("in round 900", f"with {STORED:,} matches stored", "in rps-101"), others, strict=True):

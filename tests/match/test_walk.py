@@ -61,7 +61,7 @@ class State(NamedTuple):
         """The next state, or the code of the refusal."""
         verb, who, number, move = action
         match, seat = self.match, who if who in SEATS else "a"
-        moment = Moment(NOW, GAME, self.rounds[number - 1] if 0 < number <= len(self.rounds) else None)
+        moment = Moment(NOW, GAME, self.rounds[number - 1] if 0 < number < len(self.rounds) else None)
         try:
             if verb == "wait":
                 match = match.at(match.deadline or NOW)

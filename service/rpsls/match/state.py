@@ -94,7 +94,7 @@ class Moment(Struct, frozen=True, gc=False):
     now: int
     game: Game
     past: Round | None = None
-    """The finished round that a write names, if it names one."""
+    """The round that a write names, if it came before the match's `last_round`."""
 
 
 class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
@@ -281,7 +281,8 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def _commitment(self, seat: Seat, number: int, moment: Moment) -> str | None:
         if number == self.round:
             return self.seats[seat].commitment
-        return moment.past[seat].commitment if moment.past else None
+        past = self.last_round if self.last_round and self.last_round.round == number else moment.past
+        return past[seat].commitment if past else None
 
     def _require(self, status: Status, number: int) -> None:
         if not self.is_in(status, number):

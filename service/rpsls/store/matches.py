@@ -88,15 +88,16 @@ class Matches:
             seen = await self._settle(seen, recall)
 
     async def rounds(self, match: Match) -> list[Round]:
-        last = match.last_round.round if match.last_round else 0
+        if not (last := match.last_round):
+            return []
         rounds: list[Round] = []
-        for first in range(1, last + 1, ROUNDS_PER_READ):
-            span = first, min(last, first + ROUNDS_PER_READ - 1)
+        for first in range(1, last.round, ROUNDS_PER_READ):
+            span = first, min(last.round, first + ROUNDS_PER_READ) - 1
             records = await self._database.run(ROUNDS, (key("match", match.id),), *span)
             if not all(records):
                 raise UnknownMatch("The match has just expired", "id")
             rounds += map(_decode_round, records)
-        return rounds
+        return [*rounds, last]
 
     async def _with_bot(self, match: Match, moment: Moment) -> Match:
         odds = await self._rule_sets.odds(moment.game)
@@ -135,8 +136,8 @@ class Matches:
             if old:
                 # Both seats often write at once. The second can build on this, and will be sent after it.
                 self._last_seen[match_id] = Snapshot(new, record, old.time, heard=old.heard)
-            if old and new.last_round and new.last_round is not old.match.last_round:
-                args += (new.last_round.round, json.encode(new.last_round))
+                if (earlier := old.match.last_round) and earlier is not new.last_round:
+                    args += (earlier.round, json.encode(earlier))
 
         try:
             answer = await self._database.run(CREATE if new and not old else SWAP, (name,), *args)

@@ -1,5 +1,5 @@
 -- Reads a match, and first replaces it if a new record is given and the old one is still there.
--- The hash holds `match` (the record), a field for each finished round, and `listeners`.
+-- The hash holds `match` (the record), a field for each round before its `last_round`, and `listeners`.
 local key = KEYS[1]
 local channel, listening, recall, old, new, valid_until, expires_at, number, round = unpack(ARGV)
 
