@@ -134,8 +134,9 @@ class Matches:
             record = json.encode(new)
             args += (old.record if old else b"", record, valid_until, new.expires_at)
             if old:
-                # Both seats often write at once. The second can build on this, and will be sent after it.
-                self._last_seen[match_id] = Snapshot(new, record, old.time, heard=old.heard)
+                # Both seats often write at once, and the second can build on this. A new phase must be saved first.
+                if new.status == old.match.status:
+                    self._last_seen[match_id] = Snapshot(new, record, old.time, heard=old.heard)
                 if (earlier := old.match.last_round) and earlier is not new.last_round:
                     args += (earlier.round, json.encode(earlier))
 
