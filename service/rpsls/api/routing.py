@@ -111,7 +111,8 @@ class Route:
         if self.query:
             arguments["query"] = self.query(**{field.name: arguments.pop(field.name) for field in self._query_fields})
         if self.body:
-            declared, arrived = int(call.headers.get(b"content-length", 0)), ARRIVED in call.scope["state"]
+            # The parser has checked that the length fits 20 digits, but `int` refuses a long run of zeros before them.
+            declared, arrived = int(call.headers.get(b"content-length", b"0")[-20:]), ARRIVED in call.scope["state"]
             body = await call.services.bodies.read(call.receive, declared, self.about.max_body, arrived=arrived)
             if len(body) > MAX_DECODED_IN_PLACE and self.body is not bytes:
                 arguments["body"] = await call.compute(decode_as, self.body, body, heavy=True)

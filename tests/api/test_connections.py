@@ -1,0 +1,85 @@
+import json
+from http.client import HTTPResponse
+from types import SimpleNamespace
+
+import pytest
+import uvicorn
+
+from rpsls.api.connections import Connection
+from tests.players import Table
+from tests.processes import eventually, free_port
+from tests.wire import Wire, measure
+
+TERMS = b'{"best_of": 5}'
+# What Java's HttpClient and `curl --http2` add to a request.
+OFFER = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQCAAAAAAIAAAAA"}
+
+
+def best_of(wire):
+    with HTTPResponse(wire.socket) as reply:
+        reply.begin()
+        return json.load(reply)["match"]["best_of"]
+
+
+@pytest.mark.parametrize(
+    ("framing", "body"),
+    [
+        ({"Content-Length": len(TERMS)}, TERMS),
+        ({"Transfer-Encoding": "chunked"}, b"%x\r\n%b\r\n0\r\n\r\n" % (len(TERMS), TERMS)),
+    ],
+)
+def test_a_request_that_offers_http_2_keeps_its_body(server, framing, body):
+    with Wire(server) as wire:
+        assert best_of(wire.ask("POST", "/v1/matches", OFFER | framing, body)) == 5
+        wire.ask("POST", "/v1/matches", OFFER | framing | {"Connection": "Upgrade, close", "Expect": "100-continue"})
+        assert wire.socket.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        assert best_of(wire.send(body)) == 5
+
+
+def test_a_length_may_have_any_number_of_leading_zeros(server):
+    with Wire(server) as wire:
+        assert best_of(wire.ask("POST", "/v1/matches", {"Content-Length": f"{len(TERMS):05000}"}, TERMS)) == 5
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"hello\r\n\r\n",
+        b"CONNECT / HTTP/1.1\r\n\r\n",
+        b"GET /v1/rule-sets/fire water HTTP/1.1\r\n\r\n",
+        "GET /v1/rule-sets/é HTTP/1.1\r\n\r\n".encode(),
+        b"POST /v1/resolve HTTP/1.1\r\nContent-Length: -1\r\n\r\n",
+        b"POST /v1/resolve HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
+        pytest.param(b"GET /healthz HTTP/1.1\r\nX-Long: ".ljust(2**16 + 1, b"a"), id="long header"),
+    ],
+)
+def test_broken_http_gets_a_problem_document(server, sent):
+    with Wire(server) as wire:
+        assert wire.send(sent).refusal() == (400, "malformed")
+
+
+def test_a_stream_with_a_request_behind_it_ends_when_its_client_hangs_up(server):
+    path = Table(server.api).path
+    eventually(lambda: measure(server, "rpsls_watchers") == 0)
+    with Wire(server) as wire:
+        wire.send(f"GET {path}/events HTTP/1.1\r\n\r\nGET /healthz HTTP/1.1\r\n\r\n".encode())
+        eventually(lambda: measure(server, "rpsls_watchers") == 1)
+    eventually(lambda: measure(server, "rpsls_watchers") == 0, 10)
+
+
+def test_a_connection_that_was_answered_before_its_body_is_closed_when_idle(threads):
+    async def hasty(scope, receive, send):
+        await send({"type": "http.response.start", "status": 204})
+        await send({"type": "http.response.body"})
+
+    port = free_port()
+    config = uvicorn.Config(hasty, port=port, http=Connection, timeout_keep_alive=0.5, lifespan="off", log_config=None)
+    running = uvicorn.Server(config)
+    threads.submit(running.run)
+    try:
+        eventually(lambda: running.started)
+        with Wire(SimpleNamespace(port=port)) as wire:
+            assert wire.ask("POST", "/", {"Content-Length": 2}).socket.recv(1000).startswith(b"HTTP/1.1 204")
+            assert wire.send(b"{}").socket.recv(1) == b""
+    finally:
+        running.should_exit = True
