@@ -35,9 +35,10 @@ def before_call(context, case, kwargs):
     name = case.operation.definition.raw["operationId"]
     if case.query and is_shorter_wait_as_good(case.query.get("wait")):
         case.query["wait"] = 0.01
-    if name == "create_match" and is_valid(case) and len(hosts) % 4:
-        # Random terms seldom make a match that can be won in a few steps.
+    if name == "create_match" and is_valid(case) and case.meta.phase.name == "stateful":
+        # Random terms seldom make a match that can be won in a few steps, and random keys repeat.
         case.body = {"best_of": 1}
+        case.headers.pop("Idempotency-Key", None)
     host = hosts.get((case.path_parameters or {}).get("id"))
     if not host:
         return

@@ -9,6 +9,8 @@ from tests.contract.test_openapi import OPERATIONS
 from tests.processes import RPSLS, Server
 
 HERE = Path(__file__).parent
+# Among all the links, a random walk seldom takes those that finish a match, so a second run has only these.
+ONLY_PLAYING = ["--phases=stateful", "--include-operation-id-regex=^(create_match|commit|reveal|.*_transcript)$"]
 
 
 @pytest.mark.slow
@@ -16,15 +18,16 @@ def test_schemathesis_finds_nothing_and_finishes_matches(start, tmp_path):
     server, record = start(Server), tmp_path / "replies.jsonl"
     hooks = {"SCHEMATHESIS_HOOKS": "tests.contract.hooks", "PYTHONPATH": str(HERE.parents[1])}
     command = [Path(RPSLS).with_name("schemathesis"), "--config-file", HERE / "schemathesis.toml", "run"]
-    run = subprocess.run(
-        [*command, f"{server.url}/openapi.json", "--checks", "all", "--suppress-health-check", "all"],
-        cwd=tmp_path,
-        env={**os.environ, **hooks, "RPSLS": server.url, "REPLIES": str(record)},
-        capture_output=True,
-        text=True,
-        timeout=1500,
-    )
-    assert run.returncode == 0, run.stdout + run.stderr
+    for selection in [], ONLY_PLAYING:
+        run = subprocess.run(
+            [*command, f"{server.url}/openapi.json", "--checks", "all", "--suppress-health-check", "all", *selection],
+            cwd=tmp_path,
+            env={**os.environ, **hooks, "RPSLS": server.url, "REPLIES": str(record)},
+            capture_output=True,
+            text=True,
+            timeout=1500,
+        )
+        assert run.returncode == 0, run.stdout + run.stderr
 
     replies = [json.loads(line) for line in record.read_text().splitlines()]
     won = [
