@@ -31,6 +31,10 @@ def unreplicated(backend, table):
         replica.signal(signal.SIGCONT)
 
 
+def record(primary, table):
+    return primary.client.hget(key_of(table), "match").decode()
+
+
 def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend):
     server = start(Server, **backend.settings)
     table = Table(server.api, best_of=1)
@@ -41,7 +45,7 @@ def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend)
         assert next(events)["result"] is None
         with unreplicated(backend, table) as primary:
             # A server refuses most requests unsent once it knows of the fault, so this may take some tries.
-            eventually(lambda: refusal(table.b.reveal()) == UNAVAILABLE and primary.client.hexists(key_of(table), "1"))
+            eventually(lambda: refusal(table.b.reveal()) == UNAVAILABLE and '"finished"' in record(primary, table))
             for path in table.path, f"{table.path}/transcript", f"{table.path}/events":
                 assert refusal(server.api.get(path)) == UNAVAILABLE
             primary.kill()
@@ -65,17 +69,16 @@ def test_reveal_is_not_taken_until_both_commitments_are_replicated(start, backen
     commitment = table.b.choose("paper")
     with unreplicated(backend, table) as primary:
 
-        def record():
-            return primary.client.hget(key_of(table), "match").decode()
-
         def exchanges():
             return primary.client.info("commandstats")["cmdstat_wait"]["calls"]
 
-        eventually(lambda: refusal(table.b.commit_raw(commitment)) == UNAVAILABLE and commitment in record())
+        eventually(
+            lambda: refusal(table.b.commit_raw(commitment)) == UNAVAILABLE and commitment in record(primary, table)
+        )
         assert refusal(held.result(10)) == UNAVAILABLE
         enough = exchanges() + 3
         eventually(lambda: refusal(table.a.reveal()) == UNAVAILABLE and exchanges() >= enough)
-        assert table.a.secrets[1]["salt"] not in record()
+        assert table.a.secrets[1]["salt"] not in record(primary, table)
     assert ok(answered(table.a.reveal))["seats"]["a"]["revealed"]
 
 
