@@ -79,6 +79,7 @@ def test_moves_are_added_renamed_reworded_and_removed(designer):
     for name in ("Hawking", "Lizard", "Spock"):
         designer.find("rowheader", f"{name}: edit").click()
         designer.press("Remove move")
+        expect(designer.find("rowheader", f"{name}: edit")).to_have_count(0)
     designer.find("textbox", "Name of the game").fill("Old school")
     designer.page.keyboard.press("Enter")
     name, text = exported(designer, "JSON")
