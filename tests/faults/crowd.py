@@ -12,15 +12,14 @@ from secrets import token_hex
 from tests.faults.history import MOVES, Exchange
 
 CUT, REPEAT, PEEK = 0.05, 0.05, 0.2
-PATIENCE_SECONDS = 120
 # How seat b behaves, match by match.
 HABITS = ["plays"] * 8 + ["resigns", "walks away"]
 
 
-def play(number, ports):
+def play(number, ports, seconds=120):
     """Plays one match to its end, and gives its history."""
     history, habit = [], HABITS[number % len(HABITS)]
-    a, b = (Client(seat, ports, history, Random(f"{number}{seat}")) for seat in "ab")
+    a, b = (Client(seat, ports, history, Random(f"{number}{seat}"), seconds) for seat in "ab")
     opened = a.sit("create", "/v1/matches", {"turn_seconds": 1 if habit == "walks away" else 600})
     path = f"/v1/matches/{opened['match']['id']}"
     joined = b.sit("join", f"{path}/join", {"invite": opened["invite"]})
@@ -34,11 +33,11 @@ def play(number, ports):
 
 
 class Client:
-    def __init__(self, seat, ports, history, chance):
+    def __init__(self, seat, ports, history, chance, seconds):
         self._seat, self._ports, self._history, self._chance = seat, ports, history, chance
         self._headers = {"Idempotency-Key": token_hex(16)}
         self._secrets = {}
-        self._gives_up = time.monotonic() + PATIENCE_SECONDS
+        self._gives_up = time.monotonic() + seconds
 
     def sit(self, action, path, body):
         seated = self.ask(action, "POST", path, body).reply

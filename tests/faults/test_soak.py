@@ -63,5 +63,7 @@ def test_no_write_is_lost_no_result_changes_and_no_move_is_seen_early(start, thr
 )
 def test_checker_catches_a_planted_bug(start, redis, server, threads, bug, violation):
     planted = start(Server, redis_url=redis.url, program=(sys.executable, Path(__file__).with_name("planted.py"), bug))
-    histories = threads.map(lambda number: play(number, [server.port, planted.port]), range(WAVE))
+    matches = [threads.submit(play, number, [server.port, planted.port], seconds=30) for number in range(WAVE)]
+    # A bug can leave a match stuck, and then it has no whole history.
+    histories = (match.result() for match in as_completed(matches) if not match.exception())
     assert any(violation in violations(history).values() for history in histories)
