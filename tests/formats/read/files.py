@@ -63,6 +63,10 @@ TABLES = {
     "booleans": chart("TRUE", "FALSE", "FALSE"),
     "halves": chart("1", "0", "½"),
     "payoff pairs": chart('"1,-1"', '"-1,1"', '"0,0"'),
+    "payoff pairs, typeset": chart('"(1, −1)"', '"(−1, 1)"', '"(0, 0)"'),
+    "player and computer": chart("Player wins", "Computer wins", "Tie"),
+    "arrows in the corner": chart("1", "-1", "0", "Defence → Attack ↓"),
+    "the usual legend": "1 if the row wins and -1 if the column wins\n" + chart("1", "-1", "0"),
     "players": chart("Player 1", "Player 2", "Tie"),
     "tabs": chart("win", "lose", "", separator="\t"),
     "winners' names": ",Rock,Paper,Scissors\nRock,Tie,Paper,Rock\nPaper,Paper wins,Tie,Scissors\nScissors,Rock,,Tie",
@@ -85,6 +89,8 @@ TABLES = {
     "pairs": PAIRS,
     "pairs, loser first": "Loser,Verb,Winner\nScissors,crushes,Rock\nPaper,cuts,Scissors\nRock,covers,Paper",
     "pairs as win and lose": "lose,win\nScissors,Rock\nPaper,Scissors\nRock,Paper",
+    "pairs as prey and predator": "Prey,Predator\nScissors,Rock\nPaper,Scissors\nRock,Paper",
+    "clauses that all say loses": "Scissors,loses to,Rock\nRock,loses to,Paper\nPaper,loses to,Scissors",
     "pairs with a result": "p1,p2,result\nRock,Paper,lose\nRock,Scissors,win\nPaper,Scissors,lose\nRock,Rock,draw",
     "pairs with the winner": "a,b,winner\nRock,Paper,Paper\nRock,Scissors,Rock\nPaper,Scissors,Scissors",
     "pairs with the winning side": "Player,Computer,Winner\nRock,Paper,Computer\nRock,Scissors,Player\n"
@@ -103,6 +109,9 @@ TREES = {
     '"rules": [{"winner": "Rock", "loser": "Scissors", "verb": null, "weight": 1.0},'
     '{"winner": "Paper", "loser": "Rock"}, {"winner": "Scissors", "loser": "Paper"}], "ties": [], "unlisted": "error"}',
     "move to list": '{"rock": ["scissors"], "paper": ["rock"], "scissors": ["paper"]}',
+    "comments and last commas": '/* a */ { // b\n"rock": {"icon": "a//b,]", "beats": ["scissors", /* c */ ]},\n'
+    '"paper": {"beats": ["rock"]}, "scissors": {"beats": ["paper"]},\n}',
+    "a harmless comment": "# Taken from a book\nrock: scissors\npaper: rock\nscissors: paper",
     "move to move": "rock: scissors\npaper: rock\nscissors: paper",
     "flow": "{rock: [scissors], paper: [rock], scissors: [paper]}",
     "move to verbs": "Rock: {Scissors: crushes}\nPaper: {Rock: covers}\nScissors: {Paper: cuts}",
@@ -140,6 +149,10 @@ TREES = {
 PROSE = {
     "lines": "Rock crushes scissors.\nScissors cut paper.\nPaper covers rock.",
     "one line": '"Scissors cuts paper, paper covers rock, and (as it always has) rock crushes scissors."',
+    "one line after a colon": "Rules: rock beats scissors, scissors beat paper, paper beats rock.",
+    "which": "Rock beats scissors, which beat paper which beats rock.",
+    "reasons": "Rock beats scissors because it is hard.\nScissors beat paper by cutting it.\n"
+    "Paper beats rock by wrapping the stone.",
     "passive": "Rock is beaten by paper\nPaper loses to scissors\nScissors are crushed by rock",
     "both sides": "Rock beats scissors but loses to paper.\nPaper wins against rock, and is weak to scissors.\n"
     "Scissors beat paper; scissors lose to rock.",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.formats.read.files import BACKWARDS, CLASSIC, EVERY, PAIRS, WORDS, found, reading, refusal, said
+from tests.formats.read.files import BACKWARDS, CLASSIC, EVERY, PAIRS, WORDS, chart, found, reading, refusal, said
 
 SAVINGS = {
     "as it is": lambda text: text,
@@ -50,6 +50,40 @@ def test_direction_turns_what_is_only_a_convention(name):
 def test_direction_does_not_overrule_words_and_says_so():
     assert said(PAIRS, direction="loses-to") == CLASSIC
     assert "direction was not used" in reading(PAIRS, direction="loses-to").read_as
+
+
+LOSSES = '"rock": "paper", "paper": "scissors", "scissors": "rock"'
+COLUMN_WINS = chart("-1", "1", "0")
+COLUMN_WINS_TABLE = chart("-1", "1", "0", "vs", "|").replace("\n", "\n-|-|-|-\n", 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f'{{"{key}": {{{LOSSES}}}}}' for key in ("loseConditions", "whatBeats", "to_beat")),
+        f'{{"description": "Each hand and its weakness", "hands": {{{LOSSES}}}}}',
+        f'{{"_comment": "A key loses to its value", {LOSSES}}}',
+        f"{{ /* what each is beaten by */ {LOSSES}}}",
+        "# loser: winner\nrock: paper\npaper: scissors\nscissors: rock",
+        "// a -> b: a loses to b\ndigraph { rock -> paper -> scissors -> rock }",
+        "# Weaknesses\n\nRock -> Paper\nPaper -> Scissors\nScissors -> Rock",
+        chart("-1", "1", "0", "Attack → Defence ↓"),
+        chart("40%", "60%", "50%", "Loss rate"),
+        f"Weakness chart\nSecond draft\n{COLUMN_WINS}",
+        f",Attacker\n{COLUMN_WINS}",
+        f"{COLUMN_WINS}Note: -1 if the row wins and 1 if the column wins.",
+        f"The result for the column:\n\n{COLUMN_WINS_TABLE}",
+        f"{COLUMN_WINS_TABLE}\n1 means that the column wins.",
+    ],
+)
+def test_a_key_caption_or_comment_from_the_losers_side_is_asked_about(text):
+    assert refusal(text).field == "direction"
+    assert {rule.partition(":")[0] for rule in said(text, direction="loses-to")} == CLASSIC
+
+
+def test_a_move_called_computer_is_not_the_opponent():
+    text = ",Computer,Axe,Cup\nComputer,,Axe wins,Computer wins\nAxe,Axe wins,,Cup wins\nCup,Computer wins,Cup wins,"
+    assert said(text) == {"axe>computer", "computer>cup", "cup>axe"}
 
 
 def test_classic_game_backwards_by_convention_is_doubted():
@@ -104,6 +138,7 @@ PAST_LIMITS = {
     "alias of itself": ("a: &a [*a]", "alias"),
     "values": ("[" + "1," * 2_000_000 + "1]", "more values"),
     "lines": ("a,b\n" * 200_000, "130,050 lines"),
+    "a last line with no break": ("a,b\n" * 130_050 + "a,b", "130,050 lines"),
     "line": ("Rock beats " + "Paper, " * 10_000, "Line 1 has more than 65,536"),
     "columns": ("a," * 1000, "larger than any rule set"),
     "moves in a graph": (f"digraph {{ {' -> '.join(MANY)} }}", "255 moves"),

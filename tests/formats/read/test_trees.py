@@ -107,7 +107,7 @@ def test_sparse_multipliers():
     assert said(text) == {"fire>grass:1.5", "water>fire:1.5", "grass=water"}
 
 
-@pytest.mark.parametrize(("text", "place"), [('{"a": ["b"],\n}', "Line 2"), ("a: [b\nb: [a]", "Line 2")])
+@pytest.mark.parametrize(("text", "place"), [('{"a": /*\n*/ ["b"] "b": []}', "Line 2"), ("a: [b\nb: [a]", "Line 2")])
 def test_bad_syntax_is_refused_with_its_line(text, place):
     assert refusal(text).detail.startswith(place)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from msgspec import Struct
 
@@ -21,6 +22,10 @@ from rpsls.rules.review import Review
 __all__ = ["Options", "Reading", "read"]
 
 MAX_BYTES = 8 * 2**20
+
+_COMMENT = re.compile(r"(?<!\S)(?:#|//|/\*) *+(.+)")
+# A comment that says how to read the file comes early.
+_COMMENTS_READ = 20
 
 _TREE = 'each move with those it beats, such as {"Rock": ["Scissors"], ...}, or records with "winner" and "loser"'
 _TABLE = 'a chart with the same moves across and down, or columns such as "Winner" and "Loser" or "Move" and "Beats"'
@@ -56,6 +61,8 @@ def read(data: bytes, options: Options = Options()) -> Reading:  # noqa: B008 (i
     claims = reader(text, options)
     if claims is None:
         raise Unreadable(f"Read as {kind}, the file has no rules. Expected {expected}.", "format")
+    if kind in ("json", "yaml", "dot"):
+        claims.reconsider(comment[1] for comment in islice(_COMMENT.finditer(text), _COMMENTS_READ))
     return Reading(kind, claims.read_as(), claims.review())
 
 

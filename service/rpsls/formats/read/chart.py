@@ -81,7 +81,12 @@ def _unreadable(cell: Cell, expected: str, claims: Claims) -> None:
 
 
 def _read_words(cells: Sequence[Cell], counts: Counter[str], side: int, claims: Claims) -> str:
-    outcomes = {text: outcome for text in {cell.text for cell in cells} if (outcome := outcome_of(text)) is not None}
+    # `Computer wins` is about a move, if one has that name.
+    texts = {cell.text for cell in cells}
+    texts -= {
+        text for text in texts if plain(text).endswith(" wins") and claims.find(plain(text).removesuffix(" wins"))
+    }
+    outcomes = {text: outcome for text in texts if (outcome := outcome_of(text)) is not None}
     # A dash is a loss beside plus signs. A cross is one beside any sign for a win, and alone it marks the wins.
     marks = dict.fromkeys("xX×", LOSS if WIN in outcomes.values() else WIN)
     marks |= dict.fromkeys("-−–", LOSS) if "+" in outcomes else {}

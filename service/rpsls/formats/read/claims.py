@@ -123,6 +123,13 @@ class Claims:
         if hints_at_losses(text, names_rows=names_rows):
             self._doubt = f"The file says {quoted(text)}: does each row, key or tail beat what follows, or lose to it?"
 
+    def reconsider(self, comments: Iterable[str]) -> None:
+        """Ask after all, if convention gave the direction and a comment puts it in doubt."""
+        if self._used_direction:
+            for comment in comments:
+                self.consider(comment, names_rows=False)
+            self.direction()
+
     def direction(self, question: str | None = None) -> int:
         """The side of whatever comes first, where no word gives it. With a question, there is no convention either."""
         if (question := question or self._doubt) and self.options.direction is None:

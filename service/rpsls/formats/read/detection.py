@@ -7,10 +7,11 @@ from rpsls.formats.read.dot import OPENING
 from rpsls.formats.read.markdown import RULER
 from rpsls.formats.read.options import Format
 from rpsls.formats.read.sentences import QUOTED_RULE
+from rpsls.formats.read.tree import JSON_GAP
 from rpsls.formats.read.words import side_of
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 60, 1000
-_JSON = re.compile(r'(?:\s++|//.*+)*+(?:\{\s*+["}]|\[\s*+(?:[]["{]|-?[0-9.]++\s*+[],]))')
+_JSON = re.compile(rf'{JSON_GAP}(?:\{{{JSON_GAP}["}}]|\[{JSON_GAP}(?:[]["{{]|-?[0-9.]++\s*+[],]))')
 _YAML_OPENING = re.compile(r"\{|\[[^][]*+\]\s*+$|%YAML")
 _YAML_KEY = re.compile(r"""\s*+(?:- ++)*+("[^"]*+"|'[^']*+'|[^\s"'*][^:,;\t]*+) *+:(?:\s|$)""")
 _YAML_OTHER = re.compile(r"\s++[^*\s]|- [^*]|[]}]")
@@ -39,6 +40,8 @@ def _is_yaml(lines: list[str]) -> bool:
     keys = [match[1] for line in lines if (match := _YAML_KEY.match(line))]
     if any(side_of(key) is None and side_of(key.partition(" ")[2]) is not None for key in keys):
         return False  # `Rock beats: Scissors`
+    if len(keys) == len(lines) == 1 and not re.search("[{[]", lines[0]):
+        return False  # `Rules: Rock beats Scissors, ...`
     if _YAML_OPENING.match(lines[0]) or all(
         re.fullmatch(r"\s*- (?:\[.*|[^\s>]+(?: [^\s>]+)?)", line) for line in lines
     ):
@@ -49,4 +52,6 @@ def _is_yaml(lines: list[str]) -> bool:
 def _is_row(line: str, separator: str) -> bool:
     """A sentence has commas too, but it has several words before the first, and a space after each."""
     first, found, rest = line.partition(separator)
-    return bool(found) and (len(first.split()) < 3 or first.startswith('"') or (rest[:1] not in ("", " ")))
+    return bool(found) and (
+        (len(first.split()) < 3 and ": " not in first) or first.startswith('"') or (rest[:1] not in ("", " "))
+    )

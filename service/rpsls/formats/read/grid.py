@@ -74,6 +74,8 @@ def read_grid(header: Row, body: Sequence[Row], column: int, claims: Claims) -> 
         return is_note(row, across) or is_summary(cell_at(row, column), across)
 
     extra, body = list(filter(is_extra, body)), list(filterfalse(is_extra, body))
+    for row in extra:
+        claims.consider(first_cell(row).text, names_rows=False)
     claims.ignore("rows", (first_cell(row).text for row in extra))
     claims.ignore("columns", (cell.text for cell in headings if is_summary(cell, down)))
     for row in body:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.nodes import Text
@@ -29,15 +29,18 @@ def read_markdown(text: str, options: Options) -> Claims | None:
 
 
 def _tables(lines: list[str], options: Options) -> Iterator[Found]:
-    heading, end = "", 0
+    heading, lead_in, end = "", "", 0
     for index, line in enumerate(lines):
         heading = heading_of(line) or heading
+        if line.strip() and "|" not in line:
+            lead_in = line
         if index > end and RULER.fullmatch(line) and "|" in lines[index - 1]:
             rest = takewhile(lambda i: "|" in lines[i] or not lines[i].strip(), range(index + 1, len(lines)))
             body = list(takewhile(lambda i: i + 1 == len(lines) or not RULER.fullmatch(lines[i + 1]), rest))
             end = max(body, default=index)
             claims = Claims(options)
-            claims.consider(heading, names_rows=False)
+            for caption in (heading, lead_in, *filterfalse(heading_of, lines[end + 1 : end + 2])):
+                claims.consider(caption, names_rows=False)
             try:
                 if sum(lines[i].count("|") for i in (index - 1, *body)) > MAX_CELLS:
                     raise Unreadable(f"The table at line {index:,} is larger than any rule set")

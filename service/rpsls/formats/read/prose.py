@@ -29,7 +29,7 @@ _HEADING = re.compile(r" {0,3}#{1,6} (.*)")
 
 
 def check_lines(text: str) -> None:
-    if text.count("\n") > MAX_LINES:
+    if text.count("\n", 0, -1) >= MAX_LINES:
         raise Unreadable(f"The file has more than {MAX_LINES:,} lines, which is the limit")
     if long := re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
         number = text.count("\n", 0, long.start()) + 1

@@ -10,7 +10,7 @@ from rpsls.formats.read.entries import Entry, entries
 from rpsls.formats.read.nodes import Node, Text, texts
 from rpsls.formats.read.numbers import number_of, refuse_thousands
 from rpsls.formats.read.options import Ambiguous, Unreadable
-from rpsls.formats.read.words import LOSS, ROLES, TIE, WIN, is_vivid, plain, quoted, side_of_key, some
+from rpsls.formats.read.words import LOSS, ROLES, TIE, WIN, is_vivid, plain, quoted, side_of, side_of_key, some
 from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
 
@@ -31,7 +31,8 @@ def read_records(records: Sequence[Record], claims: Claims) -> bool:
         return False
     winner, loser = _key(keys, "winner"), _key(keys, "loser")
     if not (winner and loser) and len(keys) == 2 and sorted(side_of_key(key) or 0 for key in keys) == [LOSS, WIN]:
-        loser, winner = sorted(keys, key=lambda key: side_of_key(key) or 0)
+        # A move beats what is under its `Prey`, but beside `Predator` alone that column holds the losers.
+        loser, winner = sorted(keys, key=lambda key: side_of_key(key) or 0, reverse="prey" in map(plain, keys))
     if winner and loser and OWN_KEY not in keys:
         _read_wins(records, keys, winner, loser, claims)
         return True
@@ -47,7 +48,8 @@ def read_lists(lists: Lists, side: int | None, claims: Claims, key: str = "", qu
         if 2 * sum(count for remark, count in remarks.items() if is_result(remark)) > len(lists):
             _read_cells(lists, claims, key)
             return
-        side = claims.direction(question)
+        spoken = lists and not key and all(side_of(remark) is not None for remark in remarks)
+        side = WIN if spoken else claims.direction(question)
     _admit_outright_losers(lists, claims)
     own_verb = key if is_vivid(key) else None
     for move, (opponent, remark, weight) in lists:

@@ -21,9 +21,12 @@ _STRING = r'"(?:[^"\\]|\\.)++"'
 _BY = r"(?: \(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?)?"
 QUOTED_RULE = re.compile(rf"({_STRING}) (.{{1,256}}?) ({_STRING}){_BY}\.?")
 _BULLET = re.compile(r"^(?:[-*+•>\s]++|\d{1,5}[.)] )*+")
-_ASIDE = re.compile(r"\((?!by [0-9])[^()]*+\)|:[a-z_]++:|[\"“”\u200b-\u200d\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]")
+_ASIDE = re.compile(
+    r"\((?!by [0-9])[^()]*+\)| (?:because|by \w+ing (?:its?|the|them|their))\b[^,.;]*+"
+    r"|:[a-z_]++:|[\"“”\u200b-\u200d\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]"
+)
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)")
-_JOINT = re.compile(r"((?<![0-9]),|,(?![0-9])|(?<!\S)(?:and|but|while|whereas|&)(?!\S))", re.IGNORECASE)
+_JOINT = re.compile(r"((?<![0-9]),|,(?![0-9])|(?<!\S)(?:and|but|while|whereas|&)(?!\S)| (?=which ))", re.IGNORECASE)
 _WEIGHT = re.compile(r"(?<= )\(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?$")
 _SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=>": None}
 _ARTICLES = ("the", "a", "an")
@@ -93,7 +96,11 @@ def read_lines(sections: dict[str, list[Text]], options: Options) -> Claims | No
     said = Counter(pair for found in whole.values() for pair in {(fold(r.subject), fold(r.opponent)) for r in found})
     if max(said.values(), default=0) < 2:
         whole = {"": [rule for found in rules.values() for rule in found]}
-    return choose(((heading, _claims(found, skipped, options)) for heading, found in whole.items() if found), options)
+    claims = choose(((heading, _claims(found, skipped, options)) for heading, found in whole.items() if found), options)
+    with_arrows = (heading for heading, found in rules.items() if any(r.verb is r.side is None for r in found))
+    if claims:
+        claims.reconsider(text for heading in with_arrows for text in (heading, sections[heading][0].text))
+    return claims
 
 
 def _quoted_rule(line: Text) -> _Rule | None:
@@ -121,6 +128,8 @@ def _sentences(line: str) -> list[list[_Piece]]:
             if colon and side_of(words[colon]) is not None:
                 colon = 0
             if words := [word.rstrip(":") for word in words[colon:] if word.strip(":")]:
+                if words[0] == "which" and pieces and (before := _split(pieces[-1].words)):
+                    words[:1] = before[2].split()
                 pieces.append(_Piece(words, weight[1] if weight else None))
         sentences.append(pieces)
     return sentences

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 
 from rpsls.formats.read.chart import is_result
 from rpsls.formats.read.claims import Claims
@@ -56,6 +56,9 @@ def _read(node: Items | Fields, path: list[str], around: Record, options: Option
     claims, key = Claims(options), path[-1]
     for wrapper in path:
         claims.consider(wrapper)
+    for record, caption in product((around, _plain_record(node)), ("description", "comment", "note")):
+        if said := _scalar(record, caption):
+            claims.consider(said.text, names_rows=False)
     items = node.items if isinstance(node, Items) else ()
     if lines := texts(node):
         sentences = all(len(line.text.split()) > 2 or ">" in line.text for line in lines)

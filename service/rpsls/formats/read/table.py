@@ -32,10 +32,10 @@ def read_table(table: Sequence[Row], claims: Claims, side: int | None = None) ->
     for start, header in enumerate(rows[:_TITLE_ROWS]):
         body = [row for row in rows[start + 1 :] if not same_cells(row, header)]
         headings = [cell.text for cell in header if cell.text]
-        if len(headings) < 2 or not body:
-            continue
         for row in rows[max(start - 1, 0) : start]:
             claims.consider(" ".join(cell.text for cell in row), names_rows=False)
+        if len(headings) < 2 or not body:
+            continue
         worded = [side_of_key(text) is not None or plain(text) in _ROLE_WORDS for text in headings]
         if not all(worded) and (grid := labels_first(header, body)):
             read_grid(grid[0], grid[1:], 0, claims)

@@ -12,6 +12,9 @@ from rpsls.rules.document import MAX_PAIRS
 from rpsls.text import MAX_NAME
 
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:]++')
+JSON_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
+# Comments and last commas are not JSON, but data files that are kept by hand have them.
+_STRICT_THEN_EXTRA = re.compile(rf'((?:[^"/,]++|"(?:[^"\\]++|\\.)*+"?|,(?!{JSON_GAP}[]}}]))*+)(,?{JSON_GAP})')
 # The size of a file does not bound what its aliases repeat, so they get a smaller allowance.
 _ALIAS_COST = 10
 _TOO_MANY = "The file has more values than any rule set needs"
@@ -66,8 +69,9 @@ def _fields(children: list[Node], place: str) -> Fields:
 
 
 def parse_json(text: str) -> Node:
-    if sum(map(text.count, ",:[{")) > 2 * MAX_VALUES:
+    if sum(map(text.count, ",:[{/")) > 2 * MAX_VALUES:
         raise Unreadable(_TOO_MANY)
+    text = _STRICT_THEN_EXTRA.sub(lambda match: match[1] + re.sub(".", " ", match[2]), text)
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:

@@ -12,11 +12,12 @@ WIN, TIE, LOSS = 1, 0, -1
 _AGAINST = "(?:against|versus|vs|to|over|on)"
 _IS = "(?:(?:is|are|gets?|will be|can be) )"
 _WILL = "(?:(?:will|can|always|also) )"
+_PARTICLE = "(?: (?:up|out|down|off|away|apart|over|on|through))"
 _PHRASES = {
     TIE: rf"{_IS}?(?:ties?|tied|draws?|drawn|equals?|even|neutral)(?: with| {_AGAINST})?",
     LOSS: rf"{_WILL}?(?:loo?ses?|lost|losing(?= )|loss|losses|falls?|yields?|succumbs?|dies?)(?: {_AGAINST})?|fears?"
     rf"|{_IS}?(?:weak|weaker|vulnerable|bad|inferior|not very effective)(?: than| {_AGAINST})?|weakness(?:es)?"
-    rf"|{_IS}?(?:\w+ed|beaten|beat|eaten|cut|broken|burnt|bitten|blown|overcome)(?: \w+)? by"
+    rf"|{_IS}?(?:\w+ed|beaten|beat|eaten|cut|broken|burnt|bitten|blown|overcome){_PARTICLE}? by"
     rf"|{_IS}\w+(?: \w+)? by|predators?",
     WIN: rf"{_WILL}?(?:beats?|defeats?|trumps?|(?:wins?|winning(?= )|triumphs?|prevails?)(?: {_AGAINST})?)"
     rf"|{_IS}?(?:strong|stronger|good|superior|(?:super )?effective)(?: than| {_AGAINST})?|strengths?|prey",
@@ -30,17 +31,23 @@ _VERB = re.compile(_VIVID)
 
 # Words near the rules which hint that they are told from the loser's side, without saying so for certain.
 _HINT = re.compile(
-    r"\b(?:weakness\w*|weak|loo?ses? (?:to|against)|losing|winning moves?|(?:beaten|defeated|countered) by|taken"
-    r"|beats me|counters|resist\w*|immun\w*|vulnerab\w*|(?:to|at) the winner|columns? (?:beats?|wins?))\b"
+    r"\b(?:weakness\w*|weak|loo?ses? (?:to|against)|losing|winning moves?|(?:beaten|defeated|countered) by"
+    r"|taken(?! from)|beats (?:me|it)|counters|resist\w*|immun\w*|vulnerab\w*|^(?:loo?se|loss)\w*|wh(?:at|o) beats$"
+    r"|to beat|(?:to|at) the winner|columns? (?:beats?|wins?)|for the column)\b"
 )
+# In `Attack → Defence ↓` the first word names the columns.
+_ACROSS = re.compile(r"^(?:\w+ ?→|→ ?\w+)(?=.*[↓↴])")
+_OVER_COLUMNS = re.compile(r"attack(?:er|ing)(?: \w+)?")
+_USUAL_LEGEND = re.compile(r"(?<![-−–\w])[1W]\b[^,;.\d]*\b[Rr]ow(?: \w+)? (?:wins|beats)")
 _OTHER_SIDE = re.compile(
     r"(?:defen[dcs]\w*|def|opp|opponents?|enem\w+|computer|cpu|target|losers?|columns?|them|p 2|player 2|counter)\b"
 )
 
 _OUTCOMES = {
-    WIN: "w|win|wins|won|victory|you win|first|p 1|player 1|player 1 wins|p 1 wins|row|row wins|+|>|✓|✔|✅",
-    LOSS: "l|lose|loses|loose|loss|lost|defeat|you lose|second|p 2|player 2|player 2 wins|p 2 wins|column|column wins|<"
-    "|✗|✘|❌",
+    WIN: "w|win|wins|won|victory|you win|you won|first|player wins|p 1|player 1|player 1 wins|p 1 wins|row|row wins"
+    "|+|>|✓|✔|✅",
+    LOSS: "l|lose|loses|loose|loss|lost|defeat|you lose|you lost|second|computer wins|cpu wins|p 2|player 2"
+    "|player 2 wins|p 2 wins|column|column wins|<|✗|✘|❌",
     TIE: "d|t|draw|draws|drawn|tie|ties|tied|even|equal|=|0",
 }
 _OUTCOME = {word: side for side, words in _OUTCOMES.items() for word in words.split("|")}
@@ -90,9 +97,12 @@ def side_of_key(key: str) -> int | None:
 
 def hints_at_losses(text: str, *, names_rows: bool) -> bool:
     """A corner or key that names the rows gives a hint too, if it names the other side first."""
-    words = plain(text)
-    one_sided = _HINT.search(words) and not re.search("strong|strength", words)
-    return bool(one_sided or (names_rows and (_OTHER_SIDE.match(words) or side_of_key(text) == LOSS)))
+    words = plain(_ACROSS.sub("", text))
+    if _HINT.search(words) and not (re.search("strong|strength", words) or _USUAL_LEGEND.search(text[: 4 * MAX_NAME])):
+        return True
+    if names_rows:
+        return bool(_OTHER_SIDE.match(words)) or side_of_key(text) == LOSS
+    return bool(_OVER_COLUMNS.fullmatch(words))
 
 
 def is_vivid(verb: str) -> bool:

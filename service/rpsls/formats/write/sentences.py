@@ -11,7 +11,8 @@ _TIE = "ties with"
 
 # Words that a reader takes for grammar, and verbs that it takes to say nothing of who wins.
 _GRAMMAR = re.compile(
-    "a|all|an|and|are|but|by|dr|each|else|every|everything|is|mr|na|none|nothing|null|or|st|the|to|whereas|while|with"
+    "a|all|an|and|are|because|but|by|dr|each|else|every|everything|is|mr|na|none|nothing|null|or|st|the|to|whereas"
+    "|which|while|with"
 )
 _ACTION = re.compile("(?!(?:does|faces|gets|means|meets|plays|unless|versus|whereas)$)[a-z]{3,}s")
 
