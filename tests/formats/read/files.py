@@ -66,6 +66,7 @@ TABLES = {
     "payoff pairs, typeset": chart('"(1, −1)"', '"(−1, 1)"', '"(0, 0)"'),
     "player and computer": chart("Player wins", "Computer wins", "Tie"),
     "arrows in the corner": chart("1", "-1", "0", "Defence → Attack ↓"),
+    "a title about both sides": "Each move beats one and loses to one\n" + WORDS,
     "the usual legend": "1 if the row wins and -1 if the column wins\n" + chart("1", "-1", "0"),
     "players": chart("Player 1", "Player 2", "Tie"),
     "tabs": chart("win", "lose", "", separator="\t"),
@@ -150,6 +151,7 @@ PROSE = {
     "lines": "Rock crushes scissors.\nScissors cut paper.\nPaper covers rock.",
     "one line": '"Scissors cuts paper, paper covers rock, and (as it always has) rock crushes scissors."',
     "one line after a colon": "Rules: rock beats scissors, scissors beat paper, paper beats rock.",
+    "giving way": "Rock surrenders to Paper\nPaper submits to Scissors\nScissors obey Rock",
     "which": "Rock beats scissors, which beat paper which beats rock.",
     "reasons": "Rock beats scissors because it is hard.\nScissors beat paper by cutting it.\n"
     "Paper beats rock by wrapping the stone.",

@@ -16,6 +16,7 @@ _PARTICLE = "(?: (?:up|out|down|off|away|apart|over|on|through))"
 _PHRASES = {
     TIE: rf"{_IS}?(?:ties?|tied|draws?|drawn|equals?|even|neutral)(?: with| {_AGAINST})?",
     LOSS: rf"{_WILL}?(?:loo?ses?|lost|losing(?= )|loss|losses|falls?|yields?|succumbs?|dies?)(?: {_AGAINST})?|fears?"
+    r"|obeys?|(?:surrenders?|submits?) (?:to|before|under)"
     rf"|{_IS}?(?:weak|weaker|vulnerable|bad|inferior|not very effective)(?: than| {_AGAINST})?|weakness(?:es)?"
     rf"|{_IS}?(?:\w+ed|beaten|beat|eaten|cut|broken|burnt|bitten|blown|overcome){_PARTICLE}? by"
     rf"|{_IS}\w+(?: \w+)? by|predators?",
@@ -38,6 +39,7 @@ _HINT = re.compile(
 # In `Attack → Defence ↓` the first word names the columns.
 _ACROSS = re.compile(r"^(?:\w+ ?→|→ ?\w+)(?=.*[↓↴])")
 _OVER_COLUMNS = re.compile(r"attack(?:er|ing)(?: \w+)?")
+_BOTH_SIDES = re.compile(r"strong|strength|\b(?:beats?|wins?) .*\b(?:and|or|but) .*\bloo?se")
 _USUAL_LEGEND = re.compile(r"(?<![-−–\w])[1W]\b[^,;.\d]*\b[Rr]ow(?: \w+)? (?:wins|beats)")
 _OTHER_SIDE = re.compile(
     r"(?:defen[dcs]\w*|def|opp|opponents?|enem\w+|computer|cpu|target|losers?|columns?|them|p 2|player 2|counter)\b"
@@ -98,7 +100,7 @@ def side_of_key(key: str) -> int | None:
 def hints_at_losses(text: str, *, names_rows: bool) -> bool:
     """A corner or key that names the rows gives a hint too, if it names the other side first."""
     words = plain(_ACROSS.sub("", text))
-    if _HINT.search(words) and not (re.search("strong|strength", words) or _USUAL_LEGEND.search(text[: 4 * MAX_NAME])):
+    if _HINT.search(words) and not (_BOTH_SIDES.search(words) or _USUAL_LEGEND.search(text[: 4 * MAX_NAME])):
         return True
     if names_rows:
         return bool(_OTHER_SIDE.match(words)) or side_of_key(text) == LOSS
