@@ -11,6 +11,7 @@ import uvloop
 from tests.benchmarks.rig import Connection, Service, scratch, seat_two, two_round_match
 
 SAMPLES, STORED, STREAMS = 300, 100_000, 5000
+USES = ("memory", "cpu_user", "cpu_sys")
 
 
 async def seconds_a_move(seats, number):
@@ -69,12 +70,14 @@ async def moves(empty, full):
 async def storage(server):
     await together(server, 50, two_round_match)
     server.redis.config_resetstat()
-    before = server.redis.info("memory")["used_memory"]
+    before = server.redis.info()
     await together(server, 2000, two_round_match)
     calls = {name[8:]: stats["calls"] / 2000 for name, stats in server.redis.info("commandstats").items()}
-    each, scripts = (server.redis.info("memory")["used_memory"] - before) / 2000, calls.pop("evalsha")
-    print(f"Redis memory for a finished match: {each:,.0f} bytes (target under 3 KB)")
+    after, scripts = server.redis.info(), calls.pop("evalsha")
+    memory, user, system = ((after[f"used_{name}"] - before[f"used_{name}"]) / 2000 for name in USES)
+    print(f"Redis memory for a finished match: {memory:,.0f} bytes (target under 3 KB)")
     print(f"Redis commands a match: {scripts:.1f} scripts, which make {sum(calls.values()):.0f} calls")
+    print(f"Redis CPU a match: {1000 * (user + system):.2f} ms")
 
 
 async def streams(server):
