@@ -97,7 +97,7 @@ def read_lines(sections: dict[str, list[Text]], options: Options) -> Claims | No
     if max(said.values(), default=0) < 2:
         whole = {"": [rule for found in rules.values() for rule in found]}
     claims = choose(((heading, _claims(found, skipped, options)) for heading, found in whole.items() if found), options)
-    with_arrows = (heading for heading, found in rules.items() if any(r.verb is r.side is None for r in found))
+    with_arrows = (heading for heading, found in rules.items() if any((r.verb, r.side) == (None, None) for r in found))
     if claims:
         claims.reconsider(text for heading in with_arrows for text in (heading, sections[heading][0].text))
     return claims
@@ -118,7 +118,7 @@ def _sentences(line: str) -> list[list[_Piece]]:
     text = _ASIDE.sub(" ", unescaped(unmarked(_BULLET.sub("", line))))
     sentences = []
     for sentence in filter(str.strip, _STOP.split(text)):
-        pieces = []
+        pieces: list[_Piece] = []
         for part in _JOINT.split(sentence)[::2]:
             part = " ".join(re.sub(r"(-->|[-=]?>|[<→])", r" \1 ", part).split())
             weight = _WEIGHT.search(part)
