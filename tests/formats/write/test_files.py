@@ -98,6 +98,7 @@ def graphviz(*games):
     return json.loads(b"[" + drawn.replace(b"\n}\n{", b"},{") + b"]")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", ["rps", "well", "rps-15"])
 def test_graphviz_puts_the_moves_clockwise_on_a_circle(preset):
     game = presets.preset(preset)
@@ -110,6 +111,7 @@ def test_graphviz_puts_the_moves_clockwise_on_a_circle(preset):
         assert phase(spoke / following) == pytest.approx(tau / len(points), rel=0.02)
 
 
+@pytest.mark.slow
 def test_graphviz_shows_names_and_verbs_as_written():
     def shown(part):
         return [step["text"] for step in part["_ldraw_"] if step["op"] == "T"]
