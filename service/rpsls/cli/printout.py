@@ -8,8 +8,8 @@ from click import style
 
 from rpsls.balance.report import Report
 from rpsls.cli.files import printable
+from rpsls.formats.imported import Imported
 from rpsls.formats.write.changes import worded
-from rpsls.offline import Checked
 from rpsls.rules.document import decimal
 from rpsls.rules.findings import MAX_RUN, Finding
 from rpsls.text import counted, listed
@@ -22,7 +22,7 @@ _LONGEST_LIST = 36
 _LONGEST_FRACTION = 9
 
 
-def checked(result: Checked) -> str:
+def checked(result: Imported) -> str:
     report = result.report
     skipped = [f"Not worked out in the time allowed: {listed(report.skipped)}."] if report.skipped else []
     return _paragraphs(

@@ -6,12 +6,11 @@ from time import monotonic
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 import msgspec
-from msgspec import DecodeError, Struct, ValidationError, json
+from msgspec import DecodeError, ValidationError, json
 from msgspec.structs import replace
 
 from rpsls.balance.budget import Budget
-from rpsls.balance.report import Report, report
-from rpsls.formats.read.options import Format
+from rpsls.formats.imported import Imported
 from rpsls.formats.write import FILES, TextFormat
 from rpsls.offline.sources import File, Rules, contents, load
 from rpsls.problems import Malformed
@@ -30,18 +29,9 @@ T = TypeVar("T")
 SECONDS = 60.0
 
 
-class Checked(Struct, frozen=True):
-    """How a file was read, and the report on its rules."""
-
-    format: Format
-    read_as: str
-    report: Report
-
-
-def check(rules: Rules, **options: str | None) -> Checked:
+def check(rules: Rules, **options: str | None) -> Imported:
     """Report on a rule set, however wrong it is. `options` say how to read a file that is ambiguous."""
-    reading = load(rules, options)
-    return Checked(reading.format, reading.read_as, report(reading.review, Budget(SECONDS, monotonic)))
+    return Imported.of(load(rules, options), Budget(SECONDS, monotonic))
 
 
 def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: str | None) -> Resolution:

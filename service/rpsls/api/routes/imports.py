@@ -1,25 +1,13 @@
 """Reading the files that designers keep their rules in."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
-
 from rpsls.api.call import COMPUTING, Call
 from rpsls.api.inputs import LARGE
 from rpsls.api.routing import route
 from rpsls.balance.budget import Budget
-from rpsls.balance.report import Report, report
+from rpsls.formats.imported import Imported
 from rpsls.formats.read import Options, read
-from rpsls.formats.read.options import Ambiguous, Format, Unreadable
+from rpsls.formats.read.options import Ambiguous, Unreadable
 from rpsls.rules.review import TooManyMoves
-
-
-class Imported(Struct, frozen=True):
-    """How a file was read, and the report on its rules."""
-
-    format: Format
-    read_as: Annotated[str, Meta(description="How the file was taken, with one of its rules. Check that it is right.")]
-    report: Report
 
 
 @route(
@@ -40,5 +28,4 @@ async def import_file(body: bytes, query: Options, call: Call) -> Imported:
 
 
 def _import(data: bytes, options: Options, budget: Budget) -> Imported:
-    reading = read(data, options)
-    return Imported(reading.format, reading.read_as, report(reading.review, budget))
+    return Imported.of(read(data, options), budget)
