@@ -286,7 +286,8 @@ class Seat {
       if (text !== this.#written) await this.#hook?.(JSON.parse(text));
       this.#written = text;
     };
-    return (this.#saving = this.#saving.then(write, write));
+    this.#saving = this.#saving.then(write, write);
+    return this.#saving;
   }
 }
 
@@ -578,7 +579,7 @@ function sha256(text) {
       const second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
       [a, b, c, d, e, f, g, h] = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
     }
-    [a, b, c, d, e, f, g, h].forEach((word, i) => (hash[i] += word));
+    for (const [i, word] of [a, b, c, d, e, f, g, h].entries()) hash[i] += word;
   }
   return hex(hash);
 }

@@ -56,7 +56,10 @@ async function table() {
     if (fresh) players?.forEach(disconnect);
     if (fresh || !players) players = [connect(), connect()];
     const { matchID } = await post(players[0], "create", { numPlayers: 2 });
-    await Promise.all([play(players[0], matchID, "0", ["paper", "spock"]), play(players[1], matchID, "1", ["rock", "rock"])]);
+    await Promise.all([
+      play(players[0], matchID, "0", ["paper", "spock"]),
+      play(players[1], matchID, "1", ["rock", "rock"]),
+    ]);
   }
   players.forEach(disconnect);
 }

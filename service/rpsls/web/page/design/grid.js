@@ -35,11 +35,11 @@ export function grid({ decide, edit }) {
     if (wanted.join("\n") !== names.join("\n")) build(wanted);
     const before = chart;
     chart = chartOf(draft);
-    chart.forEach((entries, i) =>
+    chart.forEach((entries, i) => {
       entries.forEach(({ state, weight }, j) => {
         if (before[i]?.[j].state !== state || before[i][j].weight !== weight) paint(i, j, state, weight);
-      }),
-    );
+      });
+    });
     caption.textContent = table.contains(document.activeElement) ? document.activeElement.ariaLabel : "";
   }
 

@@ -96,7 +96,8 @@ export async function studio(signal) {
     set(undo, { "aria-disabled": !history.canUndo() });
     set(redo, { "aria-disabled": !history.canRedo() });
     analysis.abort();
-    const { signal: wanted } = (analysis = new AbortController());
+    analysis = new AbortController();
+    const wanted = analysis.signal;
     awaiting(true);
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     try {

@@ -7,7 +7,7 @@ import { nameField, preview, rememberName } from "./lobby.js";
 import { player } from "./player.js";
 import { rulesCard } from "./rules.js";
 import { holds, join, playHere, sideHere } from "./seats.js";
-import { SIDES, nameOf } from "./story.js";
+import { nameOf, SIDES } from "./story.js";
 import { table } from "./table.js";
 
 export async function entrance(id, invite, visit) {

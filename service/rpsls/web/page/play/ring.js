@@ -31,7 +31,9 @@ export function ring({ moves, rules }, keys) {
   const lines = svg("svg.arrows", { viewBox: `0 0 100 ${height}`, "aria-hidden": true }, arrows);
   return {
     element: h("div.ring", { "--radius": radius, role: "group", "aria-label": "Moves" }, lines, [...keys.values()]),
-    stress: (name) => rules.forEach(({ winner }, i) => arrows[i].classList.toggle("stressed", winner === name)),
+    stress: (name) => {
+      for (const [i, { winner }] of rules.entries()) arrows[i].classList.toggle("stressed", winner === name);
+    },
   };
 }
 

@@ -13,7 +13,8 @@ let visit = null;
 async function route() {
   const arriving = !visit;
   visit?.abort();
-  const { signal } = (visit = new AbortController());
+  visit = new AbortController();
+  const { signal } = visit;
   const asked = new URLSearchParams(location.hash.slice(1));
   const designing = asked.has("design");
   set(document.getElementById("to-play"), { "aria-current": !designing && "page" });
