@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count
@@ -5,13 +6,39 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests import topologies
+from tests import releases, topologies
 from tests.processes import Redis, Server
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# The tests start Python hundreds of times, and each start would compile the whole service again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# These have the longest tests. They go first, so that no worker is left to finish one alone.
+SLOWEST_FOLDERS = ["faults", "deploy", "contract", "browser"]
+
+
+def pytest_xdist_auto_num_workers():
+    """Much of the time is spent waiting for deadlines and failovers."""
+    return min(2 * os.cpu_count(), 8)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture go to one worker: those of one topology, or else of one file.
+
+    A fault test starts processes of its own, so it goes to any worker, unless it names an `xdist_group`.
+    """
+    for item in items:
+        if "topology" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group(item.callspec.params["topology"].__name__))
+        elif item.path.parent.name != "faults" and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
+    ranks = {folder: rank for rank, folder in enumerate(SLOWEST_FOLDERS)}
+    items.sort(key=lambda item: (item.path.stem != "test_soak", ranks.get(item.path.parent.name, len(ranks))))
 
 
 @pytest.fixture(scope="session")
@@ -33,15 +60,26 @@ def api(server):
 
 
 @pytest.fixture(scope="session", params=topologies.ALL, ids=lambda topology: topology.__name__.lower())
-def replicas(request, tmp_path_factory):
+def topology(request, tmp_path_factory):
+    """Each way to run Redis, in turn."""
+    with request.param(tmp_path_factory.mktemp("topology")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def replicas(topology, tmp_path_factory):
     """Clients of two servers that share one Redis, once for each way to run Redis."""
-    folder = tmp_path_factory.mktemp("replicas")
     with (
-        request.param(folder / "redis") as backend,
-        Server(folder / "first", **backend.settings) as first,
-        Server(folder / "second", **backend.settings) as second,
+        Server(tmp_path_factory.mktemp("first"), **topology.settings) as first,
+        Server(tmp_path_factory.mktemp("second"), **topology.settings) as second,
     ):
         yield first.api, second.api
+
+
+@pytest.fixture(scope="session")
+def first_release():
+    """Release 1.0.0, installed. `start(Server, program=first_release.rpsls)` runs its server."""
+    return releases.installed("1.0.0")
 
 
 @pytest.fixture

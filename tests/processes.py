@@ -1,15 +1,18 @@
 """Real Redis and rpsls processes, on loopback."""
 
+import fcntl
 import json
 import os
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import gettempdir
 
 import httpx
 import redis
@@ -19,20 +22,31 @@ from redis.retry import Retry
 RPSLS = str(Path(sys.executable).with_name("rpsls"))
 REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
 
+# Each httpx client would otherwise read every certificate authority, which takes longer than most tests.
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+# Below the ports that the system gives to outgoing connections, which could take one while its server restarts.
+PORTS = iter(range(10_000, 32_000))
+PORT_CLAIMS = os.open(Path(gettempdir(), f"rpsls-test-ports-{os.getuid()}"), os.O_CREAT | os.O_WRONLY, 0o600)
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that no other test process is given while this one lives, since each locks the port's byte in one file."""
+    for port in PORTS:
+        with suppress(OSError):
+            fcntl.lockf(PORT_CLAIMS, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, port)
+            with socket.create_server(("127.0.0.1", port)):
+                return port
+    raise AssertionError("no port is free")
 
 
 def eventually(check, seconds=30):
     """The first true value that `check` gives. Until then it may also fail to connect."""
-    end = time.monotonic() + seconds
+    end, pause = time.monotonic() + seconds, 0.005
     while time.monotonic() < end:
         with suppress(OSError, httpx.TransportError, redis.RedisError):
             if value := check():
                 return value
-        time.sleep(0.02)
+        time.sleep(pause := min(1.3 * pause, 0.2))
     raise AssertionError(f"still not true after {seconds} s")
 
 
@@ -107,7 +121,7 @@ class Server(Process):
         self.port, self._ready = settings.pop("port", None) or free_port(), ready
         self.url = f"http://127.0.0.1:{self.port}"
         self.api = httpx.Client(
-            base_url=self.url, timeout=40, trust_env=False, limits=httpx.Limits(max_connections=None)
+            base_url=self.url, timeout=40, trust_env=False, verify=NO_TLS, limits=httpx.Limits(max_connections=None)
         )
         settings = {"rate_limit": "off", "data_dir": Path(folder) / "data", **settings}
         environment = {name: value for name, value in os.environ.items() if not name.startswith("RPSLS_")}

@@ -29,6 +29,9 @@ class Standalone(Redis):
     def settings(self):
         return {"redis_url": self.url}
 
+    def primary_of(self, key):
+        return self
+
 
 class Node(Standalone):
     """A Redis that speaks only TLS, and wants a password."""

@@ -4,6 +4,7 @@ from secrets import token_hex
 
 import pytest
 
+from tests.deadlines import hasten
 from tests.players import Player, Table, ok, refusal
 
 TRIANGLE = {"rules": [{"winner": w, "loser": loser} for w, loser in ("ab", "bc", "ca")]}
@@ -136,9 +137,10 @@ def test_racing_commitments_have_one_winner(table, replicas, threads):
     ok(winner.reveal())
 
 
-def test_withheld_reveal_loses_and_discloses_nothing(replicas):
-    table = Table(*replicas, turn_seconds=2)
+def test_withheld_reveal_loses_and_discloses_nothing(table, topology):
     table.lock("rock", "paper")
+    ok(table.a.reveal())
+    hasten(topology, table.a.match["id"], seconds=0.3)
     match = ok(table.a.reveal(wait=30))
     assert match["result"] == {"outcome": "a", "reason": "timeout"}
     assert refusal(table.b.reveal()) == (409, "wrong-phase")
@@ -146,11 +148,13 @@ def test_withheld_reveal_loses_and_discloses_nothing(replicas):
     assert ok(table.b.api.post("/v1/verify", json=table.transcript()))["valid"]
 
 
-def test_nobody_loses_before_both_have_committed(replicas):
-    expired, cancelled = Table(*replicas, start_seconds=2), Table(*replicas)
+def test_nobody_loses_before_both_have_committed(replicas, topology):
+    expired, cancelled = Table(*replicas), Table(*replicas)
     ok(cancelled.a.commit("rock"))
     assert ok(cancelled.b.resign())["result"] == {"outcome": "void", "reason": "cancelled"}
-    assert ok(expired.a.commit("rock", wait=30))["result"] == {"outcome": "void", "reason": "expired"}
+    ok(expired.a.commit("rock"))
+    hasten(topology, expired.a.match["id"])
+    assert expired.a.look()["result"] == {"outcome": "void", "reason": "expired"}
 
 
 def test_same_key_gives_the_same_match(replicas, threads):

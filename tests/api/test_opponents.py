@@ -5,6 +5,7 @@ from secrets import token_hex
 
 import pytest
 
+from tests.deadlines import hasten
 from tests.players import Player, ok, refusal
 from tests.processes import eventually
 
@@ -46,12 +47,13 @@ def test_quick_match_cannot_be_joined_by_its_id(api, pool):
     assert refusal(api.post(path, json={"invite": ""})) == (400, "malformed")
 
 
-def test_cancelled_and_expired_matches_are_passed_over(replicas, pool):
-    ok(Player(replicas[0], enter(replicas[0], pool, start_seconds=1)).resign())
-    expiring = enter(replicas[1], pool, start_seconds=1)
+def test_cancelled_and_expired_matches_are_passed_over(replicas, topology, pool):
+    ok(Player(replicas[0], enter(replicas[0], pool)).resign())
+    expiring = enter(replicas[1], pool)
     assert expiring["seat"] == "a"
+    hasten(topology, expiring["match"]["id"])
     eventually(lambda: Player(replicas[1], expiring).look()["result"])
-    fresh = enter(replicas[0], pool, start_seconds=1)
+    fresh = enter(replicas[0], pool)
     assert (fresh["seat"], fresh["match"]["status"]) == ("a", "waiting")
 
 

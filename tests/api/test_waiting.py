@@ -1,13 +1,17 @@
 """Held replies and streams, across servers."""
 
 import json
-import time
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from tests.players import Table, ok, refusal
 from tests.processes import eventually
+from tests.wire import measure
+
+# A waiter whose wake-up was lost reads again by itself after 15 seconds, so one that answers sooner was woken.
+WOKEN = 12
 
 
 @pytest.fixture
@@ -33,26 +37,26 @@ def events(api, path):
 
 def test_a_round_is_two_requests_a_player(table, threads):
     def play(player, move):
-        assert ok(player.commit(move, wait=10))["status"] == "revealing"
-        return ok(player.reveal(wait=10))["last_round"]["text"]
+        assert ok(player.commit(move, wait=30))["status"] == "revealing"
+        return ok(player.reveal(wait=30))["last_round"]["text"]
 
     assert list(threads.map(play, (table.a, table.b), ("paper", "spock"))) == ["Paper disproves Spock"] * 2
 
 
 def test_held_write_is_saved_before_it_waits(table, threads):
-    held = threads.submit(table.a.commit, "rock", wait=10)
+    held = threads.submit(table.a.commit, "rock", wait=30)
     eventually(lambda: table.b.look()["seats"]["a"]["committed"])
     assert not held.done()
     ok(table.b.commit("rock"))
-    assert ok(held.result(5))["status"] == "revealing"
+    assert ok(held.result(WOKEN))["status"] == "revealing"
 
 
-def test_read_is_held_until_the_match_is_newer(table, threads):
-    held = [threads.submit(player.look, after=2, wait=10) for player in (table.a, table.b)]
-    time.sleep(0.1)
+def test_read_is_held_until_the_match_is_newer(table, replicas, threads):
+    held = [threads.submit(player.look, after=2, wait=30) for player in (table.a, table.b)]
+    eventually(lambda: all(measure(SimpleNamespace(api=api), "rpsls_watchers") for api in replicas))
     assert not any(reply.done() for reply in held)
     ok(table.a.commit("rock"))
-    assert [reply.result(5)["version"] for reply in held] == [3, 3]
+    assert [reply.result(WOKEN)["version"] for reply in held] == [3, 3]
     assert table.b.look(after=2, wait=30)["version"] == 3
 
 

@@ -12,7 +12,7 @@ from tests.players import Table, ok, refusal
 from tests.processes import RPSLS, Server, eventually
 from tests.wire import Wire, measure
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("edges")]
 
 KIB, MIB, WEEK = 2**10, 2**20, 7 * 24 * 3600
 MEMORY_CAP = 512 * MIB

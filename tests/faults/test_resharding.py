@@ -8,7 +8,7 @@ from tests.players import Table, ok
 from tests.processes import Server
 from tests.topologies import HOST, PASSWORD, Cluster
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("resharding")]
 
 
 @pytest.fixture(scope="module")

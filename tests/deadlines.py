@@ -1,0 +1,24 @@
+"""Making a deadline pass without a race: play at leisure under a long turn, and then bring its end forward."""
+
+import json
+
+from tests.processes import Redis
+
+
+def hasten(backend, match_id, seconds=0):
+    """Moves the saved deadline to this many seconds from now, and gives it in seconds since the epoch.
+
+    `backend` is a `Redis` or a topology. No server is told, so a request that is already held sleeps on.
+    """
+    key = f"rpsls:match:{{{match_id}}}"
+    client = (backend if isinstance(backend, Redis) else backend.primary_of(key)).client
+    whole, micro = client.time()
+    deadline = 1000 * whole + micro // 1000 + int(1000 * seconds)
+
+    def move(transaction):
+        record = json.loads(transaction.hget(key, "match"))
+        transaction.multi()
+        transaction.hset(key, "match", json.dumps(record | {"deadline": deadline}))
+
+    client.transaction(move, key)
+    return deadline / 1000
