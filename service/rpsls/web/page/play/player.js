@@ -4,8 +4,9 @@ import { ask } from "../shell/dialog.js";
 import { button, h } from "../shell/dom.js";
 import { complain, dismiss } from "../shell/notices.js";
 import { client } from "../shell/service.js";
+import { linkField } from "../shell/sharing.js";
 import { create, release, resume } from "./seats.js";
-import { linkField, table } from "./table.js";
+import { table } from "./table.js";
 
 const RETRY_MS = 2000;
 

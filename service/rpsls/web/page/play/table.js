@@ -1,8 +1,9 @@
 // A match on the screen, for a player or a spectator.
 
-import { button, field, fill, h, set } from "../shell/dom.js";
+import { fill, h, set } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { BASE } from "../shell/service.js";
+import { linkField } from "../shell/sharing.js";
 import { titleOf } from "../shell/words.js";
 import { board } from "./board.js";
 import { rounds } from "./rounds.js";
@@ -57,21 +58,6 @@ export function table(first, ruleSet, { side, choose, signal }) {
   }
 
   return { element, show, halt };
-}
-
-export function linkField(label, link, kind = "") {
-  const input = h("input", { readonly: true, value: link, onfocus: () => input.select() });
-  const copier = button("Copy", copy, kind);
-  async function copy() {
-    input.select();
-    // A page on plain http has no `navigator.clipboard`.
-    if (!document.execCommand("copy")) return;
-    copier.focus();
-    copier.textContent = "Copied";
-    announce("Copied");
-    setTimeout(() => (copier.textContent = "Copy"), 2000);
-  }
-  return field(label, h("span.joined", set(input, { "aria-label": label }), copier));
 }
 
 // An element that is put in again loses the focus.
