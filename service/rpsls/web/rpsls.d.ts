@@ -7,20 +7,46 @@ export class Client {
   create(terms?: Terms, options?: SeatOptions): Promise<Seat>;
   /** Take seat b of a friend's match. */
   join(id: string, invite: string, options?: SeatOptions & { name?: string | null }): Promise<Seat>;
+  /** The seat that a token holds, at any point of its match. It accepts rounds that were played elsewhere. */
+  seat(id: string, token: string, options?: SeatOptions): Promise<Seat>;
   /** Take up a saved seat, even one whose create or join was never answered. Then look at `seat.pending`. */
   resume(saved: SavedSeat, options?: SeatOptions): Promise<Seat>;
+  /** Run matches for others. The key is all that a host keeps, and `newKey` makes one. */
+  host(key: string): Host;
+  /** The match now, unchecked. */
+  match(id: string, options?: Abortable): Promise<Match>;
+  /** The match with its rules and every finished round, unchecked. */
+  transcript(id: string, options?: Abortable): Promise<Transcript>;
+  /** The rematch that a seat has offered, or null. */
+  findRematch(id: string, options?: Waiting): Promise<Match | null>;
   /** The match now and as it changes, unchecked. It may skip versions, reconnects, and ends with the match or signal. */
   watch(id: string, options?: Abortable): AsyncGenerator<Match, void>;
   /** A preset or a stored rule set, checked against its id. */
   ruleSet(id: string, options?: Abortable): Promise<RuleSet>;
   /** Whether a round (by default the last) opens its commitments and follows the match's rules. */
   verifyRound(match: Match, round?: Round | null): Promise<boolean>;
+  /** A finished match's signed result. */
+  receipt(id: string, options?: Abortable): Promise<string>;
+  /** A receipt's claims, if its signature is good and it is for `audience`. In a page this needs https or localhost. */
+  verifyReceipt(receipt: string, options?: ReceiptOptions & { audience?: string }): Promise<Claims>;
+  tournament(id: string, options?: Abortable): Promise<Tournament>;
+  /** The tournament now and as it changes, until it is over. */
+  watchTournament(id: string, options?: Abortable): AsyncGenerator<Tournament, void>;
+  joinTournament(id: string, invite: string, options?: Repeatable & { name?: string | null }): Promise<Entry>;
+  /** A player's unfinished match, which `seat(match.id, token)` opens. A wait ends early if they will have no more. */
+  tournamentSeat(id: string, token: string, options?: Waiting): Promise<TournamentSeat>;
+  /** Leave a tournament, and resign any match under way in it. */
+  withdraw(id: string, token: string, options?: Abortable): Promise<Tournament>;
 }
 
 export interface Seat {
   /** The match as last seen. Its rules, last round, score and result have been checked. */
   readonly match: Match;
   readonly side: Side;
+  /** The secret that acts for this seat. */
+  readonly token: string;
+  /** `BASE/#match=ID&token=TOKEN`, which opens this seat in a browser or in `rpsls play`. */
+  readonly link: string;
   /** What a friend needs to join. Null for seat b, in a quick match and against a bot. */
   readonly invite: string | null;
   /** `BASE/#match=ID&invite=INVITE`, which a browser and `rpsls play` both open. */
@@ -28,19 +54,59 @@ export interface Seat {
   readonly moves: string[];
   /** The move of a round that was begun and not finished. `play(seat.pending)` finishes it. */
   readonly pending: string | null;
+  /** Whether the match is waiting for this seat to choose a move. */
+  readonly toMove: boolean;
+  /** Whether the pending move is for the server to hold and reveal. */
+  readonly handedOver: boolean;
   /** What `save` is given. */
   readonly saved: SavedSeat;
   /** Play one round, waiting for the opponent as needed. Null if the match ends first, as by a timeout. */
-  play(move: string, options?: Abortable): Promise<Round | null>;
-  /** Give up. It may be called while `play` waits. */
-  resign(options?: Abortable): Promise<Match>;
+  play(move: string, options?: MoveOptions): Promise<Round | null>;
+  /** Send a move without waiting for the opponent. Unless it is held, `catchUp` must reveal it later, and in time. */
+  submit(move: string, options?: MoveOptions): Promise<Match>;
+  /** Send whatever the match now lacks from this seat, and give the rounds since `play` or `catchUp` last gave one. */
+  catchUp(options?: Abortable): Promise<Round[]>;
+  /** Give the server the pending move to reveal, in one attempt. With a synchronous `save` it works in `pagehide`. */
+  handOver(options?: Abortable): Promise<Match>;
+  /** Whether this copy had the opponent's commitment before it gave up its move, in one of its last 16 rounds. */
+  sawCommitment(round: number): boolean;
+  /** Give up. It may be called while `play` waits. With `keepalive`, the request outlives its page. */
+  resign(options?: Abortable & { keepalive?: boolean }): Promise<Match>;
   /** Like `client.watch`, but each match is checked and becomes `seat.match`. It may run while `play` does. */
   watch(options?: Abortable): AsyncGenerator<Match, void>;
+  /** Offer a rematch, or accept one. The new seat's match is `waiting` until both have asked. */
+  rematch(options?: SeatOptions): Promise<Seat>;
+  /** The rematch that either seat has offered, or null. */
+  findRematch(options?: Waiting): Promise<Match | null>;
+}
+
+export interface Host {
+  /** The host's public id, which is the audience of its receipts. */
+  id(options?: Abortable): Promise<string>;
+  /** Seat two players, or one and a bot. */
+  createMatch(body: HostedMatchRequest, options?: Repeatable): Promise<HostedMatch>;
+  match(id: string, options?: Abortable): Promise<HostedMatch>;
+  /** The host's matches, newest first. */
+  matches(options?: Abortable & { player?: string; finished?: boolean }): AsyncGenerator<HostedMatch, void>;
+  /** End a match with no winner. */
+  abort(id: string, options?: Abortable): Promise<Match>;
+  /** Put a player in a pool, or renew their place. The reply's fields are null until they are paired. */
+  queue(pool: string, player: string, body?: QueueRequest, options?: Waiting): Promise<Place>;
+  /** Take a player out of a pool. The reply has their match if it was too late. */
+  leave(pool: string, player: string, options?: Abortable): Promise<Place>;
+  /** The host's events, oldest first. It reconnects, and ends with the signal. */
+  events(options?: EventOptions): AsyncGenerator<HostEvent, void>;
+  /** Like `client.verifyReceipt`, for this host's receipts only. */
+  verifyReceipt(receipt: string, options?: ReceiptOptions): Promise<Claims>;
+  createTournament(body: TournamentRequest, options?: Repeatable): Promise<HostedTournament>;
+  tournament(id: string, options?: Abortable): Promise<HostedTournament>;
+  startTournament(id: string, options?: Abortable): Promise<Tournament>;
+  abortTournament(id: string, options?: Abortable): Promise<Tournament>;
 }
 
 export class ClientError extends Error {
   private constructor();
-  /** The server's code, or `verification-failed`, `unreachable`, `bad-reply`, `move-pending` or `unreadable-seat`. */
+  /** The server's code, or `verification-failed`, `unreachable`, `bad-reply`, or another of the client's own. */
   readonly code: string;
   /** The HTTP status of a refusal. */
   readonly status: number | null;
@@ -60,14 +126,48 @@ export function commitmentTo(play: {
   move: string;
 }): string;
 
+/** 128 random bits, fit for a host's key or an idempotency key. */
+export function newKey(): string;
+
 export interface ClientOptions {
   apiKey?: string;
   /** How long to retry a failing request. Default: until the phase's deadline, but from 10 to 300 seconds. */
   retrySeconds?: number;
+  /** Called when the server stops answering, with the error, and when it answers again. */
+  onConnection?: (connected: boolean, error: ClientError | null) => void;
 }
 
 export interface Abortable {
   signal?: AbortSignal;
+}
+
+export interface Waiting extends Abortable {
+  /** How many seconds to wait for the answer to change, which may be `Infinity`. Default: 0. */
+  wait?: number;
+}
+
+export interface Repeatable extends Abortable {
+  /** An idempotency key: the same call with the same key gives the same reply. Default: a new one. */
+  key?: string;
+}
+
+export interface MoveOptions extends Abortable {
+  /** Let the server hold the move and reveal it. This seat then trusts the server with it. */
+  held?: boolean;
+}
+
+export interface EventOptions extends Abortable {
+  /** Where to start. Default: at the oldest event. */
+  cursor?: string | null;
+  /** Called with a cursor once every event before it has been dealt with. */
+  save?: (cursor: string) => unknown;
+  /** False ends the iteration at the newest event. */
+  wait?: boolean;
+}
+
+export interface ReceiptOptions extends Abortable {
+  /** The keys to trust, as `/.well-known/jwks.json` gives them. Default: the server's. */
+  keys?: { keys: object[] };
 }
 
 export interface SeatOptions extends Abortable {
@@ -80,19 +180,64 @@ export interface SavedSeat {
   readonly format: number;
   readonly server: string;
   /** Null until the create or join has been answered. */
-  readonly held: { readonly seat: Side; readonly terms: { readonly id: string } } | null;
+  readonly held: {
+    readonly seat: Side;
+    readonly token: string;
+    readonly invite: string | null;
+    readonly terms: { readonly id: string };
+  } | null;
 }
 
-export interface Terms {
+export interface GameTerms {
   rule_set_id?: string | null;
   rule_set?: RuleSetDraft | null;
   best_of?: number | null;
   turn_seconds?: number | null;
   start_seconds?: number | null;
   max_rounds?: number | null;
+  rounds?: number | null;
+}
+
+export interface Terms extends GameTerms {
   name?: string | null;
   pool?: string | null;
   opponent?: "optimal" | "adaptive" | null;
+}
+
+export interface Hosting {
+  metadata?: Record<string, string> | null;
+  no_show?: "forfeit" | "void" | null;
+  rematch?: boolean | null;
+  notify?: ("match.started" | "round.finished" | "match.finished")[] | null;
+  webhook?: string | null;
+}
+
+export interface HostedPlayer {
+  player: string;
+  name?: string | null;
+}
+
+export interface HostedMatchRequest extends GameTerms, Hosting {
+  a: HostedPlayer;
+  b?: HostedPlayer | null;
+  opponent?: Terms["opponent"];
+}
+
+export interface QueueRequest extends GameTerms, Omit<Hosting, "metadata"> {
+  name?: string | null;
+  rating?: number | null;
+  rating_range?: number | null;
+  stay_seconds?: number | null;
+  /** The player's last match from this pool, to queue again. */
+  after?: string | null;
+}
+
+export interface TournamentRequest extends GameTerms, Hosting {
+  name?: string | null;
+  format: "round-robin" | "swiss" | "knockout";
+  players?: HostedPlayer[] | null;
+  stages?: number | null;
+  rank_by?: "points" | "rounds" | null;
 }
 
 export type Side = "a" | "b";
@@ -104,7 +249,14 @@ export interface Match {
   turn_seconds: number;
   start_seconds: number;
   max_rounds: number;
+  rounds: number | null;
   opponent: string | null;
+  rematch_of: string | null;
+  offered_by: Side | null;
+  host: string | null;
+  no_show: "forfeit" | "void" | null;
+  metadata: Record<string, string> | null;
+  tournament: string | null;
   status: "waiting" | "committing" | "revealing" | "finished";
   version: number;
   round: number;
@@ -119,6 +271,7 @@ export interface Match {
 
 export interface SeatView {
   name: string | null;
+  player: string | null;
   joined: boolean;
   score: number;
   committed: boolean;
@@ -139,11 +292,110 @@ export interface Play {
   move_as_sent: string;
   salt: string;
   commitment: string;
+  /** Whether the server had the move before both commitments were in. */
+  held: boolean;
 }
 
 export interface Result {
   outcome: Side | "draw" | "void";
   reason: string;
+}
+
+export interface Transcript {
+  match: Match;
+  rule_set: RuleSet;
+  rounds: Round[];
+  receipt: string | null;
+}
+
+export interface Claims {
+  /** The match's id. */
+  sub: string;
+  /** The host's id, or `public`. */
+  aud: string;
+  rule_set_id: string;
+  terms: Pick<Match, "best_of" | "turn_seconds" | "start_seconds" | "max_rounds" | "rounds">;
+  metadata: Match["metadata"];
+  tournament: string | null;
+  rematch_of: string | null;
+  result: Result;
+  finished_at: string;
+  seats: Record<Side, Pick<SeatView, "player" | "name" | "score">>;
+  rounds_played: number;
+  rounds_sha256: string;
+}
+
+export interface HostedMatch {
+  match: Match;
+  /** A bot's seat has none. */
+  tokens: { a: string; b: string | null };
+}
+
+export type Place = { match: Match; seat: Side; token: string } | { match: null; seat: null; token: null };
+
+export interface HostEvent {
+  id: string;
+  type: string;
+  match: Match | null;
+  tournament: Tournament | null;
+  receipt: string | null;
+}
+
+export interface Tournament {
+  id: string;
+  host: string;
+  name: string | null;
+  format: TournamentRequest["format"];
+  status: "open" | "running" | "finished" | "aborted";
+  version: number;
+  rule_set_id: string;
+  terms: Claims["terms"];
+  stages: { number: number; pairings: Pairing[] }[];
+  standings: Standing[];
+  winner: string | null;
+}
+
+export interface Pairing {
+  a: string;
+  /** Null for a bye. */
+  b: string | null;
+  match_ids: string[];
+  result: Result | null;
+  score: Record<Side, number> | null;
+}
+
+export interface Standing {
+  rank: number;
+  player: string;
+  name: string | null;
+  points: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  rounds_won: number;
+  rounds_lost: number;
+  tiebreak: number;
+  withdrawn: boolean;
+}
+
+export interface HostedTournament {
+  tournament: Tournament;
+  /** By player. */
+  tokens: Record<string, string>;
+  invite: string;
+}
+
+export interface Entry {
+  tournament: Tournament;
+  player: string;
+  token: string;
+}
+
+export interface TournamentSeat {
+  tournament: Tournament;
+  player: string;
+  match: Match | null;
+  seat: Side | null;
 }
 
 export interface RuleSet {

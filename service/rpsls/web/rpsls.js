@@ -1,16 +1,19 @@
-// Fair rpsls matches from a browser or Node 20+. One file with no dependencies; rpsls.d.ts documents what it exports.
+// Fair rpsls matches from a browser or Node 20+. It is one file with no dependencies, so that a page can import it or
+// a project can keep a copy. rpsls.d.ts documents what it exports.
 // It mirrors rpsls.client in Python, and each opens the other's saved seats.
 
 const FORMAT = 1;
 const SEATS = ["a", "b"];
 const TERMS = ["id", "rule_set_id", "best_of", "turn_seconds", "start_seconds", "max_rounds"];
 const HASH = /^[0-9a-f]{64}$/;
-const PASSING = [408, 429, 502, 503, 504];
+const TEMPORARY = [408, 429, 502, 503, 504];
 // A server that loses its latest writes goes back a round or two, and the seat then plays those rounds as before.
 const TURNS_KEPT = 16;
 const RETRY_SECONDS = 10;
 const MAX_RETRY_SECONDS = 300;
-const MAX_HOLD_SECONDS = 25;
+const MAX_WAIT_SECONDS = 25;
+// With `onConnection`, a wait lasts this long and its reply may be as late again, so a dead link is noticed soon.
+const HEARTBEAT_SECONDS = 4;
 // A reply that comes early with no news means a busy server, so the next request is put off by this long.
 const PAUSE_SECONDS = 0.25;
 
@@ -24,10 +27,10 @@ export class ClientError extends Error {
 }
 
 export class Client {
-  #server;
+  #transport;
 
   constructor(baseUrl, options = {}) {
-    this.#server = new Server(baseUrl, options);
+    this.#transport = new Transport(baseUrl, options);
   }
 
   create(terms = {}, options = {}) {
@@ -38,24 +41,49 @@ export class Client {
     return this.#apply(id, { invite, name }, options);
   }
 
+  async seat(id, token, options = {}) {
+    const headers = bearer(token);
+    const { match, seat } = await this.#transport.call("GET", route`/v1/matches/${id}/seat`, { ...options, headers });
+    checking(() => checkSeating({ id }, match, SEATS.includes(seat)));
+    const held = { seat, token, invite: null, terms: termsOf(match), shared: true };
+    return Seat.open(this.#transport, { request: null, held, turns: [] }, options, match);
+  }
+
   async resume(saved, options = {}) {
     const seated = saved?.held ? TERMS.every((term) => saved.held.terms?.[term]) : saved?.request?.key;
     if (!seated || saved.format !== FORMAT || !Array.isArray(saved.turns)) {
       throw new ClientError("unreadable-seat", `This is not a saved seat of format ${FORMAT}`);
     }
-    return Seat.open(this.#server, copy({ ...saved, server: this.#server.url }), options);
+    return Seat.open(this.#transport, saved, options);
+  }
+
+  host(key) {
+    return new Host(this, this.#transport, key);
+  }
+
+  match(id, { signal } = {}) {
+    return this.#transport.call("GET", route`/v1/matches/${id}`, { signal });
   }
 
   watch(id, { signal } = {}) {
-    return follow((query) => this.#server.send("GET", matchPath(id), { query, signal }), signal);
+    const look = (query) => this.#transport.send("GET", route`/v1/matches/${id}`, { query, signal });
+    return follow(look, (match) => match.result, signal);
+  }
+
+  transcript(id, { signal } = {}) {
+    return this.#transport.call("GET", route`/v1/matches/${id}/transcript`, { signal });
+  }
+
+  findRematch(id, options = {}) {
+    return findRematch(this.#transport, id, options);
   }
 
   async ruleSet(id, { signal } = {}) {
-    return copy((await this.#server.game(id, signal)).ruleSet);
+    return copy((await this.#transport.game(id, signal)).ruleSet);
   }
 
   async verifyRound(match, round = match.last_round) {
-    const game = await this.#server.game(match.rule_set_id);
+    const game = await this.#transport.game(match.rule_set_id);
     try {
       checking(() => checkRound(match, game, round));
       return true;
@@ -64,31 +92,90 @@ export class Client {
     }
   }
 
+  async receipt(id, { signal } = {}) {
+    return (await this.#transport.call("GET", route`/v1/matches/${id}/receipt`, { signal })).receipt;
+  }
+
+  async verifyReceipt(receipt, { audience, keys, signal } = {}) {
+    const { header, claims, signed, signature } = parseReceipt(receipt);
+    const key = (keys ?? (await this.#transport.keys(header.kid, signal))).keys.find(({ kid }) => kid === header.kid);
+    insist(key, "The receipt is not signed by a known key");
+    insist(header.alg === "ES256" && (await verifyES256(key, signature, signed)), "The receipt's signature is wrong");
+    insist(audience == null || claims.aud === audience, `The receipt is for ${claims.aud}, and not for ${audience}`);
+    return claims;
+  }
+
+  tournament(id, { signal } = {}) {
+    return this.#transport.call("GET", route`/v1/tournaments/${id}`, { signal });
+  }
+
+  watchTournament(id, { signal } = {}) {
+    const look = (query) => this.#transport.send("GET", route`/v1/tournaments/${id}`, { query, signal });
+    return follow(look, isOver, signal);
+  }
+
+  joinTournament(id, invite, { name, key = newKey(), signal } = {}) {
+    const request = { body: { invite, name }, headers: { "Idempotency-Key": key }, signal };
+    return this.#transport.call("POST", route`/v1/tournaments/${id}/join`, request);
+  }
+
+  tournamentSeat(id, token, { wait, signal } = {}) {
+    const ask = (query) =>
+      this.#transport.call("GET", route`/v1/tournaments/${id}/seat`, { query, headers: bearer(token), signal });
+    return poll(ask, ({ match, tournament, player }) => match || isOut(tournament, player), wait, signal);
+  }
+
+  withdraw(id, token, { signal } = {}) {
+    return this.#transport.call("POST", route`/v1/tournaments/${id}/withdraw`, { headers: bearer(token), signal });
+  }
+
   #apply(id, body, options) {
-    const request = { key: secret(), match_id: id, body };
-    return this.resume({ format: FORMAT, request, held: null, turns: [] }, options);
+    const request = { key: newKey(), match_id: id, body };
+    return Seat.open(this.#transport, { request, held: null, turns: [] }, options);
   }
 }
 
+const isOver = ({ status }) => status === "finished" || status === "aborted";
+
+function isOut(tournament, player) {
+  const { withdrawn, losses } = tournament.standings.find((row) => row.player === player) ?? { withdrawn: true };
+  return isOver(tournament) || withdrawn || (tournament.format === "knockout" && losses > 0);
+}
+
+function findRematch(transport, id, { wait, headers, signal }) {
+  const ask = (query) =>
+    transport.call("GET", route`/v1/matches/${id}/rematch`, { query, headers, signal }).catch((error) => {
+      if (error.code !== "no-rematch") throw error;
+      return null;
+    });
+  return poll(ask, Boolean, wait, signal);
+}
+
+// A player's side of the protocol. What always holds:
+// - A secret is saved before the request that depends on it.
+// - A round has one move and salt, and is revealed under one commitment of the opponent's, however often it is sent.
+// - Every match that the seat shows has been checked against the seat's own record.
 class Seat {
-  #server;
+  #transport;
   #state;
   #hook;
   #written;
   #saving = Promise.resolve();
   #game;
   #match;
+  #seenAt;
+  // The turn whose opening the server is known to hold, which the match does not show.
+  #delivered;
 
-  static async open(server, state, { save, signal }) {
+  static async open(transport, state, { save, signal }, match) {
     const seat = new Seat();
-    [seat.#server, seat.#state, seat.#hook] = [server, state, save];
+    [seat.#transport, seat.#hook] = [transport, save];
+    seat.#state = copy({ format: FORMAT, ...state, server: transport.url });
     await seat.#save();
-    const match = await server.retrying(
-      () => (state.held ? server.send("GET", seat.#path, { signal }) : seat.#sit(signal)),
-      signal,
-    );
-    seat.#game = await server.game(state.held.terms.rule_set_id, signal);
-    await seat.#accept(match);
+    const look = () => (state.held ? transport.send("GET", seat.#path, { signal }) : seat.#sit(signal));
+    match ??= await transport.retrying(look, signal);
+    seat.#game = await transport.game(seat.#state.held.terms.rule_set_id, signal);
+    await seat.#accept(match, signal);
     return seat;
   }
 
@@ -100,12 +187,20 @@ class Seat {
     return this.#state.held.seat;
   }
 
+  get token() {
+    return this.#state.held.token;
+  }
+
+  get link() {
+    return `${this.#transport.url}/#match=${this.#match.id}&token=${this.token}`;
+  }
+
   get invite() {
     return this.#state.held.invite;
   }
 
   get inviteLink() {
-    return this.invite && `${this.#server.url}/#match=${this.#match.id}&invite=${this.invite}`;
+    return this.invite && `${this.#transport.url}/#match=${this.#match.id}&invite=${this.invite}`;
   }
 
   get moves() {
@@ -113,97 +208,178 @@ class Seat {
   }
 
   get pending() {
-    const turn = this.#state.turns.at(-1);
-    return turn && !turn.score && !this.#match.result ? turn.move : null;
+    return this.#pendingTurn?.move ?? null;
+  }
+
+  get toMove() {
+    return this.#match.status === "committing" && !this.pending && !this.#movedElsewhere;
+  }
+
+  get handedOver() {
+    return Boolean(this.#pendingTurn?.held);
   }
 
   get saved() {
     return copy(this.#state);
   }
 
-  async play(move, { signal } = {}) {
-    const turn = this.#choose(move);
-    let fresh = false;
-    while (!turn.score && !this.#match.result) {
-      await this.#retrying(async () => {
-        const [wasFresh, version] = [fresh, this.#match.version];
-        fresh = false;
-        await this.#advance(wasFresh, signal);
-        if (wasFresh && this.#match.version === version) await sleep(PAUSE_SECONDS, signal);
-        fresh = true;
-      }, signal);
-    }
-    return turn.score ? this.#match.last_round : null;
+  sawCommitment(round) {
+    const turn = this.#find(round);
+    return Boolean(turn?.opponent_commitment && !turn.held);
   }
 
-  async resign({ signal } = {}) {
-    if (!this.#match.result) await this.#retrying(() => this.#write("POST", "/resign", { signal }), signal);
+  async play(move, { held, signal } = {}) {
+    const turn = this.#choose(move, held);
+    // Short enough that a connection which has gone dead is noticed within the turn.
+    const wait = Math.min(Math.ceil(this.#match.turn_seconds / 3), MAX_WAIT_SECONDS);
+    await this.#advanceUntil(() => turn.score, wait, signal);
+    if (!turn.score) return null;
+    const [played] = await this.#roundsFrom(turn.round, this.#match, signal);
+    await this.#markReported(turn.round);
+    return played;
+  }
+
+  async submit(move, { held, signal } = {}) {
+    this.#choose(move, held);
+    await this.#settle(signal);
+    return this.#match;
+  }
+
+  async catchUp({ signal } = {}) {
+    await this.#settle(signal);
+    const rounds = await this.#roundsFrom(this.#state.unreported ?? Infinity, this.#match, signal);
+    if (rounds.length) await this.#markReported(rounds.at(-1).round);
+    return rounds;
+  }
+
+  // Nothing before the request waits for a timer or the network, so it leaves even from a page that is closing.
+  async handOver({ signal } = {}) {
+    const turn = this.#pendingTurn;
+    if (!turn) return this.#match;
+    const { status, round, seats } = this.#match;
+    if (status === "revealing" && round === turn.round && !seats[this.side].revealed) this.#lock(turn);
+    if (!turn.opponent_commitment) turn.held = true;
+    await this.#save();
+    if (round === turn.round) await this.#put("move", turn, { signal, keepalive: true });
+    return this.#match;
+  }
+
+  async resign({ signal, keepalive } = {}) {
+    if (!this.#match.result) await this.#retrying(() => this.#write("POST", "/resign", { signal, keepalive }), signal);
     return this.#match;
   }
 
   watch({ signal } = {}) {
-    return follow((query) => this.#send("GET", "", { query, signal }), signal);
+    const look = (query) => this.#send("GET", "", { query, signal });
+    return follow(look, (match) => match.result, signal);
   }
 
-  #choose(typed) {
-    const { turns } = this.#state;
+  async rematch(options = {}) {
+    const { seat, token, terms, shared } = this.#state.held;
+    const request = { headers: bearer(token), signal: options.signal };
+    const { match, ...given } = await this.#transport.call("POST", `${this.#path}/rematch`, request);
+    checking(() => checkSeating({ ...terms, id: null, rematch_of: terms.id }, match, given.seat === seat));
+    const held = { seat, token, invite: null, terms: termsOf(match), shared };
+    return Seat.open(this.#transport, { request: null, held, turns: [] }, options, match);
+  }
+
+  findRematch({ wait, signal } = {}) {
+    return findRematch(this.#transport, this.#match.id, { wait, headers: bearer(this.token), signal });
+  }
+
+  #choose(typed, held) {
     const move = this.#game.find(typed);
     if (!move) throw new ClientError("unknown-move", `"${typed}" is not a move`, { field: "move" });
     if (this.#match.result) throw new ClientError("wrong-phase", "The match is finished");
+    if (this.#movedElsewhere) throw new ClientError("already-committed", "This seat has already moved in this round");
     if (this.pending && this.pending !== move) {
       throw new ClientError("move-pending", `${this.pending} is already chosen for this round. Play it again to go on`);
     }
-    if (!this.pending) {
-      const round = (turns.at(-1)?.round ?? 0) + 1;
-      turns.push({ round, move, salt: secret(), opponent_commitment: null, score: null });
-      turns.splice(0, turns.length - TURNS_KEPT);
-    }
+    const turn = this.#pendingTurn ?? this.#begin(move, newKey());
+    if (held && !turn.opponent_commitment) turn.held = true;
+    return turn;
+  }
+
+  #begin(move, salt) {
+    const { turns } = this.#state;
+    turns.push({ round: (turns.at(-1)?.round ?? 0) + 1, move, salt, opponent_commitment: null, score: null });
+    turns.splice(0, turns.length - TURNS_KEPT);
     return turns.at(-1);
   }
 
-  // Does whatever the match lacks from this seat, which after lost writes may belong to an earlier round.
-  // A reveal needs a `fresh` match, since the opponent's commitment may have changed while a request was failing.
-  async #advance(fresh, signal) {
-    const { status, round, seats, version, turn_seconds } = this.#match;
-    const { committed, revealed } = seats[this.side];
-    // Short enough that a connection which has gone dead is noticed within the turn.
-    const wait = Math.min(Math.ceil(turn_seconds / 3), MAX_HOLD_SECONDS);
-    const put = async (part, body) => {
-      await this.#save();
-      await this.#write("PUT", `/rounds/${round}/${part}`, { body, query: { wait }, signal });
+  #settle(signal) {
+    return this.#advanceUntil((fresh) => fresh && !this.#owed, undefined, signal);
+  }
+
+  async #advanceUntil(done, wait, signal) {
+    let fresh = false;
+    const attempt = async () => {
+      const [wasFresh, version] = [fresh, this.#match.version];
+      fresh = false;
+      await this.#advance(wasFresh, wait, signal);
+      if (wasFresh && this.#match.version === version && !done(true)) await sleep(PAUSE_SECONDS, signal);
+      fresh = true;
     };
-    if (status === "waiting" && this.side === "b" && this.#state.request) {
-      await this.#accept(await this.#sit(signal));
-    } else if (status === "committing" && !committed) {
-      await put("commitment", { commitment: this.#commitment(this.#turn(round)) });
-    } else if (status === "revealing" && !revealed && fresh) {
-      const turn = this.#turn(round);
-      const theirs = seats[other(this.side)].commitment;
-      insist(seats[this.side].commitment === this.#commitment(turn), `Round ${round} lacks this seat's commitment`);
-      insist(HASH.test(theirs), `Round ${round} lacks the opponent's commitment`);
-      turn.opponent_commitment ??= theirs;
-      insist(turn.opponent_commitment === theirs, `The opponent's commitment for round ${round} has changed`);
-      await put("reveal", { move: turn.move, salt: turn.salt });
-    } else {
-      await this.#save();
-      await this.#send("GET", "", { query: fresh ? { after: version, wait } : {}, signal });
+    while (!done(fresh) && !this.#match.result) await this.#retrying(attempt, signal);
+  }
+
+  // What the match lacks from this seat, which after lost writes may belong to an earlier round.
+  get #owed() {
+    const { status, round, seats } = this.#match;
+    const { committed, revealed } = seats[this.side];
+    const turn = this.#find(round);
+    if (status === "waiting") return this.side === "b" && this.#state.request ? "join" : null;
+    if (!turn || revealed) return null;
+    if (turn.held && !turn.opponent_commitment) return committed && this.#delivered === turn ? null : "move";
+    if (status === "revealing") return "reveal";
+    return committed ? null : "commitment";
+  }
+
+  // A reveal needs a `fresh` match, since the opponent's commitment may have changed while a request was failing.
+  async #advance(fresh, wait, signal) {
+    const { round, version } = this.#match;
+    const [turn, owed] = [this.#find(round), this.#owed];
+    const stale = owed === "reveal" && !fresh;
+    if (owed === "reveal" && fresh) this.#lock(turn);
+    await this.#save();
+    if (owed === "join") await this.#accept(await this.#sit(signal), signal);
+    else if (owed && !stale) await this.#put(owed, turn, { query: { wait }, signal });
+    else await this.#send("GET", "", { query: fresh ? { after: version, wait } : {}, signal });
+  }
+
+  #lock(turn) {
+    const { round, seats } = this.#match;
+    const theirs = seats[other(this.side)].commitment;
+    insist(seats[this.side].commitment === this.#commitment(turn), `Round ${round} lacks this seat's commitment`);
+    insist(HASH.test(theirs), `Round ${round} lacks the opponent's commitment`);
+    turn.opponent_commitment ??= theirs;
+    insist(turn.opponent_commitment === theirs, `The opponent's commitment for round ${round} has changed`);
+  }
+
+  async #put(part, turn, options) {
+    const body = part === "commitment" ? { commitment: this.#commitment(turn) } : { move: turn.move, salt: turn.salt };
+    try {
+      await this.#write("PUT", `/rounds/${turn.round}/${part}`, { ...options, body });
+      if (part === "move") this.#delivered = turn;
+    } catch (error) {
+      const tooLate = ["already-committed", "commitment-mismatch"].includes(error.code);
+      if (!tooLate || !this.#state.held.shared) throw error;
+      this.#state.turns = this.#state.turns.filter((kept) => kept !== turn);
+      await this.#send("GET", "", { signal: options.signal });
+      throw new ClientError("already-committed", `This seat had already moved in round ${turn.round}`, error);
     }
   }
 
   // Asks for the seat. The key makes it safe to ask again, whether the reply was lost or the write.
   async #sit(signal) {
-    const { key, match_id, body } = this.#state.request;
-    const path = match_id === null ? "/v1/matches" : `${matchPath(match_id)}/join`;
-    const reply = await this.#server.send("POST", path, { body, headers: { "Idempotency-Key": key }, signal });
-    return checking(() => {
-      const { match, seat, token, invite = null } = reply;
-      const asked = { ...body, id: match_id, rule_set_id: HASH.test(body.rule_set_id) ? body.rule_set_id : null };
-      for (const term of TERMS) insist((asked[term] ?? match[term]) === match[term], `The match has another ${term}`);
-      insist(HASH.test(match.rule_set_id), "The match's rules are not named by their hash");
-      insist(body.pool ? SEATS.includes(seat) : seat === (match_id === null ? "a" : "b"), "This is the wrong seat");
-      this.#state.held ??= { seat, token, invite, terms: Object.fromEntries(TERMS.map((term) => [term, match[term]])) };
-      return match;
-    });
+    const { key, match_id: id, body } = this.#state.request;
+    const path = id === null ? "/v1/matches" : route`/v1/matches/${id}/join`;
+    const reply = await this.#transport.send("POST", path, { body, headers: { "Idempotency-Key": key }, signal });
+    const { match, seat, token, invite = null } = reply;
+    const asked = { ...body, id, rule_set_id: HASH.test(body.rule_set_id) ? body.rule_set_id : null };
+    checking(() => checkSeating(asked, match, body.pool ? SEATS.includes(seat) : seat === (id === null ? "a" : "b")));
+    this.#state.held ??= { seat, token, invite, terms: termsOf(match) };
+    return match;
   }
 
   async #write(method, path, options) {
@@ -217,51 +393,108 @@ class Seat {
 
   async #send(method, path, options) {
     const before = this.#match;
-    const headers = { Authorization: `Bearer ${this.#state.held.token}` };
-    const send = () => this.#server.send(method, this.#path + path, { ...options, headers, slack: 5 });
+    const request = { ...options, headers: bearer(this.token), slack: 5 };
+    const send = () => this.#transport.send(method, this.#path + path, request);
     const match = await send().catch(async (error) => {
       const unseated = ["unknown-match", "wrong-token"].includes(error.code);
       if (!unseated || !this.#state.request || this.#match.result) throw error;
       await this.#sit(options.signal);
       return send();
     });
-    // Requests may overlap, and a reply that was overtaken is not a sign of lost writes.
-    if (this.#match === before || !(match.version < this.#match.version)) await this.#accept(match);
+    await this.#accept(match, options.signal, before);
     return this.#match;
   }
 
   // Every match that the seat shows has passed through here. The first result that it sees is final.
-  async #accept(match) {
-    if (this.#match?.result) return;
+  async #accept(match, signal, before = this.#match) {
+    const { terms, shared } = this.#state.held;
+    for (const term of TERMS) insist(match[term] === terms[term], `The match's ${term} has changed`);
+    const counted = this.#state.turns.findLast((turn) => turn.score)?.round ?? 0;
+    const missed = shared ? await this.#roundsFrom(counted + 1, match, signal) : [];
+    // Requests may overlap, and a reply that was overtaken is not a sign of lost writes.
+    if (this.#match?.result || (this.#match !== before && match.version < this.#match.version)) return;
     checking(() => {
-      const { terms } = this.#state.held;
-      for (const term of TERMS) insist(match[term] === terms[term], `The match's ${term} has changed`);
-      const score = match.last_round ? this.#scoreAfter(match.last_round) : { a: 0, b: 0 };
+      for (const played of missed) this.#adopt(played);
+      const { last_round: played } = match;
+      const score = played ? this.#scoreAfter(played) : { a: 0, b: 0 };
       checkStanding(match, score);
-      if (match.last_round) {
-        this.#turn(match.last_round.round).score = score;
-        this.#state.request = null;
-      }
+      if (played) this.#record(played, score);
     });
-    this.#match = match;
+    [this.#match, this.#seenAt] = [match, Date.now()];
     await this.#save();
+  }
+
+  // Counts a round that another holder of the token may have played.
+  #adopt(played) {
+    const { move_as_sent: move, salt } = played[this.side];
+    if (played.round > (this.#state.turns.at(-1)?.round ?? 0)) this.#begin(move, salt).held = true;
+    if (this.#find(played.round)) this.#record(played, this.#scoreAfter(played));
   }
 
   #scoreAfter(played) {
     const turn = this.#turn(played.round);
-    const kept = { [this.side]: this.#commitment(turn), [other(this.side)]: turn.opponent_commitment };
-    for (const seat of SEATS) {
-      const same = kept[seat] && played[seat].commitment === kept[seat];
-      insist(same, `Round ${turn.round} has another commitment for seat ${seat}`);
-    }
-    checkRound(this.#state.held.terms, this.#game, played);
+    this.#checkAgainstRecord(played);
     if (turn.score) return turn.score;
     const { a, b } = turn.round > 1 ? this.#turn(turn.round - 1).score : { a: 0, b: 0 };
     return { a: a + (played.outcome === "a"), b: b + (played.outcome === "b") };
   }
 
+  #checkAgainstRecord(played) {
+    const turn = this.#find(played.round);
+    const [mine, theirs] = [played[this.side], played[other(this.side)]];
+    const differs = (seat) => `Round ${played.round} has another commitment for seat ${seat}`;
+    if (turn) {
+      // The server takes the same held move from two holders of a token, and keeps the first one's salt.
+      const same = mine.commitment === this.#commitment(turn) || (turn.held && mine.move === turn.move);
+      insist(same, differs(this.side));
+      const kept = turn.opponent_commitment ?? (turn.held && theirs.commitment);
+      insist(kept && theirs.commitment === kept, differs(other(this.side)));
+    }
+    checkRound(this.#state.held.terms, this.#game, played);
+  }
+
+  #record(played, score) {
+    const turn = this.#turn(played.round);
+    if (!turn.score) this.#state.unreported ??= turn.round;
+    Object.assign(turn, { score, opponent_commitment: played[other(this.side)].commitment });
+    this.#state.request = null;
+  }
+
+  // The finished rounds from `first` on. Only the last is in the match, and earlier ones take a transcript.
+  async #roundsFrom(first, { last_round: last }, signal) {
+    if (!(last?.round >= first)) return [];
+    if (last.round === first) return [last];
+    const { rounds } = await this.#transport.call("GET", `${this.#path}/transcript`, { signal });
+    return checking(() => {
+      const wanted = [...rounds.slice(first - 1, last.round - 1), last];
+      for (const [place, played] of wanted.entries()) {
+        insist(played.round === first + place, `The transcript lacks round ${first + place}`);
+        this.#checkAgainstRecord(played);
+      }
+      return wanted;
+    });
+  }
+
+  #markReported(round) {
+    this.#state.unreported = this.#find(round + 1)?.score ? round + 1 : undefined;
+    return this.#save();
+  }
+
+  get #pendingTurn() {
+    const turn = this.#state.turns.at(-1);
+    return turn && !turn.score && !this.#match.result ? turn : undefined;
+  }
+
+  get #movedElsewhere() {
+    return this.#match.seats[this.side].committed && !this.#find(this.#match.round);
+  }
+
+  #find(round) {
+    return this.#state.turns.find((turn) => turn.round === round);
+  }
+
   #turn(round) {
-    const turn = this.#state.turns.find((kept) => kept.round === round);
+    const turn = this.#find(round);
     insist(turn, `This copy of the seat has no record of round ${round}`);
     return turn;
   }
@@ -271,12 +504,12 @@ class Seat {
   }
 
   get #path() {
-    return matchPath(this.#state.held.terms.id);
+    return route`/v1/matches/${this.#state.held.terms.id}`;
   }
 
   #retrying(attempt, signal) {
-    const left = (Date.parse(this.#match.deadline) - Date.parse(this.#match.server_time)) / 1000;
-    return this.#server.retrying(attempt, signal, left || 0);
+    const left = Date.parse(this.#match.deadline) - Date.parse(this.#match.server_time);
+    return this.#transport.retrying(attempt, signal, this.#seenAt + left);
   }
 
   // One save at a time and in order. One that fails is tried again before the next request.
@@ -291,66 +524,205 @@ class Seat {
   }
 }
 
+// A backend or an organiser that runs matches for others.
+class Host {
+  #client;
+  #transport;
+  #key;
+  #id;
+
+  constructor(client, transport, key) {
+    [this.#client, this.#transport, this.#key] = [client, transport, key];
+  }
+
+  async id({ signal } = {}) {
+    this.#id ??= (await this.#call("GET", "", { signal })).id;
+    return this.#id;
+  }
+
+  createMatch(body, options) {
+    return this.#create("/matches", body, options);
+  }
+
+  match(id, { signal } = {}) {
+    return this.#call("GET", route`/matches/${id}`, { signal });
+  }
+
+  async *matches({ player, finished, signal } = {}) {
+    let cursor;
+    do {
+      const page = await this.#call("GET", "/matches", { query: { player, finished, cursor }, signal });
+      yield* page.matches;
+      cursor = page.next;
+    } while (cursor);
+  }
+
+  abort(id, { signal } = {}) {
+    return this.#call("POST", route`/matches/${id}/abort`, { signal });
+  }
+
+  queue(pool, player, body = {}, { wait, signal } = {}) {
+    // Each request renews the player's place, so the next must come before the place runs out.
+    const longest = Math.floor((body.stay_seconds ?? Infinity) / 2);
+    const path = route`/pools/${pool}/players/${player}`;
+    const ask = (query) => this.#call("PUT", path, { query: { wait: Math.min(query.wait, longest) }, body, signal });
+    return poll(ask, (place) => place.match, wait, signal);
+  }
+
+  leave(pool, player, { signal } = {}) {
+    return this.#call("DELETE", route`/pools/${pool}/players/${player}`, { signal });
+  }
+
+  async *events({ cursor, save, wait = true, signal } = {}) {
+    const headers = { "X-Host-Key": this.#key };
+    const read = () => {
+      const query = { cursor, wait: wait ? MAX_WAIT_SECONDS : 0 };
+      return this.#transport.send("GET", "/v1/host/events", { query, headers, signal });
+    };
+    try {
+      for (;;) {
+        const page = await (wait ? retrying(read, Infinity, signal) : this.#transport.retrying(read, signal));
+        yield* page.events;
+        if (page.next !== cursor) await save?.(page.next);
+        cursor = page.next;
+        if (page.events.length) continue;
+        if (!wait) return;
+        await sleep(PAUSE_SECONDS, signal);
+      }
+    } catch (error) {
+      if (!signal?.aborted) throw error;
+    }
+  }
+
+  async verifyReceipt(receipt, options = {}) {
+    return this.#client.verifyReceipt(receipt, { ...options, audience: await this.id(options) });
+  }
+
+  createTournament(body, options) {
+    return this.#create("/tournaments", body, options);
+  }
+
+  tournament(id, { signal } = {}) {
+    return this.#call("GET", route`/tournaments/${id}`, { signal });
+  }
+
+  startTournament(id, { signal } = {}) {
+    return this.#call("POST", route`/tournaments/${id}/start`, { signal });
+  }
+
+  abortTournament(id, { signal } = {}) {
+    return this.#call("POST", route`/tournaments/${id}/abort`, { signal });
+  }
+
+  #create(path, body, { key = newKey(), signal } = {}) {
+    return this.#call("POST", path, { body, headers: { "Idempotency-Key": key }, signal });
+  }
+
+  #call(method, path, { headers, ...request }) {
+    const signed = { ...headers, "X-Host-Key": this.#key };
+    return this.#transport.call(method, `/v1/host${path}`, { ...request, headers: signed });
+  }
+}
+
 // Talking to the server.
 
-class Server {
+class Transport {
   #headers;
   #retrySeconds;
+  #onConnection;
+  #connected = true;
   #games = new Map();
+  #keys;
 
-  constructor(url, { apiKey, retrySeconds }) {
+  constructor(url, { apiKey, retrySeconds, onConnection }) {
     this.url = String(url).replace(/\/+$/, "");
     if (!/^https?:\/\/[^/]/i.test(this.url)) throw new ClientError("malformed", `"${url}" is not an http(s) address`);
     this.#headers = apiKey ? { "X-API-Key": apiKey } : {};
-    this.#retrySeconds = retrySeconds;
+    [this.#retrySeconds, this.#onConnection] = [retrySeconds, onConnection];
+  }
+
+  call(method, path, request) {
+    return this.retrying(() => this.send(method, path, request), request.signal);
   }
 
   // One attempt. `slack` is the time that it may take, beyond the time for which the server is asked to hold it.
-  async send(method, path, { query = {}, body, headers, signal, slack = 30 }) {
-    signal?.throwIfAborted();
-    const stop = new AbortController();
-    const abort = () => stop.abort();
-    const url = new URL(this.url + path);
-    url.search = new URLSearchParams(query);
-    const request = {
-      method,
-      headers: new Headers({ ...this.#headers, ...headers, ...(body && { "Content-Type": "application/json" }) }),
-      body: body && JSON.stringify(body),
-      signal: stop.signal,
-      // A browser's cache would queue this request behind another tab's held one.
-      cache: "no-store",
-    };
-    const timer = setTimeout(abort, 1000 * ((query.wait ?? 0) + slack));
-    signal?.addEventListener("abort", abort);
-    let reply, text;
-    try {
-      reply = await fetch(url, request);
-      text = await reply.text();
-    } catch (cause) {
-      signal?.throwIfAborted();
-      throw new ClientError("unreachable", `${this.url} does not answer`, { cause, retryAfter: 0 });
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
+  async send(method, path, { query = {}, slack = 30, ...request }) {
+    let { wait } = query;
+    if (wait && this.#onConnection) {
+      // Once the connection is lost, a prompt reply shows soonest that it is back.
+      [wait, slack] = [this.#connected ? Math.min(wait, HEARTBEAT_SECONDS) : 0, HEARTBEAT_SECONDS];
     }
-    return read(reply, text);
+    const url = new URL(this.url + path);
+    url.search = new URLSearchParams(Object.entries({ ...query, wait }).filter(([, value]) => value != null));
+    try {
+      const reply = read(...(await this.#fetch(method, url, request, (wait ?? 0) + slack)));
+      this.#noteConnection(true, null);
+      return reply;
+    } catch (error) {
+      if (error instanceof ClientError) this.#noteConnection(error.retryAfter === null || error.status === 429, error);
+      throw error;
+    }
   }
 
-  retrying(attempt, signal, secondsLeft = 0) {
-    const seconds = this.#retrySeconds ?? Math.min(Math.max(secondsLeft, RETRY_SECONDS), MAX_RETRY_SECONDS);
-    return retrying(attempt, seconds, signal);
+  // `deadline` is when the seat's time runs out, by this machine's clock.
+  retrying(attempt, signal, deadline = Number.NaN) {
+    const left = (deadline - Date.now()) / 1000 || 0;
+    const seconds = this.#retrySeconds ?? Math.min(Math.max(left, RETRY_SECONDS), MAX_RETRY_SECONDS);
+    return retrying(attempt, seconds, signal, deadline);
   }
 
   async game(id, signal) {
     if (this.#games.has(id)) return this.#games.get(id);
-    const path = `/v1/rule-sets/${encodeURIComponent(id)}`;
-    const known = await this.retrying(() => this.send("GET", path, { signal }), signal);
+    const known = await this.call("GET", route`/v1/rule-sets/${id}`, { signal });
     const game = checking(() => {
       insist(identify(known.rule_set) === (HASH.test(id) ? id : known.id), "The rules do not match their id");
       return new Game(known.rule_set);
     });
     this.#games.set(id, game);
     return game;
+  }
+
+  // The server's public keys, which are read again if `kid` is new.
+  async keys(kid, signal) {
+    if (!this.#keys?.keys.some((key) => key.kid === kid)) {
+      this.#keys = await this.call("GET", "/.well-known/jwks.json", { signal });
+    }
+    return this.#keys;
+  }
+
+  async #fetch(method, url, { body, headers, signal, keepalive }, seconds) {
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const abort = () => stop.abort();
+    const request = {
+      method,
+      headers: new Headers({ ...this.#headers, ...headers, ...(body && { "Content-Type": "application/json" }) }),
+      body: body && JSON.stringify(body),
+      signal: stop.signal,
+      keepalive,
+      // A browser's cache would queue this request behind another tab's held one.
+      cache: "no-store",
+    };
+    const timer = setTimeout(abort, 1000 * seconds);
+    signal?.addEventListener("abort", abort);
+    globalThis.addEventListener?.("offline", abort);
+    try {
+      const reply = await fetch(url, request);
+      return [reply, await reply.text()];
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw new ClientError("unreachable", `${this.url} does not answer`, { cause, retryAfter: 0 });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+      globalThis.removeEventListener?.("offline", abort);
+    }
+  }
+
+  #noteConnection(connected, error) {
+    if (connected === this.#connected) return;
+    this.#connected = connected;
+    this.#onConnection?.(connected, connected ? null : error);
   }
 }
 
@@ -362,7 +734,7 @@ function read({ ok, status, headers }, text) {
     // A proxy's own page, which is reported below by its status.
   }
   if (ok && body && typeof body === "object") return body;
-  const retryAfter = PASSING.includes(status) ? secondsUntil(headers.get("Retry-After")) : null;
+  const retryAfter = TEMPORARY.includes(status) ? secondsUntil(headers.get("Retry-After")) : null;
   const code = body?.code ?? (retryAfter === null ? "bad-reply" : "unreachable");
   const detail = body?.detail ?? `The reply has the status ${status} and is not from rpsls`;
   throw new ClientError(code, detail, { status, field: body?.field, findings: body?.findings, retryAfter });
@@ -373,14 +745,17 @@ function secondsUntil(retryAfter) {
   return seconds > 0 ? seconds : 0;
 }
 
-async function retrying(attempt, seconds, signal) {
+async function retrying(attempt, seconds, signal, deadline = Number.NaN) {
   let end;
   for (let backOff = 0.1; ; backOff = Math.min(2 * backOff, 2)) {
     try {
       return await attempt();
     } catch (error) {
       if (!(error instanceof ClientError) || error.retryAfter === null) throw error;
-      const pause = error.retryAfter + backOff * (0.5 + Math.random() / 2);
+      // A Retry-After that would use up most of the turn is cut short, since obeying it could lose the match.
+      const left = (deadline - Date.now()) / 1000;
+      const asked = error.retryAfter > Math.max(left / 2, 1) ? Math.min(Math.max(left / 4, 1), 5) : error.retryAfter;
+      const pause = asked + backOff * (0.5 + Math.random() / 2);
       end ??= Date.now() + 1000 * seconds;
       if (Date.now() + 1000 * pause > end) throw error;
       await sleep(pause, signal);
@@ -388,22 +763,33 @@ async function retrying(attempt, seconds, signal) {
   }
 }
 
-// After a failure the match is read afresh, since a server that lost writes is behind the version last seen.
-async function* follow(look, signal) {
+// Asks until the reply is `enough` or the seconds are up, and gives the last reply.
+async function poll(ask, enough, seconds = 0, signal) {
+  const end = Date.now() + 1000 * seconds;
+  for (;;) {
+    const reply = await ask({ wait: Math.min(Math.max(Math.round((end - Date.now()) / 1000), 0), MAX_WAIT_SECONDS) });
+    if (enough(reply) || Date.now() + 1000 * PAUSE_SECONDS >= end) return reply;
+    await sleep(PAUSE_SECONDS, signal);
+  }
+}
+
+// A match or a tournament as it changes. After a failure it is read afresh, since a server that lost writes is behind
+// the version last seen.
+async function* follow(look, finished, signal) {
   let last, query;
   const attempt = () => {
     const asking = query ?? {};
     query = undefined;
     return look(asking);
   };
-  const news = (match) => JSON.stringify({ ...match, server_time: null });
+  const news = (seen) => JSON.stringify({ ...seen, server_time: null });
   try {
     for (;;) {
-      const match = await retrying(attempt, Infinity, signal);
-      if (news(match) === last) await sleep(PAUSE_SECONDS, signal);
-      else yield match;
-      if (match.result) return;
-      [last, query] = [news(match), { after: match.version, wait: MAX_HOLD_SECONDS }];
+      const seen = await retrying(attempt, Infinity, signal);
+      if (news(seen) === last) await sleep(PAUSE_SECONDS, signal);
+      else yield seen;
+      if (finished(seen)) return;
+      [last, query] = [news(seen), { after: seen.version, wait: MAX_WAIT_SECONDS }];
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
@@ -422,7 +808,9 @@ function sleep(seconds, signal) {
   });
 }
 
-const matchPath = (id) => `/v1/matches/${encodeURIComponent(id)}`;
+const route = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+const bearer = (token) => ({ Authorization: `Bearer ${token}` });
+const termsOf = (match) => Object.fromEntries(TERMS.map((term) => [term, match[term]]));
 const other = (seat) => (seat === "a" ? "b" : "a");
 const copy = (value) => JSON.parse(JSON.stringify(value));
 
@@ -438,6 +826,14 @@ function checking(check) {
   } catch (cause) {
     throw cause instanceof TypeError ? new ClientError("bad-reply", "The reply is not from rpsls", { cause }) : cause;
   }
+}
+
+function checkSeating(asked, match, rightSeat) {
+  for (const term of [...TERMS, "rounds", "rematch_of"]) {
+    insist((asked[term] ?? match[term]) === match[term], `The match has another ${term}`);
+  }
+  insist(HASH.test(match.rule_set_id), "The match's rules are not named by their hash");
+  insist(rightSeat, "This is the wrong seat");
 }
 
 function checkRound({ id, rule_set_id }, game, played) {
@@ -473,15 +869,38 @@ function earnedResult({ best_of, max_rounds }, rounds, { a, b }) {
   return rounds >= max_rounds ? { outcome, reason: "round-limit" } : null;
 }
 
-function canEndEarly({ round, seats, result: { outcome, reason } }) {
+function canEndEarly({ round, seats, no_show, result: { outcome, reason } }) {
   const locked = seats.a.committed && seats.b.committed;
   const underWay = round > 1 || locked;
   const acted = SEATS.filter((seat) => (locked ? seats[seat].revealed : seats[seat].committed));
   if (reason === "expired" || reason === "cancelled") return !underWay && outcome === "void";
   if (reason === "resigned") return underWay && SEATS.includes(outcome);
   if (reason === "timeout") return underWay && acted.length < 2 && outcome === (acted[0] ?? "void");
+  if (reason === "walkover") return !underWay && no_show === "forfeit" && SEATS.includes(outcome);
+  if (reason === "aborted") return outcome === "void";
   // A later server may have more reasons.
   return reason !== "score" && reason !== "round-limit";
+}
+
+// Receipts, which are JWTs.
+
+function parseReceipt(receipt) {
+  const bytes = (part) => Uint8Array.from(atob(part.replace(/-/g, "+").replace(/_/g, "/")), (c) => c.charCodeAt(0));
+  const object = (part) => ({ ...JSON.parse(new TextDecoder().decode(bytes(part))) });
+  try {
+    const [, header, claims, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(receipt);
+    const signed = new TextEncoder().encode(`${header}.${claims}`);
+    return { header: object(header), claims: object(claims), signed, signature: bytes(signature) };
+  } catch (cause) {
+    throw new ClientError("verification-failed", "This is not a receipt", { cause });
+  }
+}
+
+async function verifyES256(jwk, signature, signed) {
+  if (!crypto.subtle) throw new ClientError("insecure-page", "A page can check a receipt only on https or localhost");
+  const algorithm = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("jwk", jwk, algorithm, false, ["verify"]);
+  return crypto.subtle.verify(algorithm, key, signature, signed);
 }
 
 // Rules.
@@ -543,8 +962,11 @@ export function commitmentTo({ id, rule_set_id, round, seat, salt, move }) {
   return sha256(`rpsls-v1:${id}:${rule_set_id}:${round}:${seat}:${salt}:${move}`);
 }
 
+export function newKey() {
+  return hex(crypto.getRandomValues(new Uint32Array(4)));
+}
+
 const hex = (words) => Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
-const secret = () => hex(crypto.getRandomValues(new Uint32Array(4)));
 const rotate = (word, bits) => (word >>> bits) | (word << (32 - bits));
 
 const PRIMES = [];
