@@ -62,7 +62,7 @@ def test_forgery_is_found(api, transcript, path, value, code):
     "path", ["later", "match.later", "rule_set.later", "rule_set.moves.0.later", "rounds.0.a.later"]
 )
 def test_unknown_fields_are_ignored(api, transcript, path):
-    assert verdict(api, transcript, path, {"any": "thing"}) == {"valid": True, "findings": []}
+    assert verdict(api, transcript, path, {"any": "thing"}) == {"valid": True, "findings": [], "signed": False}
 
 
 def test_timeout_goes_only_to_the_seat_that_acted(api):

@@ -2,11 +2,12 @@
 
 import click
 
-from rpsls.cli.check import check, verify
+from rpsls.cli.check import check
 from rpsls.cli.convert import convert, draw, generate
 from rpsls.cli.play import play
 from rpsls.cli.resolve import resolve
 from rpsls.cli.serve import serve
+from rpsls.cli.verify import verify
 
 
 @click.group(commands=[check, convert, draw, generate, play, resolve, verify, serve])

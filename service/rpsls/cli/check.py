@@ -1,4 +1,4 @@
-"""`rpsls check` and `rpsls verify`: verdicts, with an exit status that can guard a build."""
+"""`rpsls check`: a verdict, with an exit status that can guard a build."""
 
 import click
 
@@ -22,20 +22,3 @@ def check(rules: str, as_json: bool, **options: str | None) -> None:
     else:
         click.echo(printout.checked(checked))
     raise SystemExit(0 if checked.report.balanced else 1)
-
-
-@click.command(cls=Command)
-@click.argument("transcript")
-@json_flag
-def verify(transcript: str, as_json: bool) -> None:
-    """Recheck a match's commitments, rounds and result.
-
-    Exits with 0 if they are consistent, 1 if they are not, and 2 if the file is no transcript. TRANSCRIPT may be - for
-    standard input.
-    """
-    verdict = offline.verify(source(transcript))
-    if as_json:
-        print_json(verdict)
-    else:
-        click.echo(printout.verdict(verdict))
-    raise SystemExit(0 if verdict.valid else 1)

@@ -33,10 +33,10 @@ def checked(result: Imported) -> str:
     )
 
 
-def verdict(result: "Verdict") -> str:
+def verdict(result: "Verdict", summary: str) -> str:
     if result.valid:
-        return f"{_word('Valid', good=True)} every commitment, round and result agrees with the rules."
-    headline = f"{_word('Invalid', good=False)} the transcript has {_errors(result.findings)}."
+        return f"{_word('Valid', good=True)} " + "\n".join(map(printable, summary.split("\n")))
+    headline = f"{_word('Invalid', good=False)} the check found {_errors(result.findings)}."
     return _paragraphs([headline], [_finding(finding) for finding in result.findings])
 
 

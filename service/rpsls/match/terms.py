@@ -9,9 +9,10 @@ from rpsls.match.seats import Seat
 from rpsls.text import listed
 
 DAY = 24 * 60 * 60
+MAX_BEST_OF = 1001
 MAX_ROUNDS = 10_000
 
-BestOf = Annotated[int, Meta(ge=1, le=1001, extra_json_schema={"not": {"multipleOf": 2}})]
+BestOf = Annotated[int, Meta(ge=1, le=MAX_BEST_OF, extra_json_schema={"not": {"multipleOf": 2}})]
 Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
 RoundCount = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 

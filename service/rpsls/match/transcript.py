@@ -8,19 +8,20 @@ from msgspec import Meta, Struct
 from rpsls.match.commitment import Commitment, Salt
 from rpsls.match.seats import BySeat
 from rpsls.match.state import Round
-from rpsls.match.terms import MAX_ROUNDS, BestOf, RoundCount, Status
-from rpsls.match.view import MatchView
+from rpsls.match.terms import MAX_ROUNDS, RoundCount, Status
+from rpsls.match.view import MatchView, Time
 from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MIN_MOVES, MoveDraft, RuleDraft, RuleSet, RuleSetDraft
 from rpsls.rules.game import Outcome, TypedMove
 from rpsls.text import Name, Phrase
 
 
 class Transcript(Struct, frozen=True):
-    """A match with its rules and its finished rounds."""
+    """A match with its rules, its finished rounds and, once it has finished, its receipt."""
 
     match: MatchView
     rule_set: RuleSet
     rounds: list[Round]
+    receipt: str | None = None
 
 
 # A transcript as it is handed in. These name only what is checked and ignore the rest, so that transcripts
@@ -45,6 +46,7 @@ class ClaimedPlay(Struct, frozen=True):
     move_as_sent: TypedMove
     salt: Salt
     commitment: Commitment
+    held: bool = False
 
 
 class ClaimedRound(BySeat[ClaimedPlay], frozen=True):
@@ -58,6 +60,8 @@ class ClaimedSeat(Struct, frozen=True):
     committed: bool
     revealed: bool
     commitment: str | None = None
+    player: str | None = None
+    name: str | None = None
 
 
 class ClaimedSeats(BySeat[ClaimedSeat], frozen=True):
@@ -72,13 +76,23 @@ class ClaimedResult(Struct, frozen=True):
 class ClaimedMatch(Struct, frozen=True):
     id: Phrase
     rule_set_id: Phrase
-    best_of: BestOf
+    best_of: Annotated[int, Meta(ge=1, le=2 * MAX_ROUNDS + 1)]
     max_rounds: RoundCount
     status: Status
     round: int
     seats: ClaimedSeats
     last_round: ClaimedRound | None = None
     result: ClaimedResult | None = None
+    rounds: RoundCount | None = None
+    host: str | None = None
+    no_show: str | None = None
+    # Only a receipt can vouch for the rest.
+    turn_seconds: int | None = None
+    start_seconds: int | None = None
+    finished_at: Time | None = None
+    metadata: dict[str, str] | None = None
+    tournament: str | None = None
+    rematch_of: str | None = None
 
 
 class ClaimedTranscript(Struct, frozen=True):
@@ -87,3 +101,4 @@ class ClaimedTranscript(Struct, frozen=True):
     match: ClaimedMatch
     rule_set: ClaimedRuleSet
     rounds: Annotated[list[ClaimedRound], Meta(max_length=MAX_ROUNDS)]
+    receipt: str | None = None

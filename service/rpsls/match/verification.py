@@ -1,11 +1,13 @@
 """The check that anyone can run on a transcript."""
 
-from msgspec import Struct
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from rpsls.match.commitment import commitment_to
+from rpsls.match.receipt import NO_KEYS, BadReceipt, Claims, PublicKeys, UnknownKey, signed_claims
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.seats import SEATS
-from rpsls.match.terms import Result, Terms
+from rpsls.match.terms import MAX_BEST_OF, Result, Terms
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound, ClaimedTranscript
 from rpsls.match.view import MatchView
 from rpsls.rules.findings import Finding, Findings
@@ -15,14 +17,15 @@ from rpsls.text import counted
 
 
 class Verdict(Struct, frozen=True):
-    """Whether a transcript is consistent. It does not show who wrote it."""
+    """Whether a transcript is consistent. `signed` is whether a known key's receipt agrees with it."""
 
     valid: bool
     findings: list[Finding]
+    signed: bool = False
 
 
-def verify(transcript: ClaimedTranscript) -> Verdict:
-    """Recheck the rule set's id, each commitment, each round and the result."""
+def verify(transcript: ClaimedTranscript, keys: PublicKeys = NO_KEYS, *, must_be_signed: bool = False) -> Verdict:
+    """Recheck the rule set's id, each commitment, each round, the result and the receipt."""
     findings = Findings()
     reviewed = review(transcript.rule_set)
     if reviewed.valid:
@@ -36,8 +39,29 @@ def verify(transcript: ClaimedTranscript) -> Verdict:
     else:
         findings.error("invalid-rule-set", reviewed.findings[0].message, location="rule_set")
     _check_ending(transcript.match, transcript.rounds, findings)
+    signed = _check_receipt(transcript, keys, must_be_signed, findings)
     found = findings.in_order()
-    return Verdict(not found, found)
+    return Verdict(not found, found, signed)
+
+
+def _check_receipt(transcript: ClaimedTranscript, keys: PublicKeys, must_be_signed: bool, findings: Findings) -> bool:
+    try:
+        if transcript.receipt is None:
+            raise UnknownKey("The transcript has no receipt")
+        signed = signed_claims(transcript.receipt, keys)
+    except UnknownKey as error:
+        if must_be_signed:
+            findings.error("not-signed", str(error), location="receipt")
+        return False
+    except BadReceipt as error:
+        findings.error("receipt-mismatch", str(error), location="receipt")
+        return False
+    shown = Claims.of(transcript.match, transcript.rounds)
+    for claim in Claims.__struct_fields__:
+        if (value := getattr(signed, claim)) != getattr(shown, claim):
+            message = f"The transcript disagrees with the receipt, where {claim} is {json.encode(value).decode()}"
+            findings.error("receipt-mismatch", message, location=f"receipt.{claim}")
+    return signed == shown
 
 
 def _check_round(match: ClaimedMatch, game: Game, number: int, played: ClaimedRound, findings: Findings) -> None:
@@ -65,7 +89,7 @@ def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Fin
         findings.error("result-mismatch", message, location=f"match.{field}")
 
     try:
-        terms = Terms.agreed(match.best_of, max_rounds=match.max_rounds)
+        terms = _terms(match)
     except InvalidTerms as problem:
         findings.error(problem.code, problem.detail, location=f"match.{problem.field}")
         return
@@ -96,12 +120,29 @@ def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Fin
         wrong("result", f'The match as it stood cannot end with the outcome "{claimed.outcome}", by {claimed.reason}')
 
 
+def _terms(match: ClaimedMatch) -> Terms:
+    if not match.rounds:
+        if match.best_of > MAX_BEST_OF:
+            raise InvalidTerms(f"best_of is at most {MAX_BEST_OF}, unless the match has a number of rounds", "best_of")
+        return Terms.agreed(match.best_of, max_rounds=match.max_rounds)
+    if (match.best_of, match.max_rounds) != (2 * match.rounds + 1, match.rounds):
+        needs = f"max_rounds {match.rounds} and best_of {2 * match.rounds + 1}"
+        raise InvalidTerms(f"A match of {counted(match.rounds, 'round')} has {needs}", "rounds")
+    return replace(Terms.agreed(), best_of=match.best_of, max_rounds=match.max_rounds)
+
+
 def early_endings(match: ClaimedMatch | MatchView) -> list[Result]:
-    """The results that a deadline or a resignation could have given."""
+    """The results that a deadline, a resignation or the host could have given."""
+    aborted = [Result("void", "aborted")] if getattr(match, "host", None) else []
     locked = match.seats.a.committed and match.seats.b.committed
-    if match.round == 1 and not locked:
-        return [Result("void", "expired"), Result("void", "cancelled")]
     acted = [seat for seat in SEATS if (match.seats[seat].revealed if locked else match.seats[seat].committed)]
     if len(acted) == len(SEATS):
         return []
-    return [Result(acted[0] if acted else "void", "timeout"), Result("a", "resigned"), Result("b", "resigned")]
+    if match.round > 1 or locked:
+        timeout = Result(acted[0] if acted else "void", "timeout")
+        return [timeout, Result("a", "resigned"), Result("b", "resigned"), *aborted]
+    if getattr(match, "no_show", None) != "forfeit":
+        return [Result("void", "expired"), Result("void", "cancelled"), *aborted]
+    # Either seat may have resigned. The deadline gives a walkover too, unless neither had committed.
+    expired = [] if acted else [Result("void", "expired")]
+    return [Result("a", "walkover"), Result("b", "walkover"), *expired, *aborted]

@@ -6,12 +6,13 @@ from time import monotonic
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 import msgspec
-from msgspec import DecodeError, ValidationError, json
+from msgspec import ValidationError
 from msgspec.structs import replace
 
 from rpsls.balance.budget import Budget
 from rpsls.formats.imported import Imported
 from rpsls.formats.write import FILES, TextFormat
+from rpsls.offline.documents import decoded
 from rpsls.offline.sources import File, Rules, contents, load
 from rpsls.problems import Malformed
 from rpsls.rules import presets
@@ -79,16 +80,15 @@ def generate(
     return replace(made, name=name and name.strip())
 
 
-def verify(transcript: File) -> "Verdict":
-    """Whether a match's transcript is consistent."""
+def verify(transcript: File, keys: File | None = None) -> "Verdict":
+    """Whether a match's transcript is consistent. With `keys`, a JSON Web Key Set, one of them must have signed it."""
     from rpsls.match import verification
+    from rpsls.match.receipt import NO_KEYS, PublicKeys
     from rpsls.match.transcript import ClaimedTranscript
 
-    try:
-        claimed = json.decode(contents(transcript), type=ClaimedTranscript)
-    except (DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Malformed(f"This is not a transcript: {error}") from None
-    return verification.verify(claimed)
+    claimed = decoded(contents(transcript), ClaimedTranscript, "a transcript")
+    known = NO_KEYS if keys is None else decoded(contents(keys), PublicKeys, "a JSON Web Key Set of ES256 keys")
+    return verification.verify(claimed, known, must_be_signed=keys is not None)
 
 
 def _chosen(value: T, choices: object, field: str) -> T:

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from rpsls.match.terms import Terms
+from rpsls.match.receipt import SignedTerms
+from rpsls.match.seats import Seat
+from rpsls.match.view import MatchView
 from rpsls.tournament.stages import Format, RankBy, Stage
 from rpsls.tournament.standings import Standing, standings, winner
 from rpsls.tournament.state import Status, Tournament
@@ -21,7 +23,7 @@ class TournamentView(Struct, frozen=True, gc=False):
     status: Status
     version: int
     rule_set_id: str
-    terms: Terms
+    terms: SignedTerms
     planned_stages: Annotated[int, Meta(description="How many stages these players will have, unless it ends early.")]
     stages: Annotated[tuple[Stage, ...], Meta(description="The stages that have begun.")]
     standings: Annotated[list[Standing], Meta(description="Every player, best first, and in seed order where level.")]
@@ -29,7 +31,7 @@ class TournamentView(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, tournament: Tournament) -> "TournamentView":
-        plan = tournament.plan
+        plan, terms = tournament.plan, tournament.plan.terms
         table = standings(plan.format, plan.rank_by, tournament.entrants, tournament.stages)
         return cls(
             id=tournament.id,
@@ -40,9 +42,34 @@ class TournamentView(Struct, frozen=True, gc=False):
             status=tournament.status,
             version=tournament.version,
             rule_set_id=plan.rule_set_id,
-            terms=plan.terms,
+            terms=SignedTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, None),
             planned_stages=tournament.planned_stages,
             stages=tournament.stages,
             standings=table,
             winner=winner(plan.format, table) if tournament.status == "finished" else None,
         )
+
+
+class HostedTournament(Struct, frozen=True):
+    """A tournament with its secrets, for its host."""
+
+    tournament: TournamentView
+    tokens: Annotated[dict[str, str], Meta(description="Each player's token, which acts in all of their matches.")]
+    invite: Annotated[str, Meta(description="Lets anyone join, until the start.")]
+
+
+class Entry(Struct, frozen=True):
+    """A place in a tournament. Keep the token, which acts in all of the player's matches."""
+
+    tournament: TournamentView
+    player: str
+    token: str
+
+
+class TournamentSeat(Struct, frozen=True):
+    """A player's unfinished match and their seat in it, or nulls."""
+
+    tournament: TournamentView
+    player: str
+    match: MatchView | None
+    seat: Seat | None

@@ -1,0 +1,91 @@
+"""Fetching what `rpsls verify` is pointed at, and saying what was checked."""
+
+import re
+from typing import TypeVar
+from urllib.parse import parse_qs, quote
+
+import httpx
+
+from rpsls.cli.files import source
+from rpsls.match import verification as matches
+from rpsls.match.receipt import NO_KEYS, PublicKeys
+from rpsls.match.transcript import ClaimedTranscript
+from rpsls.match.verification import Verdict
+from rpsls.offline.documents import decoded
+from rpsls.offline.sources import contents
+from rpsls.problems import Malformed
+from rpsls.text import counted
+from rpsls.tournament import verification as tournaments
+from rpsls.tournament.view import TournamentView
+
+JWKS = "/.well-known/jwks.json"
+SECONDS = 30
+
+T = TypeVar("T")
+
+_URL = re.compile("https?://", re.IGNORECASE)
+_API_URL = re.compile(r"(?P<base>.*)/v1/(?P<kind>match|tournament)e?s/(?P<id>[^/?#]+)")
+
+
+def audit(target: str, keys: str | None) -> tuple[Verdict, str]:
+    """The verdict, and a summary to print if it is valid."""
+    with httpx.Client(timeout=SECONDS, follow_redirects=True) as http:
+        reader = _Reader(http)
+        base, kind, name = _locate(target)
+        known = reader.keys(keys) if keys is not None else None
+        if kind == "tournament":
+            view = reader.read(f"{base}/v1/tournaments/{quote(name, safe='')}", TournamentView, "a tournament")
+            known = known or reader.keys(base + JWKS)
+            return tournaments.verify(view, lambda each: reader.transcript(base, each), known), _summary(view)
+        transcript = reader.transcript(base, name) if kind else reader.read(target, ClaimedTranscript, "a transcript")
+        # A server that gave no receipt may be too old to publish keys.
+        known = known or (reader.keys(base + JWKS) if kind and transcript.receipt else NO_KEYS)
+    verdict = matches.verify(transcript, known, must_be_signed=keys is not None)
+    summary = "every commitment, round and result agrees with the rules."
+    if verdict.signed:
+        return verdict, f"{summary}\nSigned: the receipt agrees with the transcript."
+    return verdict, summary + ("\nNot checked: the receipt, since its key was not given." if transcript.receipt else "")
+
+
+class _Reader:
+    def __init__(self, http: httpx.Client) -> None:
+        self._http = http
+
+    def transcript(self, base: str, match_id: str) -> ClaimedTranscript:
+        return self.read(f"{base}/v1/matches/{quote(match_id, safe='')}/transcript", ClaimedTranscript, "a transcript")
+
+    def keys(self, place: str) -> PublicKeys:
+        if re.fullmatch(r"(?i)https?://[^/]+/?", place):
+            place = place.rstrip("/") + JWKS
+        return self.read(place, PublicKeys, "a JSON Web Key Set of ES256 keys")
+
+    def read(self, place: str, kind: type[T], what: str) -> T:
+        if not _URL.match(place):
+            return decoded(contents(source(place)), kind, what)
+        try:
+            reply = self._http.get(place)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise Malformed(f"{place} cannot be fetched: {error}") from None
+        if not reply.is_success:
+            raise Malformed(f"{place} answers {reply.status_code} {reply.reason_phrase}")
+        return decoded(reply.content, kind, what)
+
+
+def _locate(target: str) -> tuple[str, str | None, str]:
+    """The server, kind and id that a page's link or an API's URL names. Anything else is a transcript itself."""
+    if _URL.match(target):
+        page, _, fragment = target.partition("#")
+        for kind in "tournament", "match":
+            if names := parse_qs(fragment).get(kind):
+                return page.partition("?")[0].rstrip("/"), kind, names[0]
+        if found := _API_URL.match(page):
+            return found["base"], found["kind"], found["id"]
+    return "", None, ""
+
+
+def _summary(view: TournamentView) -> str:
+    played = sum(len(tournaments.recorded_matches(each)) for stage in view.stages for each in stage.pairings)
+    receipts = counted(played, "signed transcript")
+    if view.status != "finished":
+        return f"the standings so far follow from {receipts}. The tournament is {view.status}."
+    return f"the standings follow from {receipts}. {f'The winner is {view.winner}' if view.winner else 'Nobody won'}."

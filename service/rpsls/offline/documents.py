@@ -1,0 +1,16 @@
+"""Reading the JSON documents that a server gives out: transcripts, tournaments and public keys."""
+
+from typing import TypeVar
+
+from msgspec import DecodeError, json
+
+from rpsls.problems import Malformed
+
+T = TypeVar("T")
+
+
+def decoded(data: bytes, kind: type[T], what: str) -> T:
+    try:
+        return json.decode(data, type=kind)
+    except (DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Malformed(f"This is not {what}: {error}") from None
