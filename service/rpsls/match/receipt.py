@@ -49,6 +49,10 @@ class PublicKeys(Struct, frozen=True):
 NO_KEYS = PublicKeys(())
 
 
+class _Header(Struct):
+    kid: str
+
+
 class SignedTerms(Struct, frozen=True):
     best_of: int
     turn_seconds: int | None
@@ -111,7 +115,7 @@ def signed_claims(receipt: str, keys: PublicKeys) -> Claims:
     from joserfc.jwk import ECKey
 
     try:
-        kid = jws.extract_compact(receipt.encode()).headers().get("kid")
+        kid = convert(jws.extract_compact(receipt.encode()).headers(), _Header).kid
         key = next((ECKey.import_key(to_builtins(key)) for key in keys.keys if key.kid == kid), None)
         if key:
             return json.decode(jws.deserialize_compact(receipt, key, [ALGORITHM]).payload, type=Claims)

@@ -13,6 +13,7 @@ from rpsls.match.receipt import ALGORITHM, Claims, PublicKey, PublicKeys
 CURVE = "P-256"
 
 _PEM_KEY = re.compile(rb"-----BEGIN ([A-Z ]+ KEY)-----.*?-----END \1-----", re.DOTALL)
+_PEM_BORDER = re.compile(rb"-----(?:BEGIN|END) (?!EC PARAMETERS)")
 
 
 class SigningKeys:
@@ -20,7 +21,7 @@ class SigningKeys:
 
     def __init__(self, pem: bytes) -> None:
         blocks = [found[0] for found in _PEM_KEY.finditer(pem)]
-        if not blocks or len(blocks) != pem.count(b" KEY-----") / 2:
+        if not blocks or len(_PEM_BORDER.findall(pem)) != 2 * len(blocks):
             raise ValueError("it must hold whole keys in PEM, each from its BEGIN line to its END line")
         keys = [_read_key(block, number) for number, block in enumerate(blocks, 1)]
         if not keys[0].is_private:

@@ -40,7 +40,7 @@ def _swiss(players: Sequence[str], stages: Sequence[Stage]) -> list[Pair]:
     2. The leaders meet opponents as near to their points as can be.
     3. So does everybody else. Gaps are squared, so that two small ones are preferred to a large one.
     """
-    import rustworkx  # It loads numpy, which only the process that pairs needs.
+    import rustworkx  # Clients load this module too, and never pair.
 
     if len(players) < 2:
         return []
