@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # These have the longest tests. They go first, so that no worker is left to finish one alone.
-SLOWEST_FOLDERS = ["faults", "deploy", "contract", "browser"]
+SLOWEST_FOLDERS = ["soak", "faults", "deploy", "contract", "browser"]
 
 
 def pytest_xdist_auto_num_workers():
@@ -35,10 +35,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "topology" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group(item.callspec.params["topology"].__name__))
-        elif item.path.parent.name != "faults" and not item.get_closest_marker("xdist_group"):
+        elif item.path.parent.name not in ("soak", "faults") and not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
     ranks = {folder: rank for rank, folder in enumerate(SLOWEST_FOLDERS)}
-    items.sort(key=lambda item: (item.path.stem != "test_soak", ranks.get(item.path.parent.name, len(ranks))))
+    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Real Redis and rpsls processes, on loopback."""
+"""Real Redis and rpsls processes, on loopback or on the hosts of a test network."""
 
 import fcntl
 import json
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -50,13 +51,24 @@ def eventually(check, seconds=30):
     raise AssertionError(f"still not true after {seconds} s")
 
 
+@dataclass(frozen=True)
+class Machine:
+    """Where a process runs. `enter` is the start of a command that runs there."""
+
+    address: str = "127.0.0.1"
+    enter: tuple = ()
+
+
+LOOPBACK = Machine()
+
+
 class Process:
     """Started on entering a `with`, and stopped on leaving it. It can be killed and started again in between."""
 
-    def __init__(self, folder, command, environment=None):
+    def __init__(self, folder, command, environment=None, machine=LOOPBACK):
         self.folder, self.command, self.environment = Path(folder), [str(part) for part in command], environment
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.process = None
+        self.machine, self.process = machine, None
 
     def __enter__(self):
         try:
@@ -70,12 +82,17 @@ class Process:
 
     def start(self):
         with (self.folder / "output.log").open("ab") as log:
-            self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+            command = [*self.machine.enter, *self.command]
+            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
         eventually(self._started, seconds=60)
         return self
 
     def is_ready(self):
         return True
+
+    @property
+    def is_running(self):
+        return self.process is not None and self.process.poll() is None
 
     def signal(self, number):
         self.process.send_signal(number)
@@ -85,7 +102,7 @@ class Process:
         self.process.wait()
 
     def stop(self):
-        if self.process and self.process.poll() is None:
+        if self.is_running:
             self.signal(signal.SIGCONT)
             self.process.terminate()
             with suppress(subprocess.TimeoutExpired):
@@ -96,37 +113,43 @@ class Process:
         return (self.folder / "output.log").read_text()
 
     def _started(self):
-        assert self.process.poll() is None, self.output()
+        assert self.is_running, self.output()
         return self.is_ready()
 
 
 class Redis(Process):
     """A Redis that syncs every write. `options` are more of its arguments."""
 
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, machine=LOOPBACK):
         self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}"
-        self.client = redis.Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0))
+        self.url = f"redis://{machine.address}:{self.port}"
+        self.client = redis.Redis(machine.address, self.port, retry=Retry(NoBackoff(), 0))
+        place = ["--bind", machine.address, "--port", self.port, "--protected-mode", "no"]
         durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
-        super().__init__(folder, [REDIS, "--bind", "127.0.0.1", "--port", self.port, *durable, *options])
+        super().__init__(folder, [REDIS, *place, *durable, *options], machine=machine)
 
     def is_ready(self):
         return self.client.ping()
+
+    def stop(self):
+        """Told to stop, it would wait for its replicas and sync its file, and nothing reads them afterwards."""
+        if self.is_running:
+            self.kill()
 
 
 class Server(Process):
     """`rpsls serve`, with settings by name. Rate limits are off unless asked for, and its data is in `folder`."""
 
-    def __init__(self, folder, *, ready="/readyz", program=(RPSLS,), **settings):
+    def __init__(self, folder, *, ready="/readyz", program=(RPSLS,), machine=LOOPBACK, **settings):
         self.port, self._ready = settings.pop("port", None) or free_port(), ready
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://{machine.address}:{self.port}"
         self.api = httpx.Client(
             base_url=self.url, timeout=40, trust_env=False, verify=NO_TLS, limits=httpx.Limits(max_connections=None)
         )
-        settings = {"rate_limit": "off", "data_dir": Path(folder) / "data", **settings}
+        settings = {"host": machine.address, "rate_limit": "off", "data_dir": Path(folder) / "data", **settings}
         environment = {name: value for name, value in os.environ.items() if not name.startswith("RPSLS_")}
         environment |= {f"RPSLS_{name.upper()}": str(value) for name, value in settings.items()}
-        super().__init__(folder, [*program, "serve", "--port", self.port], environment)
+        super().__init__(folder, [*program, "serve", "--port", self.port], environment, machine)
 
     def is_ready(self):
         return self.api.get(self._ready).is_success

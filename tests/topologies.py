@@ -13,9 +13,9 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 from redis.crc import key_slot
 from redis.retry import Retry
 
-from tests.processes import REDIS, Redis, eventually, free_port
+from tests.processes import LOOPBACK, REDIS, Redis, eventually, free_port
 
-HOST = "127.0.0.1"
+HOST = LOOPBACK.address
 PASSWORD = "p@ss/of:redis"
 SENTINEL_PASSWORD = "password-of-the-sentinels"
 # A node is given up for dead only when a test says so, and never because the machine is busy.
@@ -36,11 +36,11 @@ class Standalone(Redis):
 class Node(Standalone):
     """A Redis that speaks only TLS, and wants a password."""
 
-    def __init__(self, folder, *options, password=PASSWORD):
-        super().__init__(folder)
+    def __init__(self, folder, *options, password=PASSWORD, machine=LOOPBACK):
+        super().__init__(folder, machine=machine)
         authority, identity = self.folder / "authority.pem", self.folder / "identity.pem"
         AUTHORITY.cert_pem.write_to_path(authority)
-        AUTHORITY.issue_cert(HOST).private_key_and_cert_chain_pem.write_to_path(identity)
+        AUTHORITY.issue_cert(machine.address).private_key_and_cert_chain_pem.write_to_path(identity)
         self.command += map(str, [
             "--port", 0, "--tls-port", self.port, "--tls-auth-clients", "no", "--tls-ca-cert-file", authority,
             "--tls-cert-file", identity, "--tls-key-file", identity, "--tls-replication", "yes",
@@ -52,7 +52,7 @@ class Node(Standalone):
 
     def url_with(self, password, user=""):
         authority = quote(str(self.folder / "authority.pem"))
-        return f"rediss://{user}:{quote(password, safe='')}@{HOST}:{self.port}?ssl_ca_certs={authority}"
+        return f"rediss://{user}:{quote(password, safe='')}@{self.machine.address}:{self.port}?ssl_ca_certs={authority}"
 
     def ask(self, *command):
         """The reply as Redis gave it, which the client would parse by the command's name."""
@@ -75,11 +75,11 @@ class Secured(Node):
 
 
 class Replicated(ExitStack):
-    """Several nodes. `settings` ask that one replica confirm each write."""
+    """Several nodes. `settings` ask that one replica confirm each write. `new_machine()` places each node."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, new_machine=lambda: LOOPBACK):
         super().__init__()
-        self.folder, self.nodes = Path(folder), []
+        self.folder, self.nodes, self._new_machine = Path(folder), [], new_machine
 
     def __enter__(self):
         try:
@@ -94,24 +94,25 @@ class Replicated(ExitStack):
 
     @property
     def running(self):
-        return [node for node in self.nodes if node.process.poll() is None]
+        return [node for node in self.nodes if node.is_running]
 
     def await_successor(self, dead, key):
-        """Let Redis notice that this primary has died, and promote a replica by itself."""
+        """Let Redis notice that this primary has died or is cut off, and promote a replica by itself."""
         self._set_patience(HASTY_MS)
-        eventually(lambda: self.primary_of(key) is not dead, seconds=90)
+        eventually(lambda: self.primary_of(key, without=dead) is not dead, seconds=90)
         self._set_patience(PATIENT_MS)
 
     def _add(self, *options):
-        self.nodes.append(self.enter_context(Node(self.folder / f"node-{len(self.nodes)}", *options)))
-        return self.nodes[-1]
+        node = Node(self.folder / f"node-{len(self.nodes)}", *options, machine=self._new_machine())
+        self.nodes.append(self.enter_context(node))
+        return node
 
     def _at(self, port):
         return next(node for node in self.nodes if node.port == int(port))
 
     @staticmethod
     def _pointing_at(first, *others):
-        nodes = ",".join(f"{HOST}:{node.port}" for node in others)
+        nodes = ",".join(f"{node.machine.address}:{node.port}" for node in others)
         return {"redis_url": first.url, "redis_nodes": nodes, "min_replicas": 1}
 
 
@@ -123,31 +124,52 @@ class Sentinel(Replicated):
         names = {"redis_mode": "sentinel", "sentinel_service": "games", "sentinel_password": SENTINEL_PASSWORD}
         return self._pointing_at(*self.sentinels) | names
 
-    def primary_of(self, key):
+    def primary_of(self, key, without=None):
         return self._at(self.sentinels[-1].ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "games")[1])
+
+    def is_whole(self):
+        return len(self.replicas_of(self.primary_of(""))) == 2
 
     def _assemble(self):
         primary = self._add()
         for _ in range(2):
-            self._add("--replicaof", HOST, primary.port)
+            self._add("--replicaof", primary.machine.address, primary.port)
+        self.sentinels = [
+            Node(
+                self.folder / f"sentinel-{n}",
+                "--appendonly",
+                "no",
+                password=SENTINEL_PASSWORD,
+                machine=self._new_machine(),
+            )
+            for n in range(3)
+        ]
         eventually(lambda: len(self.replicas_of(primary)) == 2)
-        self.sentinels = [self._watching(primary, self.folder / f"sentinel-{number}") for number in range(3)]
-        eventually(lambda: all(len(each.ask("SENTINEL", "SENTINELS", "games")) == 2 for each in self.sentinels))
+        for sentinel in self.sentinels:
+            self._start_watching(sentinel, primary)
 
-    def _watching(self, primary, folder):
-        sentinel = Node(folder, "--appendonly", "no", password=SENTINEL_PASSWORD)
-        (folder / "sentinel.conf").write_text(
-            f"sentinel monitor games {HOST} {primary.port} 2\n"
-            f"sentinel auth-pass games {PASSWORD}\n"
-            f"sentinel down-after-milliseconds games {PATIENT_MS}\n"
-            "sentinel failover-timeout games 5000\n"
-        )
+    def _start_watching(self, sentinel, primary):
+        """Each is told of the others, which it would take two seconds to discover."""
+        lines = [
+            f"myid {sentinel.port:040}",
+            f"monitor games {primary.machine.address} {primary.port} 2",
+            f"auth-pass games {PASSWORD}",
+            f"down-after-milliseconds games {PATIENT_MS}",
+            "failover-timeout games 5000",
+            *(
+                f"known-sentinel games {other.machine.address} {other.port} {other.port:040}"
+                for other in self.sentinels
+                if other is not sentinel
+            ),
+        ]
+        (sentinel.folder / "sentinel.conf").write_text("".join(f"sentinel {line}\n" for line in lines))
         sentinel.command[:1] = REDIS, "sentinel.conf", "--sentinel"
-        return self.enter_context(sentinel)
+        self.enter_context(sentinel)
+        eventually(lambda: len(sentinel.ask("SENTINEL", "REPLICAS", "games")) == 2)
 
     def _set_patience(self, milliseconds):
         for sentinel in self.sentinels:
-            if sentinel.process.poll() is None:
+            if sentinel.is_running:
                 sentinel.ask("SENTINEL", "SET", "games", "down-after-milliseconds", milliseconds)
 
 
@@ -158,8 +180,10 @@ class Cluster(Replicated):
     def settings(self):
         return self._pointing_at(*self.nodes[:3]) | {"redis_mode": "cluster"}
 
-    def primary_of(self, key):
-        ranges, slot = self.running[0].ask("CLUSTER", "SLOTS"), key_slot(key.encode())
+    def primary_of(self, key, without=None):
+        """`without` is a node not to ask, since it may be cut off from the news."""
+        informant = next(node for node in self.running if node is not without)
+        ranges, slot = informant.ask("CLUSTER", "SLOTS"), key_slot(key.encode())
         return next(self._at(primary[1]) for first, last, primary, *_ in ranges if first <= slot <= last)
 
     def _assemble(self):
@@ -176,10 +200,13 @@ class Cluster(Replicated):
         for number, primary in enumerate(primaries):
             primary.ask("CLUSTER", "ADDSLOTSRANGE", number * SLOTS // 3, (number + 1) * SLOTS // 3 - 1)
         for node, other in combinations(self.nodes, 2):
-            node.ask("CLUSTER", "MEET", HOST, other.port, buses[other])
+            node.ask("CLUSTER", "MEET", other.machine.address, other.port, buses[other])
         for primary, replica in zip(primaries, replicas, strict=True):
             eventually(lambda primary=primary, replica=replica: replica.ask("CLUSTER", "REPLICATE", primary.id))
-        eventually(lambda: all(map(self._is_settled, self.nodes)) and all(node.follows for node in replicas), 90)
+        eventually(self.is_whole, 90)
+
+    def is_whole(self):
+        return all(map(self._is_settled, self.nodes)) and sum(bool(node.follows) for node in self.nodes) == 3
 
     @staticmethod
     def _is_settled(node):

@@ -3,9 +3,11 @@
 import signal
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 
 import pytest
 
+from tests.deadlines import hasten
 from tests.faults.signs import UNAVAILABLE, answered, is_down, logged, moment, stream
 from tests.players import Table, ok, refusal
 from tests.processes import Redis, Server, eventually
@@ -74,17 +76,18 @@ def test_requests_do_not_each_wait_for_a_silent_redis(server, redis):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("fault", "victim"), [(killed, "redis"), (frozen, "redis"), (killed, "server")])
-def test_outage_gives_back_the_lost_time_once(server, request, fault, victim):
-    before = time.time()
-    ok(server.api.get("/readyz"))
-    returning, stalling = tables = [Table(server.api, best_of=1, turn_seconds=5) for _ in range(2)]
+def test_outage_gives_back_the_lost_time_once(server, redis, request, fault, victim):
+    returning, stalling = tables = [Table(server.api, best_of=1) for _ in range(2)]
+    before, _ = probe(server)
     for table in tables:
         table.lock("rock", "paper")
-        deadline = moment(ok(table.a.reveal())["deadline"])
+        ok(table.a.reveal())
+    for table in tables:
+        deadline = hasten(redis, table.a.match["id"], seconds=5)
 
     with fault(request.getfixturevalue(victim)):
         stopped = time.time()
-        eventually(lambda: time.time() > deadline)
+        time.sleep(max(0, deadline - stopped))
         lost = time.time() - stopped
 
     assert ok(answered(returning.b.reveal))["result"] == {"outcome": "b", "reason": "score"}
@@ -97,28 +100,39 @@ def test_outage_gives_back_the_lost_time_once(server, request, fault, victim):
 
 @pytest.mark.slow
 def test_deadline_that_passed_before_an_outage_stands(server, redis):
-    table = Table(server.api, start_seconds=2)
-    deadline = moment(table.b.match["deadline"])
-    eventually(lambda: time.time() > deadline + 2)
+    table = Table(server.api)
+    hasten(redis, table.a.match["id"])
+    # This heartbeat comes after the deadline, so the outage does too.
+    ok(answered(lambda: server.api.get("/readyz")))
     with killed(redis):
-        eventually(lambda: time.time() > deadline + 5)
+        time.sleep(2)
     assert ok(answered(lambda: server.api.get(table.path)))["result"] == {"outcome": "void", "reason": "expired"}
 
 
 @pytest.mark.slow
 def test_one_server_down_among_several_gives_nothing(start, server, redis):
     other = start(Server, redis_url=redis.url)
+    table = Table(server.api, other.api)
+    probes = [probe(server)]
+    table.lock("rock", "paper")
+    ok(table.a.reveal())
+    other.kill()
+    deadline = hasten(redis, table.a.match["id"], seconds=3)
+    while not (final := table.a.look(wait=0.4))["result"]:
+        probes.append(probe(server))
+    probes.append(probe(server))
 
-    def forfeits_on_time():
-        table = Table(server.api, other.api, turn_seconds=3)
-        deadline = table.lock("rock", "paper")["deadline"]
-        with killed(other):
-            final = ok(table.a.reveal(wait=30))
-        assert final["result"] == {"outcome": "a", "reason": "timeout"}
-        return final["finished_at"] == deadline
+    assert final["result"] == {"outcome": "a", "reason": "timeout"}
+    # Only a busy machine can have kept the survivor from writing for over a second, and that is a true outage.
+    stalls = [gap for (asked, _), (_, answer) in pairwise(probes) if (gap := answer - asked) > 1]
+    assert 0 <= round(moment(final["finished_at"]) - deadline, 3) <= sum(stalls)
 
-    # A machine that is busy enough has true outages of its own.
-    assert any(forfeits_on_time() for _ in range(3))
+
+def probe(server):
+    """Two times, between which the server wrote a heartbeat."""
+    asked = time.time()
+    ok(answered(lambda: server.api.get("/readyz")))
+    return asked, time.time()
 
 
 @pytest.mark.slow

@@ -33,6 +33,24 @@ def show_the_first_commitment():
     SeatView.of = lambda player, _: view(player, True)
 
 
+def give_no_time_back():
+    at = Match.at
+    Match.at = lambda match, now, outages=(): at(match, now)
+
+
+def record_every_round_as_a_draw():
+    """The match goes on as it should, and only its transcript is spoiled."""
+    opening = Match.opening
+
+    def spoiled(match, seat, reveal, moment):
+        match = opening(match, seat, reveal, moment)
+        if played := match.last_round:
+            return replace(match, last_round=replace(played, outcome="draw"))
+        return match
+
+    Match.opening = spoiled
+
+
 if __name__ == "__main__":
     globals()[sys.argv.pop(1)]()
     main()

@@ -1,0 +1,92 @@
+"""One soak: a crowd plays while faults strike, and the report says which rules were broken."""
+
+import asyncio
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+from time import monotonic
+
+from tests.processes import RPSLS
+from tests.soak.crowd import Crowd
+from tests.soak.deployment import Deployment
+from tests.soak.transport import Transport
+
+WORD = re.compile(r"[\w-]{22,}")
+HISTORIES_KEPT = 20
+
+
+@dataclass
+class Plan:
+    topology: str = "standalone"
+    matches: int = 100
+    """It goes on past this many until each fault has struck."""
+    seed: int = 1
+    rate: float = 4
+    """Parties that arrive each second, while fewer than six seconds' worth are playing."""
+    calm_seconds: float = 1
+    faults: list | None = None
+    programs: tuple = ((RPSLS,),) * 3
+    until: str | None = None
+    """A rule whose first breach ends the soak at once."""
+
+
+async def soak(plan, folder, network):
+    with Deployment(folder, network, Random(plan.seed)) as site:
+        await asyncio.to_thread(site.start, plan.topology, plan.programs)
+        transport = Transport([(server.machine.address, server.port) for server in site.servers])
+        crowd, began = Crowd(transport, plan.seed), monotonic()
+        struck = Counter(dict.fromkeys(site.faults if plan.faults is None else plan.faults, 0))
+
+        def is_over():
+            return crowd.has_broken(plan.until) or (crowd.kinds.total() >= plan.matches and all(struck.values()))
+
+        await asyncio.gather(_arrive(plan, crowd, is_over), _strike(plan, site, struck, is_over))
+        transport.close()
+    for server in site.servers:
+        crowd.broken += [(rule, finding, []) for rule, finding in _log_violations(server, crowd.secrets)]
+    for number, (rule, finding, history) in enumerate(crowd.broken[:HISTORIES_KEPT]):
+        lines = [f"{rule}: {finding}", *map(repr, sorted(history, key=lambda exchange: exchange.sent))]
+        (folder / f"broken-{number}.txt").write_text("\n".join(lines))
+    return {
+        "seconds": round(monotonic() - began),
+        "matches": dict(crowd.kinds),
+        "results": dict(crowd.results),
+        "replies": {str(status or "none"): number for status, number in crowd.statuses.items()},
+        "faults": dict(struck),
+        "broken": dict(Counter(rule for rule, _, _ in crowd.broken)),
+        "examples": {rule: finding for rule, finding, _ in reversed(crowd.broken)},
+    }
+
+
+async def _arrive(plan, crowd, is_over):
+    numbers, playing = count(), set()
+    while not crowd.has_broken(plan.until) and (playing or not is_over()):
+        if len(playing) < 6 * plan.rate + 20 and not is_over():
+            playing.add(party := asyncio.create_task(crowd.party(next(numbers))))
+            party.add_done_callback(playing.remove)
+        await asyncio.sleep(1 / plan.rate)
+    for party in playing:
+        party.cancel()
+
+
+async def _strike(plan, site, struck, is_over):
+    while struck:
+        for name in site.chance.sample(list(struck), len(struck)):
+            await asyncio.sleep(plan.calm_seconds)
+            if is_over():
+                return
+            with (site.folder / "faults.log").open("a") as log:
+                print(f"{monotonic():.1f} {name}", file=log, flush=True)
+                await asyncio.to_thread(site.strike, name)
+                print(f"{monotonic():.1f} mended", file=log)
+            struck[name] += 1
+
+
+def _log_violations(server, secrets):
+    for line in server.output().splitlines():
+        if secrets.intersection(WORD.findall(line)):
+            yield "secret logged", line
+        if "traceback" in line.lower():
+            yield "server error", line

@@ -1,0 +1,50 @@
+"""A short soak on each topology, and a planted bug for each rule, to show that the rule can fail."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import uvloop
+
+from tests.soak.deployment import FAULTS, TOPOLOGIES
+from tests.soak.network import Loopback
+from tests.soak.run import Plan, soak
+
+pytestmark = pytest.mark.slow
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("kind", TOPOLOGIES)
+def test_no_rule_is_broken(kind, tmp_path):
+    command = [sys.executable, "-m", "tests.soak", "--topology", kind, "--folder", tmp_path]
+    run = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True, timeout=900)
+    assert run.returncode == 0, run.stdout + run.stderr
+    report = json.loads(run.stdout)
+    # The faults did strike, deadlines did pass, and no reply was of an unexpected kind.
+    assert {"200", "201", "409", "503", "none"} == report["replies"].keys()
+    assert {"plays: score", "resigns: resigned", "walks away: timeout"} <= report["results"].keys()
+    if left_out := report["left out"]:
+        pytest.skip("The soak passed without " + "; ".join(f"{what} ({why})" for what, why in left_out.items()))
+    assert report["faults"].keys() == {
+        name for name, (_, needs) in FAULTS.items() if kind != "standalone" or "replicas" not in needs
+    }
+
+
+@pytest.mark.parametrize(
+    ("bug", "rule", "faults"),
+    [
+        ("write_without_comparing", "write lost", []),
+        ("resign_after_the_end", "result changed", []),
+        ("show_the_first_reveal", "seen early", []),
+        ("show_the_first_commitment", "seen early", []),
+        ("give_no_time_back", "lost on time", ["freeze_a_primary_for_a_whole_turn"]),
+        ("record_every_round_as_a_draw", "transcript rejected", []),
+    ],
+)
+def test_a_planted_bug_breaks_its_rule(tmp_path, bug, rule, faults):
+    planted = sys.executable, HERE / "planted.py", bug
+    plan = Plan(matches=1000, rate=20, calm_seconds=2, faults=faults, programs=[planted] * 2, until=rule)
+    assert rule in uvloop.run(soak(plan, tmp_path, Loopback()))["broken"]
