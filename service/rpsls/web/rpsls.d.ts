@@ -70,6 +70,8 @@ export interface Seat {
   handOver(options?: Abortable): Promise<Match>;
   /** Whether this copy had the opponent's commitment before it gave up its move, in one of its last 16 rounds. */
   sawCommitment(round: number): boolean;
+  /** From now on, accept rounds that were played elsewhere. Call it before giving out the token or the link. */
+  share(): Promise<void>;
   /** Give up. It may be called while `play` waits. With `keepalive`, the request outlives its page. */
   resign(options?: Abortable & { keepalive?: boolean }): Promise<Match>;
   /** Like `client.watch`, but each match is checked and becomes `seat.match`. It may run while `play` does. */
@@ -254,8 +256,8 @@ export interface Match {
   rematch_of: string | null;
   offered_by: Side | null;
   host: string | null;
-  no_show: "forfeit" | "void" | null;
-  metadata: Record<string, string> | null;
+  no_show: "forfeit" | "void";
+  metadata: Record<string, string>;
   tournament: string | null;
   status: "waiting" | "committing" | "revealing" | "finished";
   version: number;
@@ -347,9 +349,12 @@ export interface Tournament {
   name: string | null;
   format: TournamentRequest["format"];
   status: "open" | "running" | "finished" | "aborted";
+  rank_by: "points" | "rounds";
   version: number;
   rule_set_id: string;
   terms: Claims["terms"];
+  planned_stages: number;
+  /** Those that have begun. */
   stages: { number: number; pairings: Pairing[] }[];
   standings: Standing[];
   winner: string | null;

@@ -264,6 +264,11 @@ class Seat {
     return this.#match;
   }
 
+  share() {
+    this.#state.held.shared = true;
+    return this.#save();
+  }
+
   async resign({ signal, keepalive } = {}) {
     if (!this.#match.result) await this.#retrying(() => this.#write("POST", "/resign", { signal, keepalive }), signal);
     return this.#match;
