@@ -18,6 +18,7 @@ REQUESTS = Histogram(
     registry=_registry,
 )
 FINISHED = Counter("rpsls_matches_finished", "Results saved.", ["reason"], registry=_registry)
+RESTARTS = Counter("rpsls_task_restarts", "Restarts of background tasks.", ["task"], registry=_registry)
 WATCHERS = Gauge("rpsls_watchers", "Open streams and held requests.", multiprocess_mode="livesum", registry=_registry)
 ANALYSES = Gauge("rpsls_analyses", "Heavy work, running or queued.", multiprocess_mode="livesum", registry=_registry)
 REDIS_UP = Gauge(

@@ -30,7 +30,7 @@ class TooLarge(Problem):
 
 
 class TryLater(Problem):
-    """A refusal that time will mend."""
+    """A temporary error, sent with Retry-After."""
 
     status = 503
 

@@ -8,8 +8,8 @@ from secrets import token_hex
 import httpx
 import pytest
 
-from rpsls.api.watchers import PER_SEAT
 from rpsls.problems import Malformed
+from rpsls.services.wait_limits import PER_SEAT
 from rpsls.settings import Settings
 from tests.players import Table, ok, refusal
 from tests.processes import Redis, Server, eventually

@@ -9,7 +9,7 @@ from time import process_time
 
 import pyspiel
 
-from rpsls.match.adaptive import choose, remember
+from rpsls.bots.adaptive import choose, remember
 from rpsls.rules.document import circle
 from rpsls.rules.presets import preset
 

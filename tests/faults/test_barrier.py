@@ -7,7 +7,7 @@ import pytest
 
 from rpsls.settings import Settings
 from rpsls.store.database import Database
-from rpsls.store.line import StoreUnavailable
+from rpsls.store.errors import StoreUnavailable
 from rpsls.store.rule_sets import GET
 from tests.processes import eventually
 from tests.topologies import HOST, Node
@@ -19,7 +19,7 @@ def read(primary, key):
     async def run():
         database = Database(Settings(redis_url=primary.url, min_replicas=1))
         try:
-            return await database.run(GET, (key,), "field")
+            return (await database.run(GET, (key,), "field", 0, 100))[2] or None
         finally:
             await database.close()
 

@@ -40,7 +40,7 @@ def serve(**flags: str | None) -> None:
     import uvicorn
     from platformdirs import user_data_path
 
-    from rpsls.store.private import CannotStart, private_redis
+    from rpsls.store.embedded import CannotStart, embedded_redis
     from rpsls.store.topology import topology
 
     # Workers are new processes, and read their settings from the environment.
@@ -56,7 +56,7 @@ def serve(**flags: str | None) -> None:
                 raise Malformed("The private Redis is a single server. Give the address of yours", "redis_url")
             else:
                 folder = Path(settings.data_dir).expanduser() if settings.data_dir else user_data_path("rpsls")
-                os.environ[variable("redis_url")] = stack.enter_context(private_redis(folder))
+                os.environ[variable("redis_url")] = stack.enter_context(embedded_redis(folder))
         except Malformed as problem:
             raise click.BadParameter(problem.detail, param_hint=f"--{problem.field}".replace("_", "-")) from None
         except (CannotStart, OSError) as error:

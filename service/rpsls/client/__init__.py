@@ -3,7 +3,7 @@
 from rpsls.client.client import Client
 from rpsls.client.errors import ClientError
 from rpsls.client.seat import Seat
-from rpsls.match.state import Round
+from rpsls.match.rounds import Round
 from rpsls.match.view import MatchView as Match
 from rpsls.rules.document import RuleSet
 

@@ -5,8 +5,8 @@ import re
 from rpsls.client.errors import insist
 from rpsls.client.saved import Agreement, Request
 from rpsls.match.commitment import commitment_to
+from rpsls.match.rounds import Round
 from rpsls.match.seats import SEATS, BySeat, Seat
-from rpsls.match.state import Round
 from rpsls.match.terms import REASONS, Result, Terms
 from rpsls.match.verification import early_endings
 from rpsls.match.view import MatchView

@@ -12,7 +12,8 @@ from rpsls.client.patience import follow
 from rpsls.client.saved import FORMAT, Request, Saved
 from rpsls.client.seat import Save, Seat
 from rpsls.client.server import Server, match_path
-from rpsls.match.state import Opponent, Round
+from rpsls.match.occupants import Opponent
+from rpsls.match.rounds import Round
 from rpsls.match.view import MatchView
 from rpsls.rules.document import RuleSet
 

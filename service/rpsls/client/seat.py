@@ -20,9 +20,9 @@ from rpsls.client.patience import MAX_HOLD_SECONDS, PAUSE_SECONDS, Query, follow
 from rpsls.client.saved import Agreement, Held, Saved, Turn
 from rpsls.client.server import Server, match_path
 from rpsls.match.commitment import commitment_to
+from rpsls.match.rounds import Round
 from rpsls.match.seats import OTHER, SEATS, BySeat
 from rpsls.match.seats import Seat as Side
-from rpsls.match.state import Round
 from rpsls.match.view import MatchView
 
 # A server that loses its latest writes goes back a round or two, and the seat then plays those rounds as before.

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 from msgspec import DecodeError, Meta, Struct, convert, json, to_builtins
 
+from rpsls.match.rounds import Round
 from rpsls.match.seats import BySeat
-from rpsls.match.state import Round
 from rpsls.match.terms import Result
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound
 from rpsls.match.view import MatchView, Time

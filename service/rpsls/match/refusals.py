@@ -38,6 +38,13 @@ class WrongPhase(Problem):
     code = "wrong-phase"
 
 
+class RematchNotAllowed(Problem):
+    """The match's host does not allow a rematch."""
+
+    status = 409
+    code = "rematch-not-allowed"
+
+
 class CommitmentMismatch(Problem):
     """The move and salt do not open the seat's commitment."""
 

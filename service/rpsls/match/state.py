@@ -1,91 +1,47 @@
 """Every transition of a match.
 
-    waiting --join--> committing --both commit--> revealing --both reveal--> committing, or finished
+    waiting --join or accept--> committing --both commit--> revealing --both reveal--> committing, or finished
 
-A deadline or a resignation finishes a match from any status. What always holds:
+A deadline, a resignation or its host finishes a match from any status. What always holds:
 
 - A match is a value. A transition returns the next one, with `version` raised by one, or raises a refusal.
-- A write that was accepted before returns the very same match, in whatever round or status it comes again.
+- A write that was accepted before returns the same match, in whatever round or status it comes again.
 - A write is checked in this order: token, replay, deadline, phase, hash, move. The deadline is checked by `at`, which
   the caller applies and saves first, so that a late write meets a finished match.
+- A held move counts as a commitment until both commitments are in, and as a reveal from then on.
 - A finished match never changes.
 
 Times are milliseconds since the epoch. These structs are also the stored record, so a new field needs a default.
 """
 
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rpsls.match.commitment import Reveal, commitment_to
 from rpsls.match.credentials import Applicant, digest
+from rpsls.match.hosting import Hosting, NoShow
+from rpsls.match.occupants import Bot, Occupant, Opponent
 from rpsls.match.refusals import (
     AlreadyCommitted,
     CommitmentMismatch,
-    IdempotencyMismatch,
+    RematchNotAllowed,
     SeatTaken,
-    WeightedRuleSet,
     WrongInvite,
     WrongPhase,
     WrongToken,
 )
+from rpsls.match.rounds import Play, Round
 from rpsls.match.seats import OTHER, SEATS, BySeat, Seat
 from rpsls.match.terms import Result, Status, Terms
-from rpsls.rules.game import Game, Outcome
+from rpsls.rules.game import Game
 
-FORMAT = 1
+FORMAT = 2
+"""Of a match that uses anything which release 1.0.0 would drop or misread. Any other match stays at format 1."""
 
 Outage = tuple[int, int]
 """When the service stopped answering, and when it answered again."""
-
-Opponent = Literal["optimal", "adaptive"]
-
-
-class Play(Struct, frozen=True, gc=False):
-    """One seat's part in a finished round. `move_as_sent` is what was hashed."""
-
-    move: str
-    move_as_sent: str
-    salt: str
-    commitment: str
-
-
-class Round(BySeat[Play], frozen=True):
-    """A finished round."""
-
-    round: int
-    outcome: Outcome
-    text: str
-
-
-class Player(Struct, frozen=True, gc=False, omit_defaults=True):
-    name: str | None = None
-    token_digest: str | None = None
-    fingerprint: str | None = None
-    score: int = 0
-    commitment: str | None = None
-    reveal: Reveal | None = None
-    resigned: bool = False
-
-    @classmethod
-    def admitting(cls, applicant: Applicant, match_id: str, seat: Seat) -> "Player":
-        return cls(applicant.name, digest(applicant.token(match_id, seat)), applicant.fingerprint)
-
-    def repeats(self, other: "Player") -> bool:
-        """Whether this is the other's request again."""
-        if self.token_digest == other.token_digest and self.fingerprint != other.fingerprint:
-            raise IdempotencyMismatch("This Idempotency-Key was first sent with another body", "Idempotency-Key")
-        return self.token_digest == other.token_digest
-
-
-class Bot(Struct, frozen=True, gc=False, omit_defaults=True):
-    """What a bot in seat b keeps to itself."""
-
-    kind: Opponent
-    choice: Reveal | None = None
-    memory: bytes = b""
 
 
 class Moment(Struct, frozen=True, gc=False):
@@ -95,6 +51,17 @@ class Moment(Struct, frozen=True, gc=False):
     game: Game
     past: Round | None = None
     """The round that a write names, if it came before the match's `last_round`."""
+
+
+class Setup(Struct, frozen=True, gc=False, omit_defaults=True):
+    """All that is settled about a match before anybody is seated."""
+
+    rule_set_id: str
+    terms: Terms
+    keep_seconds: int
+    leased: bool = False
+    """The rules are kept only for as long as a match needs them."""
+    hosting: Hosting | None = None
 
 
 class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
@@ -111,41 +78,81 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     since: int
     """When the phase began, or the end of the last outage that it was given back. Once finished, when it finished."""
     deadline: int | None = None
-    seats: BySeat[Player]
+    seats: BySeat[Occupant]
     last_round: Round | None = None
     result: Result | None = None
+    leased: bool = False
+    hosting: Hosting | None = None
+    rematch_of: str | None = None
+    offered_by: Seat | None = None
 
     @classmethod
-    def open(cls, host: Applicant, terms: Terms, keep_seconds: int, moment: Moment, *, invited: bool) -> "Match":
-        if moment.game.weighted:
-            raise WeightedRuleSet("A match counts rounds, so it cannot use rules with unequal weights")
-        match_id = host.match_id
+    def open(cls, match_id: str, setup: Setup, a: Occupant, now: int, invite: str | None = None) -> "Match":
+        """A match that waits for seat b."""
         return cls(
-            format=FORMAT,
+            format=FORMAT if setup.terms.rounds or setup.leased or setup.hosting else 1,
             id=match_id,
-            rule_set_id=moment.game.id,
-            terms=terms,
-            keep_seconds=keep_seconds,
-            invite_digest=digest(host.invite) if invited else None,
+            rule_set_id=setup.rule_set_id,
+            terms=setup.terms,
+            keep_seconds=setup.keep_seconds,
+            invite_digest=invite and digest(invite),
             version=1,
             status="waiting",
             round=1,
-            since=moment.now,
-            deadline=moment.now + 1000 * terms.start_seconds,
-            seats=BySeat(Player.admitting(host, match_id, "a"), Player()),
+            since=now,
+            deadline=now + 1000 * setup.terms.start_seconds,
+            seats=BySeat(a, Occupant()),
+            leased=setup.leased,
+            hosting=setup.hosting and replace(setup.hosting, created=now),
         )
+
+    @classmethod
+    def between(cls, match_id: str, setup: Setup, a: Occupant, b: Occupant | Opponent, now: int) -> "Match":
+        """A match that starts at once, against a player or a bot."""
+        match = cls.open(match_id, setup, a, now)
+        if isinstance(b, Occupant):
+            return match._starting("b", b, now)
+        bot = Bot(b)
+        return replace(match, bot=bot)._starting("b", bot.occupant, now)
+
+    def rematch(self, token: str, now: int) -> "Match":
+        """Another match, which this seat offers and the other has yet to accept. A bot accepts at once."""
+        seat = self.seat_of(token)
+        if self.hosting and not self.hosting.rematch:
+            raise RematchNotAllowed("This match's host did not allow a rematch")
+        if not (self.result and self.seats.a.joined and self.seats.b.joined):
+            raise WrongPhase(f"A rematch needs a finished match with both seats taken, and this is {self._standing}")
+        hosting = self.hosting and replace(self.hosting, no_show="void", tokens_of=self.hosting.tokens_of or self.id)
+        setup = Setup(self.rule_set_id, self.terms, self.keep_seconds, self.leased, hosting)
+        a, b = (Occupant(old.name, old.token_digest, player=old.player) for old in (self.seats.a, self.seats.b))
+        if self.bot:
+            match = Match.between(self.rematch_id, setup, a, self.bot.kind, now)
+        else:
+            match = replace(Match.open(self.rematch_id, setup, a, now), seats=BySeat(a, b))
+            match = match._seat(OTHER[seat], invited=True)
+        return replace(match, format=FORMAT, rematch_of=self.id, offered_by=seat)
+
+    # Transitions.
 
     def join(self, guest: Applicant, invite: str | None, moment: Moment) -> "Match":
         """A quick match has no invite, and its guests come with none."""
-        player = Player.admitting(guest, self.id, "b")
-        if player.repeats(self.seats.b):
+        occupant = Occupant.admitting(guest, self.id, "b")
+        if occupant.token_digest == self.seats.b.token_digest:
+            self.seats.b.require_same_request(occupant)
             return self
         if (invite and digest(invite)) != self.invite_digest:
             raise WrongInvite("That is not this match's invite", "invite")
         if self.seats.b.token_digest:
             raise SeatTaken("Seat b is taken")
         self._require("waiting", 1)
-        return self.seating(player, moment)._raised()
+        return self._starting("b", occupant, moment.now)._next_version()
+
+    def accept(self, token: str, moment: Moment) -> "Match":
+        """Start this rematch, if it is still on offer to this seat."""
+        seat = self.seat_of(token)
+        if self.result or not self.seats[seat].invited:
+            return self
+        return self._starting(seat, replace(self.seats[seat], invited=False), moment.now)._next_version()
 
     def commit(self, token: str, number: int, commitment: str, moment: Moment) -> "Match":
         seat, commitment = self.seat_of(token), commitment.lower()
@@ -155,27 +162,41 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         if earlier:
             raise AlreadyCommitted(f"Seat {seat} has already sent another commitment for round {number}", "commitment")
         self._require("committing", number)
-        return self.locking(seat, commitment, moment)._raised()
+        return self.locking(seat, commitment, moment)._next_version()
 
     def reveal(self, token: str, number: int, reveal: Reveal, moment: Moment) -> "Match":
+        return self._open(self.seat_of(token), number, reveal, "revealing", moment)
+
+    def move(self, token: str, number: int, move: str, salt: str | None, spare_salt: str, moment: Moment) -> "Match":
+        """Commit and reveal in one call, or hand over the opening of a commitment that was sent before."""
         seat = self.seat_of(token)
-        opens = self.commitment_to(seat, number, reveal) == self._commitment(seat, number, moment)
-        if opens and (number < self.round or self.seats[seat].reveal):
+        if not self._commitment(seat, number, moment):
+            self._require("committing", number)
+            moment.game.roster.find(move, "move")
+            reveal = Reveal(move, salt or spare_salt)
+            commitment = self.commitment_to(seat, number, reveal)
+            return self._holding(seat, reveal).locking(seat, commitment, moment)._next_version()
+        held = self._held_move(seat, number, moment)
+        if held and moment.game.roster.get(move) == moment.game.roster.get(held):
             return self
-        self._require("revealing", number)
-        if not opens:
-            raise CommitmentMismatch(f"This move and salt do not hash to seat {seat}'s commitment for round {number}")
-        moment.game.roster.find(reveal.move, "move")
-        return self.opening(seat, reveal, moment)._raised()
+        if held or not salt:
+            cause = "another move" if held else "a commitment, which only its salt can open,"
+            raise AlreadyCommitted(f"Seat {seat} has already sent {cause} for round {number}", "move")
+        return self._open(seat, number, Reveal(move, salt), "revealing" if self.locked else "committing", moment)
 
     def resign(self, token: str, moment: Moment) -> "Match":
         seat = self.seat_of(token)
         if self.seats[seat].resigned:
             return self
-        if self.result:
-            raise WrongPhase(f"The match is {self._standing}")
-        result = Result(OTHER[seat], "resigned") if self._under_way else Result("void", "cancelled")
-        return self._seat(seat, resigned=True)._finishing(result, moment.now)._raised()
+        if self._under_way:
+            result = Result(OTHER[seat], "resigned")
+        else:
+            result = Result(OTHER[seat], "walkover") if self.no_show == "forfeit" else Result("void", "cancelled")
+        return self._seat(seat, resigned=True)._cutting_short(result, moment.now)
+
+    def abort(self, moment: Moment) -> "Match":
+        aborted = Result("void", "aborted")
+        return self if self.result == aborted else self._cutting_short(aborted, moment.now)
 
     def at(self, now: int, outages: Sequence[Outage] = ()) -> "Match":
         """What time alone does next: give back the time lost to an outage, or else enforce the deadline."""
@@ -185,36 +206,49 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
             start, end = next(outage for outage in outages if outage[1] > self.since)
             if start < self.deadline:
                 # Moving `since` past the outage means that it is given back only once.
-                return replace(self, deadline=self.deadline + end - max(start, self.since), since=end)._raised()
+                return replace(self, deadline=self.deadline + end - max(start, self.since), since=end)._next_version()
         if now < self.deadline:
             return self
-        if not self._under_way:
-            return self._finishing(Result("void", "expired"), self.deadline)._raised()
-        acted = [seat for seat in SEATS if self._has_acted(seat)]
-        return self._finishing(Result(acted[0] if acted else "void", "timeout"), self.deadline)._raised()
+        acted = next((seat for seat in SEATS if self._has_acted(seat)), None)
+        if self._under_way:
+            result = Result(acted or "void", "timeout")
+        else:
+            result = Result(acted, "walkover") if acted and self.no_show == "forfeit" else Result("void", "expired")
+        return self._cutting_short(result, self.deadline)
 
-    # The steps that an accepted write takes. A bot takes them directly, within its opponent's version.
-
-    def seating(self, guest: Player, moment: Moment) -> "Match":
-        match = replace(self, seats=BySeat(self.seats.a, guest))
-        return match._entering("committing", moment.now, self.terms.start_seconds)
+    # The steps that an accepted write takes. A bot takes the first two directly, within its opponent's version.
 
     def locking(self, seat: Seat, commitment: str, moment: Moment) -> "Match":
         match = self._seat(seat, commitment=commitment)
         if not match.locked:
             return match
-        return match._entering("revealing", moment.now, self.terms.turn_seconds)
+        return match._entering("revealing", moment.now, self.terms.turn_seconds)._resolving(moment)
 
     def opening(self, seat: Seat, reveal: Reveal, moment: Moment) -> "Match":
-        match = self._seat(seat, reveal=reveal)
-        a, b = match.seats.a.reveal, match.seats.b.reveal
-        return match._resolving(a, b, moment) if a and b else match
+        return self._seat(seat, reveal=reveal)._resolving(moment)
 
-    def _resolving(self, a: Reveal, b: Reveal, moment: Moment) -> "Match":
+    def _open(self, seat: Seat, number: int, reveal: Reveal, phase: Status, moment: Moment) -> "Match":
+        opens = self.commitment_to(seat, number, reveal) == self._commitment(seat, number, moment)
+        if opens and (number < self.round or self.seats[seat].reveal):
+            return self
+        self._require(phase, number)
+        if not opens:
+            raise CommitmentMismatch(f"This move and salt do not hash to seat {seat}'s commitment for round {number}")
+        moment.game.roster.find(reveal.move, "move")
+        return (self.opening(seat, reveal, moment) if self.locked else self._holding(seat, reveal))._next_version()
+
+    def _holding(self, seat: Seat, reveal: Reveal) -> "Match":
+        return replace(self._seat(seat, reveal=reveal, held=True), format=FORMAT)
+
+    def _resolving(self, moment: Moment) -> "Match":
+        """Decide the round, if both reveals are in."""
+        a, b = self.seats.a.reveal, self.seats.b.reveal
+        if not (a and b):
+            return self
         resolution = moment.game.resolve(a.move, b.move)
         played = Round(
-            Play(resolution.a, a.move, a.salt, self.commitment_to("a", self.round, a)),
-            Play(resolution.b, b.move, b.salt, self.commitment_to("b", self.round, b)),
+            Play(resolution.a, a.move, a.salt, self.commitment_to("a", self.round, a), self.seats.a.held),
+            Play(resolution.b, b.move, b.salt, self.commitment_to("b", self.round, b), self.seats.b.held),
             self.round,
             resolution.outcome,
             resolution.text,
@@ -224,12 +258,21 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
             match = match._seat(played.outcome, score=self.seats[played.outcome].score + 1)
         if result := self.terms.result(self.round, match.seats.a.score, match.seats.b.score):
             return match._finishing(result, moment.now)
-        fresh = BySeat(*(replace(match.seats[seat], commitment=None, reveal=None) for seat in SEATS))
+        fresh = BySeat(*(replace(match.seats[seat], commitment=None, reveal=None, held=False) for seat in SEATS))
         match = replace(match, round=self.round + 1, seats=fresh)
         return match._entering("committing", moment.now, self.terms.turn_seconds)
 
+    def _starting(self, seat: Seat, occupant: Occupant, now: int) -> "Match":
+        match = replace(self, seats=self.seats.setting(seat, occupant))
+        return match._entering("committing", now, self.terms.start_seconds)
+
     def _entering(self, status: Status, now: int, seconds: int) -> "Match":
         return replace(self, status=status, since=now, deadline=now + 1000 * seconds)
+
+    def _cutting_short(self, result: Result, now: int) -> "Match":
+        if self.result:
+            raise WrongPhase(f"The match is {self._standing}")
+        return self._finishing(result, now)._next_version()
 
     def _finishing(self, result: Result, now: int) -> "Match":
         return replace(self, status="finished", result=result, since=now, deadline=None)
@@ -237,7 +280,7 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def _seat(self, seat: Seat, **changes: object) -> "Match":
         return replace(self, seats=self.seats.setting(seat, replace(self.seats[seat], **changes)))
 
-    def _raised(self) -> "Match":
+    def _next_version(self) -> "Match":
         return replace(self, version=self.version + 1)
 
     # Questions.
@@ -265,15 +308,26 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         return (self.deadline or self.since) + 1000 * self.keep_seconds
 
     @property
+    def no_show(self) -> NoShow:
+        return self.hosting.no_show if self.hosting else "void"
+
+    @property
+    def rematch_id(self) -> str:
+        """It follows from the finished match, so two seats that ask at once get the same rematch."""
+        return digest(f"rematch:{self.id}:{self.since}")
+
+    @property
     def _under_way(self) -> bool:
-        """Until round 1 has both commitments, nobody has shown that they came to play, so nobody can lose."""
+        """Until round 1 has both commitments, the two have not both shown that they came to play."""
         return self.round > 1 or self.locked
 
     @property
     def _standing(self) -> str:
         if self.result:
             return f"finished ({self.result.reason})"
-        return "waiting for seat b" if self.status == "waiting" else f"{self.status} in round {self.round}"
+        if self.status == "waiting":
+            return f"waiting for seat {OTHER[self.offered_by or 'a']}"
+        return f"{self.status} in round {self.round}"
 
     def _has_acted(self, seat: Seat) -> bool:
         return bool(self.seats[seat].reveal if self.locked else self.seats[seat].commitment)
@@ -281,8 +335,19 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def _commitment(self, seat: Seat, number: int, moment: Moment) -> str | None:
         if number == self.round:
             return self.seats[seat].commitment
+        play = self._past_play(seat, number, moment)
+        return play.commitment if play else None
+
+    def _held_move(self, seat: Seat, number: int, moment: Moment) -> str | None:
+        if number == self.round:
+            reveal = self.seats[seat].reveal
+            return reveal.move if reveal and self.seats[seat].held else None
+        play = self._past_play(seat, number, moment)
+        return play.move if play and play.held else None
+
+    def _past_play(self, seat: Seat, number: int, moment: Moment) -> Play | None:
         past = self.last_round if self.last_round and self.last_round.round == number else moment.past
-        return past[seat].commitment if past else None
+        return past[seat] if past else None
 
     def _require(self, status: Status, number: int) -> None:
         if not self.is_in(status, number):

@@ -17,7 +17,7 @@ Seconds = Annotated[int, Meta(ge=1, le=7 * DAY)]
 RoundCount = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
 
 Status = Literal["waiting", "committing", "revealing", "finished"]
-REASONS = ("score", "timeout", "resigned", "round-limit", "expired", "cancelled")
+REASONS = ("score", "timeout", "resigned", "round-limit", "expired", "cancelled", "walkover", "aborted")
 
 
 class Result(Struct, frozen=True, gc=False):
@@ -27,11 +27,12 @@ class Result(Struct, frozen=True, gc=False):
     reason: Annotated[str, Meta(description=f"So far: {listed(REASONS, 'or')}.")]
 
 
-class Terms(Struct, frozen=True, gc=False):
+class Terms(Struct, frozen=True, gc=False, omit_defaults=True):
     best_of: int
     turn_seconds: int
     start_seconds: int
     max_rounds: int
+    rounds: int | None = None
 
     @classmethod
     def agreed(
@@ -40,13 +41,20 @@ class Terms(Struct, frozen=True, gc=False):
         turn_seconds: int | None = None,
         start_seconds: int | None = None,
         max_rounds: int | None = None,
+        rounds: int | None = None,
     ) -> "Terms":
+        turn_seconds, start_seconds = turn_seconds or 60, start_seconds or DAY
+        if rounds:
+            if best_of or max_rounds:
+                raise InvalidTerms("With rounds, leave out best_of and max_rounds", "rounds")
+            # Nobody can win a majority of so many, so a client that knows nothing of `rounds` finds the same result.
+            return cls(2 * rounds + 1, turn_seconds, start_seconds, rounds, rounds)
         best_of = best_of or 3
         if best_of % 2 == 0:
             raise InvalidTerms(f"best_of must be odd, and {best_of} is not", "best_of")
         if max_rounds and max_rounds < best_of:
             raise InvalidTerms(f"max_rounds must be at least best_of, which is {best_of}", "max_rounds")
-        return cls(best_of, turn_seconds or 60, start_seconds or DAY, max_rounds or max(100, 5 * best_of))
+        return cls(best_of, turn_seconds, start_seconds, max_rounds or max(100, 5 * best_of))
 
     def result(self, rounds: int, a: int, b: int) -> Result | None:
         """The result, if these scores after this many rounds end the match."""

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rpsls.match.commitment import Commitment, Salt
+from rpsls.match.rounds import Round
 from rpsls.match.seats import BySeat
-from rpsls.match.state import Round
 from rpsls.match.terms import MAX_ROUNDS, RoundCount, Status
 from rpsls.match.view import MatchView, Time
 from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MIN_MOVES, MoveDraft, RuleDraft, RuleSet, RuleSetDraft

@@ -5,8 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from rpsls.match.seats import BySeat
-from rpsls.match.state import Match, Player, Round
+from rpsls.match.hosting import NoShow
+from rpsls.match.occupants import Occupant
+from rpsls.match.rounds import Round
+from rpsls.match.seats import BySeat, Seat
+from rpsls.match.state import Match
 from rpsls.match.terms import Result, Status
 
 Time = Annotated[datetime, Meta(tz=True)]
@@ -21,16 +24,18 @@ class SeatView(Struct, frozen=True, gc=False):
     committed: bool
     revealed: bool
     commitment: str | None
+    player: Annotated[str, Meta(description="The host's id for this player.")] | None = None
 
     @classmethod
-    def of(cls, player: Player, locked: bool) -> "SeatView":
+    def of(cls, occupant: Occupant, locked: bool) -> "SeatView":
         return cls(
-            name=player.name,
-            joined=player.token_digest is not None,
-            score=player.score,
-            committed=player.commitment is not None,
-            revealed=player.reveal is not None,
-            commitment=player.commitment if locked else None,
+            name=occupant.name,
+            joined=occupant.joined,
+            score=occupant.score,
+            committed=occupant.commitment is not None,
+            revealed=locked and occupant.reveal is not None,
+            commitment=occupant.commitment if locked else None,
+            player=occupant.player,
         )
 
 
@@ -58,10 +63,18 @@ class MatchView(Struct, frozen=True, gc=False):
     seats: Seats
     last_round: Round | None
     result: Result | None
+    # A client may be reading an older server, or a seat that it saved from one, so these have defaults.
+    rounds: Annotated[int, Meta(description="How many rounds are played, if that is fixed.")] | None = None
+    rematch_of: Annotated[str, Meta(description="The id of the match that this is a rematch of.")] | None = None
+    offered_by: Annotated[Seat, Meta(description="The seat that offered this rematch.")] | None = None
+    host: Annotated[str, Meta(description="The id of the host that runs this match.")] | None = None
+    no_show: Annotated[NoShow, Meta(description="Whether a seat that never comes to play loses.")] = "void"
+    metadata: Annotated[dict[str, str], Meta(description="The host's notes on this match.")] = {}
+    tournament: Annotated[str, Meta(description="The id of the tournament that this is part of.")] | None = None
 
     @classmethod
     def of(cls, match: Match, now: int) -> "MatchView":
-        locked = match.locked
+        locked, hosting = match.locked, match.hosting
         return cls(
             id=match.id,
             rule_set_id=match.rule_set_id,
@@ -80,6 +93,13 @@ class MatchView(Struct, frozen=True, gc=False):
             seats=Seats(SeatView.of(match.seats.a, locked), SeatView.of(match.seats.b, locked)),
             last_round=match.last_round,
             result=match.result,
+            rounds=match.terms.rounds,
+            rematch_of=match.rematch_of,
+            offered_by=match.offered_by,
+            host=hosting.host if hosting else None,
+            no_show=match.no_show,
+            metadata=dict(hosting.metadata) if hosting else {},
+            tournament=hosting.tournament if hosting else None,
         )
 
 

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 
 from rpsls.problems import Problem
 from rpsls.rules.document import Move
+from rpsls.text import MAX_NAME
 
 
 class UnknownMove(Problem):
@@ -50,6 +51,9 @@ class Roster:
         return position
 
     def explain_unknown(self, name: str) -> str:
-        nearest = process.extractOne(fold(name), self._positions.keys(), scorer=fuzz.ratio)
+        # Folding can make a name 18 times as long, and comparing takes the square of that.
+        nearest = process.extractOne(
+            fold(name), self._positions.keys(), scorer=fuzz.ratio, processor=lambda text: text[:MAX_NAME]
+        )
         hint = f'; the nearest is "{self.names[self._positions[nearest[0]]]}"' if nearest else ""
         return f'"{name}" is not a move{hint}'

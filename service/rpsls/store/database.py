@@ -6,9 +6,9 @@ from typing import Any
 
 from redis.exceptions import AskError, MovedError, NoScriptError, OutOfMemoryError, RedisError, ResponseError
 
-from rpsls.problems import TryLater
 from rpsls.settings import Settings
-from rpsls.store.line import Command, Line, StoreUnavailable
+from rpsls.store.errors import StoreFull, StoreUnavailable
+from rpsls.store.pipeline import Command, Pipeline
 from rpsls.store.scripts import Script
 from rpsls.store.topology import Address, topology
 
@@ -19,38 +19,29 @@ MAX_ATTEMPTS = 4
 log = logging.getLogger(__name__)
 
 
-class StoreFull(TryLater):
-    """Redis is out of memory."""
-
-    code = "store-full"
-
-    def __init__(self, detail: str = "The server has no room for this just now", retry_after: int = 30) -> None:
-        super().__init__(detail, retry_after)
-
-
 class Database:
     def __init__(self, settings: Settings) -> None:
         self.topology = topology(settings)
         self._min_replicas = settings.min_replicas
-        self._lines: dict[Address, Line] = {}
+        self._pipelines: dict[Address, Pipeline] = {}
         self._complaints: set[str] = set()
 
     async def run(self, script: Script, keys: tuple[str, ...], *args: str | bytes | int) -> Any:
         if self._min_replicas:
             # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
             script = script.with_barrier
-        line, asking = self._line(self.topology.owner(keys[0])), False
+        pipeline, asking = self._pipeline(self.topology.owner(keys[0])), False
         command: Command = ("EVALSHA", script.sha, len(keys), *keys, *args)
         # Only a command that Redis says it did not run is sent again.
         for _ in range(MAX_ATTEMPTS):
             try:
                 if asking:
-                    return (await asyncio.gather(line.send(("ASKING",)), line.send(command)))[1]
-                return await line.send(command)
+                    return (await asyncio.gather(pipeline.send(("ASKING",)), pipeline.send(command)))[1]
+                return await pipeline.send(command)
             except NoScriptError:
                 command = ("EVAL", script.source, *command[2:])
             except AskError as redirect:
-                line, asking = self._line(redirect.node_addr), not isinstance(redirect, MovedError)
+                pipeline, asking = self._pipeline(redirect.node_addr), not isinstance(redirect, MovedError)
             except OutOfMemoryError:
                 raise StoreFull from None
             except ResponseError as error:
@@ -70,13 +61,13 @@ class Database:
             await self.survey()
 
     async def close(self) -> None:
-        for line in self._lines.values():
-            await line.close()
+        for pipeline in self._pipelines.values():
+            await pipeline.close()
 
-    def _line(self, address: Address) -> Line:
-        if address not in self._lines:
-            self._lines[address] = Line(self.topology.connection(address), self._min_replicas)
-        return self._lines[address]
+    def _pipeline(self, address: Address) -> Pipeline:
+        if address not in self._pipelines:
+            self._pipelines[address] = Pipeline(self.topology.connection(address), self._min_replicas)
+        return self._pipelines[address]
 
     def _complain(self, message: str) -> None:
         """Log a fault once a minute, and not for every request that meets it."""

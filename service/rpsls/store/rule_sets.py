@@ -1,39 +1,32 @@
-"""Presets and stored rule sets. They never change, so each process keeps those that it has used."""
+"""Stored rule sets, and the odds that bots play them by.
 
-from cachetools import LRUCache
+An entry is in the library for good, or else on lease for as long as a match needs it. Entries can be megabytes long,
+so they travel in parts, one at a time, and moves pass between them.
+"""
+
+from asyncio import Lock
+from collections.abc import Sequence
+from secrets import token_hex
+from typing import Literal
+
 from msgspec import Struct, json
 
-from rpsls.match.bots import Odds
-from rpsls.problems import Problem
-from rpsls.rules import presets
 from rpsls.rules.document import RuleSet
-from rpsls.rules.game import Game
 from rpsls.store.database import Database
+from rpsls.store.errors import StoreUnavailable
+from rpsls.store.records import RecordReader
 from rpsls.store.scripts import Script, key
-from rpsls.text import listed
 
 FORMAT = 1
-# In pairs of moves: about 100 MB, which is eight of the largest games or thousands of ordinary ones.
-CACHE_SIZE = 550_000
-ID_LENGTH = 64
+PART = 128 << 10
+NO_QUOTA = 2**53
 
-GET = Script("library_get", when_full=True)
-PUT = Script("library_put", when_full=False)
+GET = Script("rule_set_get", when_full=True)
+PUT = Script("rule_set_put", when_full=False)
+RENEW = Script("rule_set_renew", when_full=True)
 LIBRARY = (key("rule-sets", "all"),)
 
-
-class UnknownRuleSet(Problem):
-    """No preset or stored rule set has this name or id."""
-
-    status = 404
-    code = "unknown-rule-set"
-
-
-class QuotaExceeded(Problem):
-    """The server has no room for more rule sets."""
-
-    status = 409
-    code = "quota-exceeded"
+Tenure = Literal["permanent", "leased"]
 
 
 class _StoredRuleSet(Struct):
@@ -43,43 +36,69 @@ class _StoredRuleSet(Struct):
 
 class _StoredOdds(Struct):
     format: int
-    odds: Odds
+    odds: Sequence[int]
 
 
-class RuleSets:
-    def __init__(self, database: Database, quota_mb: int) -> None:
+_rule_sets = RecordReader(_StoredRuleSet, FORMAT, "rule set")
+_odds = RecordReader(_StoredOdds, FORMAT, "bot's strategy")
+
+
+def encode_rule_set(rule_set: RuleSet) -> bytes:
+    return json.encode(_StoredRuleSet(FORMAT, rule_set))
+
+
+class RuleSetStore:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._quota_mb = quota_mb
-        self._games: LRUCache[str, Game] = LRUCache(CACHE_SIZE, lambda game: 50 + len(game.names) ** 2)
-        self._odds: LRUCache[str, Odds] = LRUCache(CACHE_SIZE, lambda odds: 50 + len(odds) ** 2)
+        self._large_part = Lock()
 
-    async def get(self, name_or_id: str) -> Game:
-        if game := presets.find(name_or_id) or self._games.get(name_or_id):
-            return game
-        if len(name_or_id) == ID_LENGTH and (record := await self._database.run(GET, LIBRARY, name_or_id)):
-            game = self._games[name_or_id] = Game(json.decode(record, type=_StoredRuleSet).rule_set)
-            game.id = name_or_id
-            return game
-        detail = f"That is neither a stored rule set's id nor one of the presets {listed(presets.NAMES)}"
-        raise UnknownRuleSet(detail, "rule_set_id")
+    async def tenure(self, rule_set_id: str) -> Tenure | None:
+        """How Redis holds this rule set, if it does."""
+        leased, size, _ = await self._database.run(GET, LIBRARY, rule_set_id, 0, 0)
+        return None if not size else "leased" if leased else "permanent"
 
-    async def put(self, game: Game) -> bool:
-        """Whether the rule set is new."""
-        return not presets.find(game.id) and await self._put(game.id, _StoredRuleSet(FORMAT, game.rule_set))
+    async def get(self, rule_set_id: str) -> RuleSet | None:
+        record = await self._get(rule_set_id)
+        return _rule_sets.read(record).rule_set if record else None
 
-    async def odds(self, game: Game) -> Odds | None:
-        """Optimal play for a bot. It is stored, so that no move of a match ever waits for a solver."""
-        if game.balanced:
-            return [1] * len(game.names)
-        if game.id not in self._odds and (record := await self._database.run(GET, LIBRARY, f"odds:{game.id}")):
-            self._odds[game.id] = json.decode(record, type=_StoredOdds).odds
-        return self._odds.get(game.id)
+    async def put(self, rule_set_id: str, record: bytes, quota: int) -> Literal["added", "known", "over"]:
+        answer = await self._put(rule_set_id, record, quota, 0)
+        return "added" if answer == b"added" else "known" if answer == b"known" else "over"
 
-    async def put_odds(self, game: Game, odds: Odds) -> None:
-        await self._put(f"odds:{game.id}", _StoredOdds(FORMAT, odds))
+    async def lease(self, rule_set_id: str, record: bytes, seconds: int) -> None:
+        await self._put(rule_set_id, record, NO_QUOTA, seconds)
 
-    async def _put(self, field: str, record: Struct) -> bool:
-        answer: bytes = await self._database.run(PUT, LIBRARY, field, json.encode(record), self._quota_mb << 20)
-        if answer == b"over":
-            raise QuotaExceeded(f"Stored rule sets may fill {self._quota_mb} MiB, and this one does not fit")
-        return answer == b"added"
+    async def renew(self, rule_set_id: str, until: int) -> None:
+        await self._database.run(RENEW, LIBRARY, until, rule_set_id, f"odds:{rule_set_id}")
+
+    async def has_odds(self, rule_set_id: str, *, leased: bool) -> bool:
+        return await self.tenure(f"odds:{rule_set_id}") in (("leased", "permanent") if leased else ("permanent",))
+
+    async def odds(self, rule_set_id: str) -> Sequence[int] | None:
+        record = await self._get(f"odds:{rule_set_id}")
+        return _odds.read(record).odds if record else None
+
+    async def put_odds(self, rule_set_id: str, odds: Sequence[int], lease_seconds: int = 0) -> None:
+        """The quota does not refuse odds, since a rule set that it let in must be playable."""
+        await self._put(f"odds:{rule_set_id}", json.encode(_StoredOdds(FORMAT, odds)), NO_QUOTA, lease_seconds)
+
+    async def _get(self, field: str) -> bytes | None:
+        # The first part is small, so that it need not wait for its turn.
+        _, size, first = await self._database.run(GET, LIBRARY, field, 0, PART // 8)
+        record = bytearray(first)
+        while len(record) < size:
+            async with self._large_part:
+                _, size, part = await self._database.run(GET, LIBRARY, field, len(record), PART)
+            record += part
+        return bytes(record) if size else None
+
+    async def _put(self, field: str, record: bytes, quota: int, lease_seconds: int) -> bytes:
+        upload, start, answer = token_hex(8), 0, b"more"
+        while answer == b"more":
+            args = field, upload, start, record[start : start + PART], len(record), quota, 1000 * lease_seconds
+            async with self._large_part:
+                answer = await self._database.run(PUT, LIBRARY, *args)
+            start += PART
+        if answer == b"lost":
+            raise StoreUnavailable("Redis lost part of the rule set")
+        return answer

@@ -2,9 +2,10 @@
 
 from time import monotonic
 
-from msgspec import Struct, field
+from msgspec import Struct, field, json
 
-from rpsls.match.state import Match, Round
+from rpsls.match.rounds import Round
+from rpsls.match.state import Match
 from rpsls.match.view import MatchView
 
 
@@ -14,6 +15,11 @@ class Snapshot(Struct, frozen=True, gc=False):
     time: int
     past: Round | None = None
     heard: float = field(default_factory=monotonic)
+
+    @classmethod
+    def of(cls, match: Match, now: int) -> "Snapshot":
+        """A match that is about to be saved."""
+        return cls(match, json.encode(match), now)
 
     def now(self) -> int:
         """Redis's time, reckoned from when this was heard."""

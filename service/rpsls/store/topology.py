@@ -6,13 +6,15 @@ from itertools import count
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis.asyncio.connection import AbstractConnection, Connection, parse_url
+from redis.asyncio import Redis
+from redis.asyncio.connection import AbstractConnection, Connection, ConnectionPool, parse_url
 from redis.crc import key_slot
 from redis.exceptions import ResponseError
 
 from rpsls.problems import Malformed
 from rpsls.settings import Settings, split
-from rpsls.store.line import TIMEOUT, StoreUnavailable
+from rpsls.store.errors import StoreUnavailable
+from rpsls.store.pipeline import TIMEOUT
 from rpsls.store.scripts import key
 
 Address = tuple[str, int]
@@ -38,15 +40,20 @@ class Standalone:
         """Set while the primaries fail, which may mean that they are primaries no longer."""
 
     def connection(self, address: Address, **overrides: object) -> AbstractConnection:
-        place = {} if "path" in self._options else {"host": address[0], "port": address[1]}
-        connection: AbstractConnection = self._connection_class(**self._options | place | overrides)
+        connection: AbstractConnection = self._connection_class(**self._options_for(address) | overrides)
         return connection
+
+    def client(self, address: Address) -> Redis:
+        return Redis.from_pool(ConnectionPool(connection_class=self._connection_class, **self._options_for(address)))
 
     def owner(self, name: str) -> Address:
         return self._address
 
     async def survey(self) -> None:
         """Learn of any change of primaries."""
+
+    def _options_for(self, address: Address) -> dict[str, Any]:
+        return self._options if "path" in self._options else self._options | {"host": address[0], "port": address[1]}
 
 
 class _Guided(Standalone):

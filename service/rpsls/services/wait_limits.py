@@ -19,7 +19,7 @@ class TooManyWatchers(TryLater):
     code = "too-many-watchers"
 
 
-class Watchers:
+class WaitLimits:
     def __init__(self, settings: Settings) -> None:
         self._in_all = settings.max_watchers
         self._per_client = settings.watchers_per_client if settings.rate_limit == "on" else settings.max_watchers
@@ -27,7 +27,7 @@ class Watchers:
 
     @contextmanager
     def place(self, client: str, seat: tuple[str, str] | None) -> Iterator[None]:
-        """Past its own places, a seat takes a spectator's."""
+        """A seat has four reserved waits; more count against the spectators' limit."""
         seated = seat and self._open[seat] < PER_SEAT
         caps = {seat: PER_SEAT} if seated else {None: self._in_all, client: self._per_client}
         for holder, cap in caps.items():

@@ -2,34 +2,39 @@
 
 import asyncio
 import logging
+from collections import deque
 from time import monotonic
 
 from rpsls import metrics
 from rpsls.match.state import Outage
 from rpsls.problems import TryLater
-from rpsls.store.database import Database, StoreFull
+from rpsls.store.database import Database
+from rpsls.store.errors import StoreFull
 from rpsls.store.scripts import Script, key
 
 BEAT_SECONDS = 0.25
 # Three missed beats. A shorter silence cannot be told from a busy moment.
 SILENCE_MS = 1000
+# On a slow link beats are further apart. Each takes two round trips, and may wait for two more of other commands.
+ROUND_TRIPS_PER_BEAT = 4
 MAX_OUTAGES = 1000
 # Matches under way may write past Redis's `maxmemory`, up to this multiple of it.
 OVERDRAFT = 1.25
 
 PROBE = Script("probe", when_full=True)
-PULSE = Script("pulse", when_full=True)
+BEAT = Script("clock", "heartbeat", when_full=True)
 KEYS = (key("pulse", "service"), key("outages", "service"))
 
 log = logging.getLogger(__name__)
 
 
-class Pulse:
+class Heartbeat:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._beating: asyncio.Task[None] | None = None
         self._warned: set[str] = set()
         self._time, self._heard = 0, 0.0
+        self._round_trips: deque[float] = deque(maxlen=8)
         self.outages: list[Outage] = []
         self.overdrawn = False
 
@@ -63,8 +68,10 @@ class Pulse:
             await asyncio.sleep(BEAT_SECONDS)
 
     async def _beat(self) -> None:
+        started = monotonic()
         probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.landmarks)
         reports = [report for report in await asyncio.gather(*probes) if report]
+        self._round_trips.append(monotonic() - started)
         self.overdrawn = any(0 < OVERDRAFT * int(limit) < int(used) for used, limit, _, _ in reports)
         for _, limit, policy, persists in reports:
             if int(limit) and policy != b"noeviction":
@@ -74,7 +81,9 @@ class Pulse:
         if self.overdrawn:
             raise StoreFull
         known_until = self.outages[-1][1] if self.outages else 0
-        self._time, news = await self._database.run(PULSE, KEYS, SILENCE_MS, known_until, MAX_OUTAGES)
+        # The quickest of the recent round trips measures the link, and not a passing stall.
+        silence = SILENCE_MS + int(1000 * ROUND_TRIPS_PER_BEAT * min(self._round_trips))
+        self._time, news = await self._database.run(BEAT, KEYS, silence, known_until, MAX_OUTAGES)
         self._heard = monotonic()
         self.outages += [(int(start), int(end)) for start, end in map(bytes.split, news)]
         del self.outages[:-MAX_OUTAGES]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rpsls.match.adaptive import choose, remember
+from rpsls.bots.adaptive import choose, remember
 from rpsls.rules.document import UNIT, circle
 from rpsls.rules.presets import preset
 

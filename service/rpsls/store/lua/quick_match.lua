@@ -8,14 +8,11 @@ redis.call('ZREM', pool, gone)
 local given = redis.call('GET', ticket)
 if seated == '1' or (given and given ~= gone) then return given end
 
-local time = redis.call('TIME')
-local now = time[1] * 1e6 + time[2]
-local oldest = redis.call('ZRANGE', pool, 0, now, 'BYSCORE', 'LIMIT', 0, 1)[1]
-if oldest then
-  -- It is set aside for five seconds and not removed, in case this server dies before it joins.
-  redis.call('ZADD', pool, now + 5e6, oldest)
-else
-  redis.call('ZADD', pool, now, own)
+-- A match stays in the pool until it is known to be gone, since this server may die before its applicant joins.
+local oldest = redis.call('ZRANGE', pool, 0, 0)[1]
+if not oldest then
+  local time = redis.call('TIME')
+  redis.call('ZADD', pool, time[1] * 1e6 + time[2], own)
   redis.call('PEXPIRE', pool, keep_ms)
 end
 redis.call('SET', ticket, oldest or own, 'PX', keep_ms)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from rpsls.match.forecasts import Forecast, forecasts
+from rpsls.bots.forecasts import Forecast, forecasts
 from rpsls.rules.document import Margins
 
 # Only this many of a forecast's moves and of the possible replies are weighed, so a large game costs little more.

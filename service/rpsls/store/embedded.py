@@ -39,7 +39,7 @@ class CannotStart(Exception):
 
 
 @contextmanager
-def private_redis(folder: Path) -> Iterator[str]:
+def embedded_redis(folder: Path) -> Iterator[str]:
     """Run Redis on this folder, start it again if it dies, and stop it at the end. Gives its URL."""
     program = shutil.which("redis-server") or shutil.which("valkey-server")
     if not program:

@@ -3,31 +3,35 @@
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
+from math import lcm
 from random import Random
 
 from msgspec.structs import replace
 
-from rpsls.match import adaptive
+from rpsls.balance.budget import Budget
+from rpsls.balance.equilibrium import optimal_play
+from rpsls.bots import adaptive
 from rpsls.match.commitment import Reveal
-from rpsls.match.state import Bot, Match, Moment, Opponent, Player
+from rpsls.match.occupants import Bot
+from rpsls.match.state import Match, Moment
+from rpsls.rules.document import Margins
 
 Odds = Sequence[int]
 """Each move's share of optimal play, over a common denominator."""
 
-# Not a digest of anything, so no token acts for a bot.
-_NO_TOKEN = "bot"
 
-
-def seat(match: Match, kind: Opponent, moment: Moment) -> Match:
-    return replace(match, bot=Bot(kind)).seating(Player(f"{kind.title()} bot", _NO_TOKEN), moment)
+def optimal_odds(margins: Margins, budget: Budget) -> Odds:
+    shares = optimal_play(margins, budget).probabilities
+    whole = lcm(*(share.denominator for share in shares))
+    return [int(share * whole) for share in shares]
 
 
 def respond(match: Match, moment: Moment, odds: Odds, chance: Random) -> Match:
     """The match after its bot has done whatever is due."""
-    bot, player = match.bot, match.seats.b
-    if bot and bot.choice and match.status == "revealing" and not player.reveal:
-        return match.opening("b", bot.choice, moment)
-    if not bot or match.status != "committing" or player.commitment:
+    bot = match.bot
+    if bot and bot.choice and match.status == "revealing" and not match.seats.b.reveal:
+        match = match.opening("b", bot.choice, moment)
+    if not bot or match.status != "committing" or match.seats.b.commitment:
         return match
 
     game, memory, position = moment.game, bot.memory, None

@@ -12,7 +12,7 @@ from hiredis import pack_command
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
 
-from rpsls.problems import TryLater
+from rpsls.store.errors import StoreUnavailable
 
 # A healthy exchange takes about a millisecond, and a slow disk's sync some hundreds.
 TIMEOUT = 2.0
@@ -23,41 +23,35 @@ Command = tuple[str | bytes | int, ...]
 log = logging.getLogger(__name__)
 
 
-class StoreUnavailable(TryLater):
-    """Redis cannot be used just now. A write may or may not have been saved, and is safe to send again."""
-
-    code = "store-unavailable"
-
-
 class _Unreplicated(TimeoutError):
     pass
 
 
-class Line:
+class Pipeline:
     def __init__(self, connection: AbstractConnection, min_replicas: int) -> None:
         self._connection = connection
         self._min_replicas = min_replicas
         self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
-        self._pump: asyncio.Task[None] | None = None
+        self._sender: asyncio.Task[None] | None = None
         self._fault: Exception | None = None
 
     def send(self, command: Command) -> asyncio.Future[Any]:
         reply = asyncio.get_running_loop().create_future()
         if isinstance(self._fault, TimeoutError):
-            # Nobody waits for a silent Redis. One refused command at a time is still sent, to see whether it is back.
+            # Fail at once while Redis is silent. One command at a time is still sent, to see whether it is back.
             reply.set_exception(_refusal(self._fault))
-            if self._pump:
+            if self._sender:
                 return reply
         self._queue.append((command, reply))
-        self._pump = self._pump or asyncio.create_task(self._drain())
+        self._sender = self._sender or asyncio.create_task(self._send_all())
         return reply
 
     async def close(self) -> None:
-        if self._pump:
-            self._pump.cancel()
+        if self._sender:
+            self._sender.cancel()
         await self._connection.disconnect(nowait=True)
 
-    async def _drain(self) -> None:
+    async def _send_all(self) -> None:
         while self._queue:
             batch, self._queue = self._queue, []
             try:
@@ -76,7 +70,7 @@ class Line:
                     reply.set_exception(answer)
                 else:
                     reply.set_result(answer)
-        self._pump = None
+        self._sender = None
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if self._min_replicas:

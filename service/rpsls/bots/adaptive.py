@@ -10,7 +10,7 @@ from random import Random
 
 from msgspec import Struct, msgpack
 
-from rpsls.match.advisers import advise
+from rpsls.bots.advisers import advise
 from rpsls.rules.document import Margins
 
 # Stored matches hold memories, so a change to their layout or to the list of advisers needs a new format.

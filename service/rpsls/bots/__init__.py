@@ -1,0 +1,1 @@
+"""The opponents that the service can seat."""

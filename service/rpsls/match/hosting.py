@@ -1,0 +1,24 @@
+"""What a host, which runs matches for others, adds to a match."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+NoShow = Literal["forfeit", "void"]
+MatchEvent = Literal["match.started", "round.finished", "match.finished"]
+
+
+class Hosting(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
+    host: str
+    """The host's public id."""
+    metadata: tuple[tuple[str, str], ...] = ()
+    no_show: NoShow = "forfeit"
+    rematch: bool = False
+    notify: tuple[MatchEvent, ...] = ("match.finished",)
+    webhook: str | None = None
+    """It may hold a secret, so it is never shown or logged."""
+    tournament: str | None = None
+    created: int = 0
+    """Orders the host's matches, and tells this one from an expired one that had the same id."""
+    tokens_of: str | None = None
+    """In a rematch, the id of the first match, from which the tokens derive."""

@@ -1,0 +1,1 @@
+"""What can be done with the service, with no HTTP in it."""

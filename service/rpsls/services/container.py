@@ -1,0 +1,68 @@
+"""The services of one server process, and how they start and stop."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from rpsls.services.access import Access
+from rpsls.services.bots import Bots
+from rpsls.services.health import Health
+from rpsls.services.lobby import Lobby
+from rpsls.services.long_poll import Topics
+from rpsls.services.matches import Matches
+from rpsls.services.play import Gameplay
+from rpsls.services.rematches import Rematches
+from rpsls.services.reminders import Reminders
+from rpsls.services.rule_sets import RuleSets
+from rpsls.services.wait_limits import WaitLimits
+from rpsls.services.work import Work
+from rpsls.settings import Settings
+from rpsls.store.database import Database
+from rpsls.store.heartbeat import Heartbeat
+from rpsls.store.host_matches import HostMatches
+from rpsls.store.matches import MatchStore
+from rpsls.store.rule_sets import RuleSetStore
+from rpsls.store.schedules import Schedule
+from rpsls.store.subscriptions import Subscriptions
+
+
+class Services:
+    def __init__(self, settings: Settings) -> None:
+        database = self._database = Database(settings)
+        heartbeat = self._heartbeat = Heartbeat(database)
+        subscriptions = self._subscriptions = Subscriptions(database)
+        rule_set_store, host_matches = RuleSetStore(database), HostMatches(database)
+        wait_limits = WaitLimits(settings)
+        topics = Topics(subscriptions, wait_limits)
+
+        self.settings = settings
+        self.health = Health(heartbeat)
+        self.access = Access(settings, database)
+        self.work = Work(settings)
+        self.rule_sets = RuleSets(settings, rule_set_store, self.access, self.work)
+
+        bots = Bots(rule_set_store, self.rule_sets, self.work)
+        self.reminders = Reminders(Schedule(database, "deadlines"), host_matches)
+        match_store = MatchStore(database, subscriptions)
+        self.matches = Matches(match_store, heartbeat, subscriptions, self.rule_sets, bots, self.reminders)
+        self.lobby = Lobby(settings, database, self.access, self.rule_sets, bots, self.matches)
+        self.play = Gameplay(self.matches, self.rule_sets, subscriptions, wait_limits)
+        self.rematches = Rematches(self.access, self.matches, topics)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        await self._database.survey()
+        try:
+            async with self.health.supervising(
+                discovery=self._database.keep_surveying,
+                heartbeat=self._heartbeat.keep_beating,
+                subscriptions=self._subscriptions.keep_receiving,
+            ):
+                yield
+        finally:
+            await self._database.close()
+            self.work.close()
+
+    def drain(self) -> None:
+        """End every wait, since the server is stopping."""
+        self._subscriptions.drain()
+        self.work.drain()

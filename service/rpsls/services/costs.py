@@ -1,0 +1,109 @@
+"""Estimates of how long work takes, in microseconds of one core. `Work` decides from them what is heavy.
+
+They were measured on games of 5 to 101 moves, and need only be right within a factor of two or three.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
+from math import inf
+from unicodedata import is_normalized
+
+from rpsls.match.transcript import ClaimedTranscript
+from rpsls.rules.document import RuleSet, RuleSetDraft
+
+HEAVY = 10_000
+"""Work that takes longer than this goes to a worker process."""
+
+UNKNOWN = inf
+"""For work whose input says little of its cost."""
+
+ENCODING = 1000
+"""A reply that holds a rule set of middling size."""
+
+FREE_BYTES = 1 << 10
+"""Decoding this much costs less than receiving it did."""
+
+AnyRules = RuleSetDraft | RuleSet
+
+
+def decoding(size: int) -> float:
+    return size * HEAVY / (256 << 10)
+
+
+def names(texts: Iterable[str]) -> float:
+    """Finding moves by these names. Unicode can expand one character to eighteen, unless it is normalized already."""
+    return sum(0.5 if is_normalized("NFKC", text) else 6 * len(text) for text in texts)
+
+
+def aliases(rules: AnyRules) -> float:
+    """Indexing the moves under every name that they have."""
+    moves = rules.moves or ()
+    return names(chain.from_iterable([m] if isinstance(m, str) else [m.name, *(m.aliases or ())] for m in moves))
+
+
+def review(rules: AnyRules) -> float:
+    return _by_pair(rules, 6)
+
+
+def export(rules: AnyRules) -> float:
+    return _by_pair(rules, 11)
+
+
+def report(rules: AnyRules) -> float:
+    return _by_pair(rules, 30)
+
+
+def picture(rules: AnyRules, *, plain: bool) -> float:
+    """One that is not plain shows a repair."""
+    return _by_pair(rules, 11 if plain else 90)
+
+
+def batch(rounds: int, spellings: Iterable[str]) -> float:
+    return 0.2 * rounds + names(spellings)
+
+
+def comparison(moves: int) -> float:
+    return 10 * _pairs(moves)
+
+
+def strategy(moves: int, best_of: int) -> float:
+    """A long match's exact chance has thousands of digits."""
+    return moves * (75 + moves / 2 + best_of**2 / 100)
+
+
+def equilibrium(moves: int) -> float:
+    return 12 * _pairs(moves)
+
+
+def construction(moves: int) -> float:
+    return 5 * _pairs(moves)
+
+
+def listing(moves: int) -> float:
+    """Spelling out one game whose margins are known."""
+    return 20 + _pairs(moves)
+
+
+def census(size: int) -> float:
+    return 2**size
+
+
+def verification(transcript: ClaimedTranscript) -> float:
+    if (rounds := 15 * len(transcript.rounds)) > HEAVY:
+        return rounds
+    plays = chain.from_iterable((each.a, each.b) for each in transcript.rounds)
+    return rounds + names(play.move_as_sent for play in plays) + review(transcript.rule_set)
+
+
+def _pairs(moves: int) -> int:
+    return moves * (moves - 1) // 2
+
+
+def _by_pair(rules: AnyRules, each: float) -> float:
+    """Work that reviews the rules, and then takes `each` for a pair of moves."""
+    ties = rules.ties or ()
+    if (stated := each * (len(rules.rules) + len(ties))) > HEAVY:
+        return stated  # Looking closer would be heavy work itself.
+    mentions = [*chain.from_iterable((rule.winner, rule.loser) for rule in rules.rules), *chain.from_iterable(ties)]
+    moves = max(len(rules.moves or ()), len(set(mentions)))
+    return max(stated, each * _pairs(moves)) + aliases(rules) + names(mentions)

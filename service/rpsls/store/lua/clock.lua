@@ -1,0 +1,3 @@
+-- Goes before a script that needs Redis's time, in milliseconds.
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)

@@ -1,0 +1,43 @@
+"""Reading a stored record, which a newer server may have written."""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct, json
+
+from rpsls.store.errors import StoreUnavailable
+
+T = TypeVar("T")
+
+
+class _Header(Struct, gc=False):
+    format: int
+
+
+_decode_header = json.Decoder(_Header).decode
+
+
+class RecordReader(Generic[T]):
+    """Decodes JSON records whose `format` is at most `newest`. Any other is refused, and so is left alone."""
+
+    def __init__(self, kind: type[T], newest: int, noun: str) -> None:
+        self._decode = json.Decoder(kind).decode
+        self._newest, self._refusal = newest, f"A newer server wrote this {noun}"
+
+    def read(self, record: bytes) -> T:
+        if _decode_header(record).format > self._newest:
+            raise StoreUnavailable(self._refusal)
+        return self._decode(record)
+
+    def read_whole(self, record: bytes) -> T:
+        """For a record that will be rewritten, which would drop any field that this server does not know."""
+        value = self.read(record)
+        known = json.encode(value)
+        if known != record and _has_more(json.decode(record), json.decode(known)):
+            raise StoreUnavailable(self._refusal)
+        return value
+
+
+def _has_more(stored: object, known: object) -> bool:
+    if isinstance(stored, dict) and isinstance(known, dict):
+        return any(name not in known or _has_more(value, known[name]) for name, value in stored.items())
+    return isinstance(stored, list) and isinstance(known, list) and any(map(_has_more, stored, known))
