@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 
-from rpsls.api.connections import Connection
+from rpsls.api.connection import Connection
 from tests.players import Table
 from tests.processes import eventually, free_port
 from tests.wire import Wire, measure

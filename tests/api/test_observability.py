@@ -7,7 +7,7 @@ from secrets import token_hex
 import httpx
 import pytest
 
-from rpsls.api.routes import ROUTES
+from tests.api.operations import OPERATIONS
 from tests.players import Player, Table, ok, refusal
 from tests.processes import Redis, Server, eventually
 from tests.wire import Wire, measure, samples
@@ -129,7 +129,7 @@ def test_no_request_can_add_a_label(server):
 
     assert wander() == wander()
     operations = {sample.labels["operation"] for sample in samples(server) if sample.name == REQUESTS}
-    assert operations <= {"unknown", *(route.name for route in ROUTES)}
+    assert operations <= {"unknown", *(route.name for route in OPERATIONS)}
 
 
 @pytest.mark.slow

@@ -7,6 +7,8 @@ FLOORS = {"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties
 CEILINGS = {"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"}
 # Any keyword that is in none of these sets must stay exactly as it was.
 UNDERSTOOD = NOTES | FLOORS | CEILINGS | {"type", "enum", "items", "properties", "required", "additionalProperties"}
+# These guide generators, and allow nothing more or less.
+IMPLIED = [("additionalProperties", True), ("format", "int64"), ("format", "double")]
 
 
 def breaks(old, new):
@@ -110,6 +112,7 @@ class Flow:
 
 def _forms(schema, document):
     """The alternatives that a schema allows, each with no reference or union at its top."""
+    schema = {keyword: value for keyword, value in schema.items() if (keyword, value) not in IMPLIED}
     rest = {keyword: value for keyword, value in schema.items() if keyword not in ("$ref", "anyOf")}
     if "$ref" in schema:
         return _forms(document["components"]["schemas"][schema["$ref"].rpartition("/")[2]] | rest, document)

@@ -13,10 +13,10 @@ from prometheus_client.metrics import MetricWrapperBase
 import rpsls
 import rpsls.client
 from rpsls import metrics
-from rpsls.api.routes import ROUTES
 from rpsls.cli import main
 from rpsls.rules import presets
 from rpsls.settings import Settings, variable
+from tests.api.operations import OPERATIONS
 
 
 def names():
@@ -27,9 +27,9 @@ def _service():
     for field in fields(Settings):
         yield f"setting {variable(field.name)}"
         yield from (f"setting {variable(field.name)}={choice}" for choice in get_args(get_args(field.type)[0]))
-    for route in ROUTES:
+    for route in OPERATIONS:
         yield f"route {route.method} {route.path}"
-        yield from (f"problem {problem.status} {problem.code}" for problem in route.about.raises)
+        yield from (f"problem {problem.status} {problem.code}" for problem in route.problems)
     yield from (f"preset {name} {presets.preset(name).id}" for name in presets.NAMES)
     for _, metric in getmembers(metrics, lambda found: isinstance(found, MetricWrapperBase)):
         yield from (f"metric {family.name} {family.type}" for family in metric.describe())

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from rpsls.api.openapi import document
-from rpsls.api.routes import ROUTES
+from rpsls.api.openapi.document import document
+from tests.api.operations import ROUTES
 from tests.contract.names import names
 from tests.contract.records import copy_of
 from tests.players import Player, ok

@@ -5,8 +5,8 @@ from importlib.metadata import version
 
 import pytest
 
-from rpsls.api.openapi import document
-from rpsls.api.routes import ROUTES
+from rpsls.api.openapi.document import document
+from tests.api.operations import ROUTES
 from tests.contract.breaks import breaks
 from tests.contract.names import names
 from tests.contract.records import restore

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import msgspec
 import pytest
 
-from rpsls.api.routes import ROUTES
+from tests.api.operations import OPERATIONS
 from tests.players import Table, ok, refusal
 from tests.processes import RPSLS, Server, eventually
 from tests.wire import Wire, measure
@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("edges")]
 KIB, MIB, WEEK = 2**10, 2**20, 7 * 24 * 3600
 MEMORY_CAP = 512 * MIB
 MALFORMED, TOO_LARGE = (400, "malformed"), (413, "too-large")
-WITH_BODIES = [route for route in ROUTES if route.body]
+WITH_BODIES = [route for route in OPERATIONS if route.body]
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def in_chunks(body):
 @pytest.mark.parametrize("framed", [bytes, in_chunks])
 @pytest.mark.parametrize("route", WITH_BODIES, ids=lambda route: route.name)
 def test_a_body_may_fill_its_limit_and_no_more(api, route, framed):
-    path, example, limit = route.path.format(id="unknown", n=1), route.about.example, route.about.max_body
+    path, example, limit = route.path.format(id="unknown", n=1), route.options.example, route.max_body
     body = example.encode() if route.body is bytes else msgspec.json.encode(example)
     assert limit in (16 * KIB, 8 * MIB)
     padded = body + (b" " * KIB + b"\n") * (limit // KIB)

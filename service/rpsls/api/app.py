@@ -1,57 +1,50 @@
 """The Litestar application."""
 
 import os
-from http import HTTPStatus
-from typing import Any
 
-from litestar import Litestar, Request, Response
+from litestar import Litestar
 from litestar.config.cors import CORSConfig
-from litestar.exceptions import HTTPException
+from litestar.datastructures import State
+from litestar.di import Provide
+from litestar.types import ASGIApp
 
-from rpsls.api.call import Call
-from rpsls.api.endpoints import NotFound, mount
-from rpsls.api.replies import explain
-from rpsls.api.routes import ROUTES
-from rpsls.api.services import Services
-from rpsls.problems import Malformed
+from rpsls.api.access_log import AccessLog
+from rpsls.api.bodies import BodyReader
+from rpsls.api.errors import EXCEPTION_HANDLERS
+from rpsls.api.handlers import ROUTERS
+from rpsls.api.large_replies import LargeReplies
+from rpsls.api.lifespan import lifespan
+from rpsls.api.middleware import CommonMiddleware
+from rpsls.api.request import Request, check_parameters
+from rpsls.api.responses import Response
+from rpsls.services.container import Services
 from rpsls.settings import Settings, split
 
 
-def create_app() -> Litestar:
+def create_app() -> ASGIApp:
     settings = Settings.read(os.environ)
-    services = Services(settings)
-
-    def unrouted(request: Request[Any, Any, Any], error: HTTPException) -> Response[bytes]:
-        malformed = error.status_code == HTTPStatus.BAD_REQUEST
-        problem = Malformed(error.detail) if malformed else NotFound("Nothing is at this path. /docs lists the routes")
-        call, reply = Call(request.scope, request.receive, services), explain(problem)
-        services.journal.record(call, "unknown", reply.status, problem.code)
-        return Response(
-            reply.body, status_code=reply.status, media_type=reply.media_type, headers={"x-request-id": call.id}
-        )
-
+    services, log = Services(settings), AccessLog(logged=settings.access_log == "on")
+    bodies, replies = BodyReader(settings.body_seconds), LargeReplies(settings.body_seconds)
     app = Litestar(
-        mount(ROUTES, services),
-        lifespan=[services.running],
-        exception_handlers={HTTPException: unrouted},
+        ROUTERS,
+        # A handler asks for a service by its name in `Services`.
+        dependencies={name: _provide(service) for name, service in vars(services).items() if name[0] != "_"},
+        state=State({"services": services, "bodies": bodies, "replies": replies}, deep_copy=False),
+        request_class=Request,
+        before_request=check_parameters,
+        response_class=Response,
+        exception_handlers=EXCEPTION_HANDLERS,
         cors_config=CORSConfig(
             allow_origins=split(settings.cors_origins), expose_headers=["Retry-After", "X-Request-ID"], max_age=7200
         ),
+        lifespan=[lifespan],
+        on_shutdown=[log.flush],
+        # Litestar's own document leaves out constraints. `openapi/` writes ours from the same handlers.
         openapi_config=None,
         logging_config=None,
     )
-    _mend_routing(app)
-    _spare_cors(app)
-    return app
+    return CommonMiddleware(app, log)
 
 
-def _mend_routing(app: Litestar) -> None:
-    """Given a method, Litestar 2.25 looks for an ASGI route's path parameters under it, and fails."""
-    find = app.asgi_router.handle_routing
-    app.asgi_router.handle_routing = lambda path, method: find(path=path, method=None)  # type: ignore[assignment]
-
-
-def _spare_cors(app: Litestar) -> None:
-    """The CORS middleware copies every header of every request, only to find that most have no Origin."""
-    cors: Any = app.asgi_handler
-    app.asgi_handler = lambda scope, *io: (cors if b"origin" in dict(scope["headers"]) else cors.app)(scope, *io)
+def _provide(service: object) -> Provide:
+    return Provide(lambda: service, sync_to_thread=False)

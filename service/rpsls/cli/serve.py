@@ -65,7 +65,7 @@ def serve(**flags: str | None) -> None:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(TemporaryDirectory(prefix="rpsls-metrics-"))
         _allow_many_connections()
 
-        from rpsls.api.journal import LOGGING
+        from rpsls.api.access_log import LOGGING
 
         uvicorn.run(
             "rpsls.api.app:create_app",
@@ -73,7 +73,7 @@ def serve(**flags: str | None) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
-            http="rpsls.api.connections:Connection",
+            http="rpsls.api.connection:Connection",
             ws="none",
             lifespan="on",
             log_config=LOGGING,

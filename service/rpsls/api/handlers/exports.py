@@ -1,0 +1,71 @@
+"""A rule set as a file or a picture."""
+
+import re
+from typing import Annotated
+from urllib.parse import quote
+
+from litestar import Router, get, post
+from litestar.di import NamedDependency
+from litestar.params import FromQuery, JSONBody, QueryParameter
+
+from rpsls.api.bodies import LARGE
+from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
+from rpsls.api.handlers.rule_sets import RuleSetId
+from rpsls.api.request import Request
+from rpsls.api.responses import Response
+from rpsls.formats.write import FILES
+from rpsls.services.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain
+from rpsls.store.line import StoreUnavailable
+from rpsls.store.rule_sets import UnknownRuleSet
+
+_MEDIA_TYPES = [*(file.media_type for file in FILES.values()), SVG]
+
+
+@post(
+    "/v1/export",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=FINDING_RULES,
+    media_types=_MEDIA_TYPES,
+    example={"rule_set_id": "rpsls", "format": "markdown"},
+)
+async def export_rules(
+    data: JSONBody[ExportRequest], request: Request, files: NamedDependency[Files]
+) -> Response[bytes]:
+    """Write a rule set as a file or a picture.
+
+    Every format but svg can be imported again, as the same game.
+    """
+    return _download(await files.write(data, request.caller))
+
+
+@get(
+    "/v1/rule-sets/{rule_set_id:str}/export",
+    problems=[UnknownRuleSet, StoreUnavailable, *COMPUTING],
+    media_types=_MEDIA_TYPES,
+)
+async def export_rule_set(
+    rule_set_id: RuleSetId,
+    to: Annotated[ExportFormat, QueryParameter(name="format")],
+    request: Request,
+    files: NamedDependency[Files],
+    plain: FromQuery[Plain] = False,
+) -> Response[bytes]:
+    """Write a preset or a stored rule set as a file or a picture."""
+    return _download(await files.write(ExportRequest(rule_set_id=rule_set_id, format=to, plain=plain), request.caller))
+
+
+def _download(file: Exported) -> Response[bytes]:
+    """Only a name's letters and digits reach the file name, in any script where the client follows RFC 8187."""
+    stem = "-".join(re.findall(r"\w+", file.name or "")).lower() or "rules"
+    fallback = stem if stem.isascii() else "rules"
+    names = f"filename=\"{fallback}{file.suffix}\"; filename*=UTF-8''{quote(stem)}{file.suffix}"
+    headers = {
+        "content-disposition": f"inline; {names}",
+        "content-security-policy": "default-src 'none'",
+        "x-content-type-options": "nosniff",
+    }
+    return Response(file.content, media_type=file.media_type, headers=headers)
+
+
+router = Router("/", tags=["exports"], route_handlers=[export_rules, export_rule_set])

@@ -1,0 +1,34 @@
+"""Reading the files that designers keep their rules in."""
+
+from litestar import Router, post
+from litestar.di import NamedDependency
+from litestar.params import RawBody
+
+from rpsls.api.bodies import LARGE
+from rpsls.api.handlers.problems import COMPUTING
+from rpsls.api.request import Request
+from rpsls.formats.imported import Imported
+from rpsls.formats.read.options import Ambiguous, Options, Unreadable
+from rpsls.rules.review import TooManyMoves
+from rpsls.services.files import Files
+from rpsls.services.work import Encoded
+
+
+@post(
+    "/v1/import",
+    status_code=200,
+    query=Options,
+    problems=(Unreadable, Ambiguous, TooManyMoves, *COMPUTING),
+    request_max_body_size=LARGE,
+    example="Rock crushes Scissors.\nScissors cuts Paper.\nPaper covers Rock.\n",
+)
+async def import_file(body: RawBody, request: Request, files: NamedDependency[Files]) -> Encoded[Imported]:
+    """Read a file of rules, and report on them.
+
+    The body is the file's bytes: CSV, TSV, JSON, YAML, Markdown, sentences or DOT. Mistakes in the rules are findings
+    with their line or cell. Where the file can be read in two ways, the refusal's `field` is the parameter to add.
+    """
+    return await files.read(body, request.query_as(Options), request.caller)
+
+
+router = Router("/", tags=["imports"], route_handlers=[import_file])

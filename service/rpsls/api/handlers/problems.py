@@ -1,0 +1,17 @@
+"""Sets of problems that many handlers list, for the OpenAPI document."""
+
+from rpsls.problems import Problem
+from rpsls.rules.review import InvalidRuleSet, TooManyMoves
+from rpsls.services.access import WrongApiKey
+from rpsls.services.rule_sets import AmbiguousRules
+from rpsls.services.workers import Busy, OverBudget
+from rpsls.store.allowances import RateLimited
+from rpsls.store.database import StoreFull
+from rpsls.store.line import StoreUnavailable
+from rpsls.store.matches import UnknownMatch
+from rpsls.store.rule_sets import UnknownRuleSet
+
+COMPUTING: tuple[type[Problem], ...] = (RateLimited, Busy, OverBudget)
+FINDING_RULES = (AmbiguousRules, UnknownRuleSet, InvalidRuleSet, TooManyMoves, StoreUnavailable, *COMPUTING)
+CREATING = (WrongApiKey, RateLimited, StoreUnavailable, StoreFull)
+READING_MATCH = (UnknownMatch, StoreUnavailable, StoreFull)

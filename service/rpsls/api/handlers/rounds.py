@@ -1,0 +1,62 @@
+"""Deciding rounds outside a match, by a preset, a stored rule set or one sent in full."""
+
+from litestar import Router, asgi, post
+from litestar.di import NamedDependency
+from litestar.exceptions import MethodNotAllowedException
+from litestar.params import JSONBody
+from litestar.types import Receive, Scope, Send
+from msgspec import json
+
+from rpsls.api.bodies import LARGE
+from rpsls.api.handlers.problems import FINDING_RULES
+from rpsls.api.request import Request, check_parameters
+from rpsls.rules import presets
+from rpsls.rules.game import BatchResolution, Resolution
+from rpsls.rules.names import UnknownMove
+from rpsls.services.resolver import BatchRequest, Resolver, ResolveRequest
+
+_ROUNDS = [["lizard", "lizard"], ["spock", "rock"], ["paper", "scissors"], ["rock", "lizard"]]
+
+
+@post(
+    "/v1/resolve",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=[*FINDING_RULES, UnknownMove],
+    example={"a": "spock", "b": "paper"},
+    sample=lambda: presets.preset("rpsls").resolve("spock", "paper"),
+)
+async def resolve(data: JSONBody[ResolveRequest], request: Request, resolver: NamedDependency[Resolver]) -> Resolution:
+    """Decide one round."""
+    return await resolver.resolve(data, request.caller)
+
+
+@post(
+    "/v1/resolve/batch",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=[*FINDING_RULES, UnknownMove],
+    example={"rounds": _ROUNDS},
+    sample=lambda: presets.preset("rpsls").resolve_batch(_ROUNDS),
+)
+async def resolve_batch(
+    data: JSONBody[BatchRequest], request: Request, resolver: NamedDependency[Resolver]
+) -> BatchResolution:
+    """Decide many rounds."""
+    return await resolver.resolve_batch(data, request.caller)
+
+
+@asgi("/v1/resolve", copy_scope=False, serves=resolve)
+async def resolve_directly(scope: Scope, receive: Receive, send: Send) -> None:
+    """The busiest route. Litestar's handling of arguments and replies would take half of its time."""
+    request = Request(scope, receive)
+    if request.method != "POST":
+        raise MethodNotAllowedException(headers={"allow": "POST"})
+    await check_parameters(request)
+    body = json.encode(await resolve.fn(await request.json(), request, request.services.resolver))
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+router = Router("/", tags=["rules"], route_handlers=[resolve_directly, resolve_batch])

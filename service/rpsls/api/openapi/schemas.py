@@ -1,0 +1,67 @@
+"""msgspec's JSON Schemas, which keep every constraint, in a form that stock generators take."""
+
+import re
+from inspect import cleandoc
+from typing import Any
+
+from msgspec import json
+
+Json = dict[str, Any]
+
+MAX_INT32 = 2**31 - 1
+
+# What `text.matching` makes. JSON Schema's patterns have no comments and no \Z.
+_PYTHON_PATTERN = re.compile(r"\(\?#.*?\)(.*)\\Z", re.DOTALL)
+
+
+class Schemas:
+    """Gives the schemas of types, and gathers the components that they refer to."""
+
+    def __init__(self) -> None:
+        self.components: dict[str, Json] = {}
+
+    def of_request(self, kind: Any) -> Json:
+        return self._of(kind, is_reply=False)
+
+    def of_reply(self, kind: Any) -> Json:
+        return self._of(kind, is_reply=True)
+
+    def _of(self, kind: Any, *, is_reply: bool) -> Json:
+        (schema,), components = json.schema_components([kind], ref_template="#/components/schemas/{name}")
+        for name, component in components.items():
+            _adapt(component, is_reply)
+            if self.components.setdefault(name, component) != component:
+                raise TypeError(f"Two types are named {name}, or one with optional fields is a request and a reply")
+        _adapt(schema, is_reply)
+        return schema
+
+
+def _adapt(schema: Json, is_reply: bool) -> None:
+    # openapi-typescript makes a field with a default required.
+    if "default" in schema and (default := schema.pop("default")) is not None and not is_reply:
+        schema["description"] = f"{schema.get('description', '')} Default: {json.encode(default).decode()}.".strip()
+    if "description" in schema:
+        # Python 3.13 dedents docstrings and earlier versions do not.
+        schema["description"] = cleandoc(schema["description"])
+    if "pattern" in schema:
+        schema["pattern"] = _PYTHON_PATTERN.sub(r"\1$", schema["pattern"])
+    if "enum" in schema and all(isinstance(value, str) for value in schema["enum"]):
+        schema["type"] = "string"
+    if schema.get("type") == "integer" and schema.get("maximum", 0) > MAX_INT32:
+        schema["format"] = "int64"
+    if schema.get("type") == "number":
+        schema["format"] = "double"
+    if "properties" in schema:
+        # Without this, generated Go and Java refuse a reply that has gained a field.
+        schema.setdefault("additionalProperties", True)
+        if is_reply:
+            schema["required"] = list(schema["properties"])
+    inner = [schema.get("items"), schema.get("additionalProperties"), schema.get("propertyNames")]
+    for each in (
+        *inner,
+        *schema.get("properties", {}).values(),
+        *schema.get("anyOf", ()),
+        *schema.get("prefixItems", ()),
+    ):
+        if isinstance(each, dict):
+            _adapt(each, is_reply)

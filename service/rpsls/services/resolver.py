@@ -1,0 +1,42 @@
+"""Deciding rounds outside a match."""
+
+from itertools import chain
+from typing import Annotated
+
+from msgspec import Meta
+from rpsls.services.access import Caller
+from rpsls.services.rule_sets import Rules, RuleSets
+
+from rpsls.rules.game import BatchResolution, Resolution, TypedMove
+from rpsls.services import costs
+from rpsls.services.work import Work
+
+MAX_BATCH = 10_000
+
+
+class ResolveRequest(Rules, frozen=True, kw_only=True):
+    """Two moves, and the rules that decide between them."""
+
+    a: TypedMove
+    b: TypedMove
+
+
+class BatchRequest(Rules, frozen=True, kw_only=True):
+    """Rounds, each as a's move and b's, and the rules that decide them."""
+
+    rounds: Annotated[list[Annotated[list[TypedMove], Meta(min_length=2, max_length=2)]], Meta(max_length=MAX_BATCH)]
+
+
+class Resolver:
+    def __init__(self, rule_sets: RuleSets, work: Work) -> None:
+        self._rule_sets, self._work = rule_sets, work
+
+    async def resolve(self, request: ResolveRequest, caller: Caller) -> Resolution:
+        game = await self._rule_sets.game(request, caller)
+        # Two moves are never heavy, however they are spelled.
+        return await self._work.run(caller, 0, game.resolve, request.a, request.b)
+
+    async def resolve_batch(self, request: BatchRequest, caller: Caller) -> BatchResolution:
+        game = await self._rule_sets.game(request, caller)
+        cost = costs.batch(len(request.rounds), set(chain.from_iterable(request.rounds)))
+        return await self._work.run(caller, cost, game.resolve_batch, request.rounds)
