@@ -10,11 +10,11 @@ from tests.deploy.files import DEPLOY
 def install(tmp_path_factory):
     """`install(requirement, ...)` makes a new environment at the pinned versions, and gives its folder of programs."""
 
-    def installed(*requirements):
+    def installed(*requirements, versions=DEPLOY / "constraints.txt"):
         folder = tmp_path_factory.mktemp("environment")
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
         pip = [sys.executable, "-m", "pip", "--python", folder, "install", "--quiet", "--no-compile"]
-        subprocess.run([*pip, "--constraint", DEPLOY / "constraints.txt", *requirements], check=True)
+        subprocess.run([*pip, "--constraint", versions, *requirements], check=True)
         return folder / "bin"
 
     return installed

@@ -21,18 +21,30 @@ def assert_whole(server):
     api = server.api
     assert Table(api, best_of=1).play("rock", "spock")["result"]["outcome"] == "b"
     assert ok(api.post("/v1/import", content="digraph { a -> b -> c -> a }"))["report"]["balanced"]
-    assert ok(api.get("/v1/design/census/7"))
+    assert ok(api.post("/v1/import", content="a: [b, c]\nb: [c]", params={"format": "yaml"}))["report"]["repair"]
+    assert ok(api.post("/v1/validate", json={"rule_set_id": "well"}))["skipped"] == []
+    assert ok(api.get("/v1/design/census/7/games"))
     assert all(api.get(f"/v1/rule-sets/{each['id']}").is_success for each in ok(api.get("/v1/rule-sets"))["presets"])
     for page in ("/", "/docs"):
         links = re.findall(r'<(?:script|link)[^>]*(?:src|href)="([^":]+)"', api.get(page).text)
         assert links
         assert all(api.get(link).is_success for link in links)
-    assert all(api.get(path).is_success for path in ("/openapi.json", "/rpsls.js", "/rpsls.d.ts"))
+    assert all(api.get(path).is_success for path in ("/openapi.json", "/rpsls.js", "/rpsls.d.ts", "/metrics"))
 
 
-def test_the_wheel(install, start, tmp_path):
+def resolve(*options):
+    command = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--python-version", "3.11", *options]
+    return subprocess.check_output([*command, "--only-binary", ":all:", ROOT / "pyproject.toml"], text=True)
+
+
+def test_the_wheel_with_the_lowest_declared_versions(install, start, tmp_path):
+    (lowest := tmp_path / "lowest.txt").write_text(resolve("--resolution", "lowest-direct"))
     subprocess.run([sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT], check=True)
-    assert_whole(start(Server, program=[install(*tmp_path.glob("*.whl")) / "rpsls"]))
+    assert_whole(start(Server, program=[install(*tmp_path.glob("*.whl"), versions=lowest) / "rpsls"]))
+
+
+def test_every_dependency_has_a_wheel_for_windows():
+    assert "msgspec==" in resolve("--python-platform", "windows")
 
 
 def test_a_git_url(install, start):

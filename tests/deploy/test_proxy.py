@@ -12,7 +12,7 @@ import pytest
 from tests.deploy.files import DEPLOY
 from tests.players import Table, ok, refusal
 from tests.processes import Process, Server, eventually, free_port
-from tests.wire import measure
+from tests.wire import Wire, measure
 
 pytestmark = pytest.mark.slow
 
@@ -79,6 +79,13 @@ def test_the_largest_body_passes_and_a_larger_gets_the_apis_refusal(proxy, frame
     refused, direct = (each.api.post("/v1/resolve", content=framed(body + b" ")) for each in (proxy, proxy.servers[0]))
     assert refusal(refused) == (413, "too-large")
     assert refused.json() | {"detail": ""} == direct.json() | {"detail": ""}
+
+
+def test_the_proxy_takes_the_headers_that_a_server_takes(proxy):
+    assert proxy.api.get("/healthz", headers={"X-Long": "a" * (63 << 10)}).is_success
+    assert refusal(proxy.api.get("/healthz", headers={"X-Long": "a" * 70_000})) == (400, "malformed")
+    with Wire(proxy) as wire:
+        assert wire.send(b"hello\r\n\r\n").refusal() == (400, "malformed")
 
 
 @pytest.mark.parametrize("path", ["/metrics", "/metrics/", "//metrics", "/%6detrics", "/%2fmetrics", "/metrics?x"])

@@ -1,7 +1,6 @@
 """`rpsls serve`."""
 
 import os
-import resource
 import signal
 import sys
 from contextlib import ExitStack, suppress
@@ -37,6 +36,12 @@ def _options() -> list[click.Parameter]:
 @click.command(params=_options())
 def serve(**flags: str | None) -> None:
     """Run the API. Each flag is also a variable: --redis-url is RPSLS_REDIS_URL."""
+    if sys.platform == "win32":
+        raise click.ClickException(
+            "The server does not run on Windows. Run it under WSL, or in Docker with deploy/compose.yaml."
+            " Every other command works here."
+        )
+
     import uvicorn
     from platformdirs import user_data_path
 
@@ -88,6 +93,8 @@ def serve(**flags: str | None) -> None:
 
 def _allow_many_connections() -> None:
     """Each stream and held request is an open file, and the usual soft limit is 1,024 or less."""
+    import resource
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
         resource.setrlimit(
