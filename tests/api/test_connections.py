@@ -1,9 +1,13 @@
+import asyncio
 import json
 from http.client import HTTPResponse
+from itertools import combinations, pairwise
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import uvicorn
+from uvicorn.server import ServerState
 
 from rpsls.api.connection import Connection
 from tests.players import Table
@@ -36,6 +40,27 @@ def test_a_request_that_offers_http_2_keeps_its_body(server, framing, body):
         assert best_of(wire.send(body)) == 5
 
 
+def test_an_offer_is_declined_wherever_the_packets_split_it():
+    request = b"POST / HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 11\r\n\r\n\nUpgrade: x"
+    bodies = []
+
+    async def keep(scope, receive, send):
+        bodies.append((await receive())["body"])
+
+    async def main():
+        config = uvicorn.Config(keep, lifespan="off", log_config=None)
+        for cuts in combinations(range(1, len(request), 3), 2):
+            connection = Connection(config, ServerState(), {})
+            connection.connection_made(Mock(**{"is_closing.return_value": False, "get_extra_info.return_value": None}))
+            for start, end in pairwise([0, *cuts, len(request)]):
+                connection.data_received(request[start:end])
+            await asyncio.sleep(0)
+
+    asyncio.run(main())
+    assert len(bodies) > 100
+    assert set(bodies) == {b"\nUpgrade: x"}
+
+
 def test_a_length_may_have_any_number_of_leading_zeros(server):
     with Wire(server) as wire:
         assert best_of(wire.ask("POST", "/v1/matches", {"Content-Length": f"{len(TERMS):05000}"}, TERMS)) == 5
@@ -51,6 +76,8 @@ def test_a_length_may_have_any_number_of_leading_zeros(server):
         b"POST /v1/resolve HTTP/1.1\r\nContent-Length: -1\r\n\r\n",
         b"POST /v1/resolve HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
         pytest.param(b"GET /healthz HTTP/1.1\r\nX-Long: ".ljust(2**16 + 1, b"a"), id="long header"),
+        pytest.param(b"GET /healthz HTTP/1.1\r\nX-Long: %b\r\n\r\n" % (b"a" * 70_000), id="long and whole"),
+        pytest.param(b"GET /healthz HTTP/1.1\r\n\r\n" * 300, id="too many pipelined"),
     ],
 )
 def test_broken_http_gets_a_problem_document(server, sent):

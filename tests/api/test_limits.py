@@ -113,8 +113,8 @@ def test_a_large_body_with_large_rules_is_one_heavy_analysis(strict):
         return strict.api.post("/v1/resolve", content=body.ljust(padding), headers=client)
 
     client = somebody()
-    ok(resolve(41, 2**18 + 1))
-    assert refusal(resolve(41, 0)) == refusal(resolve(3, 2**18 + 1)) == LIMITED
+    ok(resolve(60, 2**18 + 1))
+    assert refusal(resolve(60, 0)) == refusal(resolve(3, 2**18 + 1)) == LIMITED
     ok(resolve(40, 2**18))
 
 

@@ -206,6 +206,18 @@ def test_headers_cannot_go_on_for_ever(server, opening):
         wire.send(opening + b"a" * 32 * MIB)
 
 
+def test_unread_replies_cannot_fill_memory(server):
+    moves = [name.ljust(64, "x") for name in names(255)]
+    rules = [{"winner": a, "loser": b, "verb": "v" * 80} for a, b in combinations(moves, 2)]
+    path = f"/v1/rule-sets/{ok(server.api.post('/v1/rule-sets', json={'rules': rules}))['id']}"
+    with ExitStack() as stack:
+        wires = [stack.enter_context(Wire(server)).ask("GET", path) for _ in range(100)]
+        assert {wire.socket.recv(12) for wire in wires} == {b"HTTP/1.1 200", b"HTTP/1.1 503"}
+        assert refusal(server.api.get(path)) == (503, "busy")
+        assert Table(server.api).play("rock", "paper")["last_round"]
+    assert len(ok(eventually(lambda: (reply := server.api.get(path)).is_success and reply))["rule_set"]["moves"]) == 255
+
+
 def test_unfinished_bodies_cannot_fill_memory(server):
     almost = b" " * (8 * MIB - 1)
     with ExitStack() as stack:
