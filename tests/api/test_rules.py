@@ -100,4 +100,4 @@ def test_no_such_route_or_method(api):
     assert refusal(api.get("/v1/nothing")) == refusal(api.get("/docs/assets/LICENSE")) == (404, "not-found")
     assert refusal(api.get("/healthz", headers={"Host": "a b"})) == (400, "malformed")
     reply = api.delete("/v1/rule-sets")
-    assert (*refusal(reply), reply.headers["allow"]) == (405, "method-not-allowed", "POST, GET, HEAD")
+    assert (*refusal(reply), reply.headers["allow"]) == (405, "method-not-allowed", "GET, HEAD, POST")

@@ -31,7 +31,7 @@ def create_app() -> ASGIApp:
         dependencies={name: _provide(service) for name, service in vars(services).items() if name[0] != "_"},
         state=State({"services": services, "bodies": bodies, "replies": replies}, deep_copy=False),
         request_class=Request,
-        before_request=check_parameters,
+        before_request=check_parameters,  # type: ignore[arg-type]
         response_class=Response,
         exception_handlers=EXCEPTION_HANDLERS,
         cors_config=CORSConfig(

@@ -83,7 +83,7 @@ def _not_found(request: AnyRequest, _: NotFoundException) -> Response[ProblemDet
 
 def _wrong_method(request: AnyRequest, error: MethodNotAllowedException) -> Response[ProblemDetails]:
     methods = (error.headers or {})["allow"].replace("GET", "GET, HEAD").split(", ")
-    allowed = ", ".join(method for method in methods if method != "OPTIONS")
+    allowed = ", ".join(method for method in sorted(methods) if method != "OPTIONS")
     response = _problem(request, MethodNotAllowed(f"This route takes {allowed}"))
     response.set_header("allow", allowed)
     return response

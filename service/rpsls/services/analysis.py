@@ -3,8 +3,6 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rpsls.services.access import Caller
-from rpsls.services.rule_sets import Rules, RuleSets
 
 from rpsls.balance.budget import Budget
 from rpsls.balance.comparison import Comparison, compare
@@ -15,7 +13,9 @@ from rpsls.rules.document import MAX_MOVES, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
 from rpsls.rules.review import review
 from rpsls.services import costs
+from rpsls.services.access import Caller
 from rpsls.services.pairs import both_games
+from rpsls.services.rule_sets import Rules, RuleSets
 from rpsls.services.work import Encoded, Work
 
 Habits = Annotated[

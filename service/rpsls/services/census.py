@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
-from rpsls.services.access import Caller
 
 from rpsls.design.census import count_games, count_rule_sets, lettered, list_games
 from rpsls.rules.document import Margins
 from rpsls.services import costs
+from rpsls.services.access import Caller
 from rpsls.services.paging import Digits, Page, page, span
 from rpsls.services.work import Encoded, Work
 

@@ -4,7 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from rpsls.services.access import Access
+from rpsls.services.analysis import Analysis
 from rpsls.services.bots import Bots
+from rpsls.services.census import Catalogue
+from rpsls.services.design import Designer
+from rpsls.services.files import Files
 from rpsls.services.health import Health
 from rpsls.services.lobby import Lobby
 from rpsls.services.long_poll import Topics
@@ -12,7 +16,9 @@ from rpsls.services.matches import Matches
 from rpsls.services.play import Gameplay
 from rpsls.services.rematches import Rematches
 from rpsls.services.reminders import Reminders
+from rpsls.services.resolver import Resolver
 from rpsls.services.rule_sets import RuleSets
+from rpsls.services.verifier import Verifier
 from rpsls.services.wait_limits import WaitLimits
 from rpsls.services.work import Work
 from rpsls.settings import Settings
@@ -39,6 +45,13 @@ class Services:
         self.access = Access(settings, database)
         self.work = Work(settings)
         self.rule_sets = RuleSets(settings, rule_set_store, self.access, self.work)
+
+        self.resolver = Resolver(self.rule_sets, self.work)
+        self.analysis = Analysis(self.rule_sets, self.work)
+        self.designer = Designer(self.rule_sets, self.work)
+        self.files = Files(self.rule_sets, self.work)
+        self.catalogue = Catalogue(self.work)
+        self.verifier = Verifier(self.work)
 
         bots = Bots(rule_set_store, self.rule_sets, self.work)
         self.reminders = Reminders(Schedule(database, "deadlines"), host_matches)

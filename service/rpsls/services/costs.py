@@ -85,7 +85,7 @@ def listing(moves: int) -> float:
 
 
 def census(size: int) -> float:
-    return 2**size
+    return 1 << size
 
 
 def verification(transcript: ClaimedTranscript) -> float:

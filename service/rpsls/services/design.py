@@ -5,8 +5,6 @@ from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rpsls.services.access import Caller
-from rpsls.services.rule_sets import Rules, RuleSets
 
 from rpsls.design.constructions import cyclic, paley, product, random_balanced
 from rpsls.design.extension import Extensions
@@ -14,8 +12,10 @@ from rpsls.design.reversal import reverse_cycle
 from rpsls.rules.document import MAX_MOVES, RuleSet
 from rpsls.rules.game import Game, TypedMove
 from rpsls.services import costs
+from rpsls.services.access import Caller
 from rpsls.services.paging import DEFAULT_LIMIT, Digits, Limit, Page, page, span
 from rpsls.services.pairs import both_games
+from rpsls.services.rule_sets import Rules, RuleSets
 from rpsls.services.work import Encoded, Work
 from rpsls.text import Name
 

@@ -3,8 +3,6 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from rpsls.services.access import Caller
-from rpsls.services.rule_sets import Rules, RuleSets
 
 from rpsls.balance.budget import Budget
 from rpsls.formats.imported import Imported
@@ -15,6 +13,8 @@ from rpsls.rules.document import RuleSet, RuleSetDraft
 from rpsls.rules.game import Game
 from rpsls.rules.review import review
 from rpsls.services import costs
+from rpsls.services.access import Caller
+from rpsls.services.rule_sets import Rules, RuleSets
 from rpsls.services.work import Encoded, Work
 
 SVG = "image/svg+xml"

@@ -1,11 +1,9 @@
 """Requests that hold two rule sets."""
 
-from rpsls.services.access import Caller
-from rpsls.services.rule_sets import AmbiguousRules, Rules, RuleSets
-
 from rpsls.rules.game import Game
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
-from rpsls.store.rule_sets import UnknownRuleSet
+from rpsls.services.access import Caller
+from rpsls.services.rule_sets import AmbiguousRules, Rules, RuleSets, UnknownRuleSet
 
 
 async def both_games(rule_sets: RuleSets, first: Rules, second: Rules, caller: Caller) -> tuple[Game, Game]:

@@ -4,11 +4,11 @@ from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta
-from rpsls.services.access import Caller
-from rpsls.services.rule_sets import Rules, RuleSets
 
 from rpsls.rules.game import BatchResolution, Resolution, TypedMove
 from rpsls.services import costs
+from rpsls.services.access import Caller
+from rpsls.services.rule_sets import Rules, RuleSets
 from rpsls.services.work import Work
 
 MAX_BATCH = 10_000

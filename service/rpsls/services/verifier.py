@@ -1,10 +1,9 @@
 """Checking a transcript that somebody sends."""
 
-from rpsls.services.access import Caller
-
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.match.verification import Verdict, verify
 from rpsls.services import costs
+from rpsls.services.access import Caller
 from rpsls.services.work import Work
 
 

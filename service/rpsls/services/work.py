@@ -10,9 +10,9 @@ from time import monotonic
 from typing import Generic, TypeVar, TypeVarTuple
 
 from msgspec import json
-from rpsls.services.access import Caller
 
 from rpsls.balance.budget import Budget, OutOfTime
+from rpsls.services.access import Caller
 from rpsls.services.costs import ENCODING, HEAVY
 from rpsls.services.light_work import LightWork
 from rpsls.services.workers import OverBudget, Workers

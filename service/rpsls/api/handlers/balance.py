@@ -14,10 +14,9 @@ from rpsls.match.refusals import InvalidTerms
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
 from rpsls.services.analysis import Analysis, CompareRequest, StrategyRequest
-from rpsls.services.rule_sets import AmbiguousRules, Rules
+from rpsls.services.rule_sets import AmbiguousRules, Rules, UnknownRuleSet
 from rpsls.services.work import Encoded
-from rpsls.store.line import StoreUnavailable
-from rpsls.store.rule_sets import UnknownRuleSet
+from rpsls.store.errors import StoreUnavailable
 
 
 @post(

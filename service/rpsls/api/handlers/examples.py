@@ -4,24 +4,29 @@ from collections.abc import Iterator
 
 from rpsls.match.commitment import Reveal, commitment_to
 from rpsls.match.credentials import Applicant
+from rpsls.match.occupants import Occupant
 from rpsls.match.seats import SEATS, BySeat
-from rpsls.match.state import Match, Moment
+from rpsls.match.state import Match, Moment, Setup
 from rpsls.match.terms import DAY, Terms
 from rpsls.match.transcript import Transcript
 from rpsls.match.view import MatchView
 from rpsls.rules.presets import preset
 
-_HOST, _GUEST = Applicant("host", "Alex", ""), Applicant("guest", "Sam", "")
+_CREATOR, _GUEST = Applicant("host", "Alex", ""), Applicant("guest", "Sam", "")
 _MOMENT = Moment(1_800_000_000_000, preset("rpsls"))
 
-INVITE = _HOST.invite
-TOKENS = BySeat(_HOST.token(_HOST.match_id, "a"), _GUEST.token(_HOST.match_id, "b"))
+INVITE = _CREATOR.invite
+TOKENS = BySeat(_CREATOR.token(_CREATOR.match_id, "a"), _GUEST.token(_CREATOR.match_id, "b"))
 REVEALS = BySeat(Reveal("paper", "0f6c1b9e4a7d4c35b2e8d1a09c7f3e56"), Reveal("spock", "q7Lw2-Xk9_Tn4Rb8Zc1Hd0A"))
-COMMITMENT = commitment_to(_HOST.match_id, _MOMENT.game.id, 1, "a", REVEALS.a.salt, REVEALS.a.move)
+COMMITMENT = commitment_to(_CREATOR.match_id, _MOMENT.game.id, 1, "a", REVEALS.a.salt, REVEALS.a.move)
 
 
 def _steps() -> Iterator[Match]:
-    yield (match := Match.open(_HOST, Terms.agreed(), 7 * DAY, _MOMENT, invited=True))
+    setup, creator = (
+        Setup(_MOMENT.game.id, Terms.agreed(), 7 * DAY),
+        Occupant.admitting(_CREATOR, _CREATOR.match_id, "a"),
+    )
+    yield (match := Match.open(_CREATOR.match_id, setup, creator, _MOMENT.now, INVITE))
     yield (match := match.join(_GUEST, INVITE, _MOMENT))
     for seat in SEATS:
         yield (match := match.commit(TOKENS[seat], 1, match.commitment_to(seat, 1, REVEALS[seat]), _MOMENT))

@@ -15,8 +15,8 @@ from rpsls.api.request import Request
 from rpsls.api.responses import Response
 from rpsls.formats.write import FILES
 from rpsls.services.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain
-from rpsls.store.line import StoreUnavailable
-from rpsls.store.rule_sets import UnknownRuleSet
+from rpsls.services.rule_sets import UnknownRuleSet
+from rpsls.store.errors import StoreUnavailable
 
 _MEDIA_TYPES = [*(file.media_type for file in FILES.values()), SVG]
 

@@ -7,15 +7,14 @@ from msgspec import Struct
 from rpsls.api.responses import Response
 from rpsls.metrics import exposition
 from rpsls.services import health as probes
-from rpsls.store.database import StoreFull
-from rpsls.store.line import StoreUnavailable
+from rpsls.store.errors import StoreFull, StoreUnavailable
 
 
 class Health(Struct, frozen=True):
     status: str = "ok"
 
 
-@get("/healthz", sample=Health)
+@get("/healthz", problems=[probes.Unhealthy], sample=Health)
 async def healthz(health: NamedDependency[probes.Health]) -> Health:
     """Check that the process and its background tasks are running."""
     health.alive()

@@ -16,8 +16,9 @@ from rpsls.api.request import Request
 from rpsls.api.security import API_KEY
 from rpsls.match.commitment import Salt
 from rpsls.match.refusals import IdempotencyMismatch, InvalidTerms, SeatTaken, WeightedRuleSet, WrongInvite, WrongPhase
-from rpsls.services.lobby import CreateRequest, JoinRequest, Lobby, Opened, Seated
-from rpsls.store.rule_sets import QuotaExceeded
+from rpsls.match.replies import Opened, Seated
+from rpsls.services.lobby import CreateRequest, JoinRequest, Lobby
+from rpsls.services.rule_sets import QuotaExceeded
 
 IdempotencyKey = Annotated[
     Salt | None,

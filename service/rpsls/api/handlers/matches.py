@@ -21,9 +21,11 @@ from rpsls.match.verification import Verdict
 from rpsls.match.view import MatchView
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
-from rpsls.services.play import MAX_WAIT, Play
+from rpsls.services.long_poll import MAX_WAIT
+from rpsls.services.play import Gameplay
 from rpsls.services.verifier import Verifier
 from rpsls.services.wait_limits import TooManyWatchers
+from rpsls.services.work import Encoded
 
 MatchId = Annotated[str, PathParameter(name="id"), Meta(description="The match's id, which lets anyone watch it.")]
 RoundNumber = Annotated[
@@ -58,7 +60,7 @@ async def commit(
     number: RoundNumber,
     data: JSONBody[CommitRequest],
     request: Request,
-    play: NamedDependency[Play],
+    play: NamedDependency[Gameplay],
     wait: Wait = 0,
 ) -> MatchView:
     """Lock in a move without showing it.
@@ -82,7 +84,7 @@ async def reveal(
     number: RoundNumber,
     data: JSONBody[Reveal],
     request: Request,
-    play: NamedDependency[Play],
+    play: NamedDependency[Gameplay],
     wait: Wait = 0,
 ) -> MatchView:
     """Open this seat's commitment.
@@ -100,7 +102,7 @@ async def reveal(
     sample=lambda: examples.view(7),
     links={"get_transcript": {"parameters": _THIS_MATCH}},
 )
-async def resign(match_id: MatchId, request: Request, play: NamedDependency[Play]) -> MatchView:
+async def resign(match_id: MatchId, request: Request, play: NamedDependency[Gameplay]) -> MatchView:
     """Give up the match.
 
     Until round 1 has both commitments, this cancels the match and nobody loses.
@@ -118,7 +120,7 @@ async def resign(match_id: MatchId, request: Request, play: NamedDependency[Play
 async def get_match(
     match_id: MatchId,
     request: Request,
-    play: NamedDependency[Play],
+    play: NamedDependency[Gameplay],
     after: FromQuery[Version | None] = None,
     wait: Wait = 0,
 ) -> MatchView:
@@ -140,7 +142,7 @@ async def get_match(
 async def watch_match(
     match_id: MatchId,
     request: Request,
-    play: NamedDependency[Play],
+    play: NamedDependency[Gameplay],
     last: Annotated[Version | None, HeaderParameter(name="Last-Event-ID")] = None,
 ) -> litestar.Response[Any]:
     """Follow a match as server-sent events.
@@ -157,9 +159,9 @@ async def watch_match(
     sample=examples.transcript,
     links={"verify_transcript": {"requestBody": "$response.body"}},
 )
-async def get_transcript(match_id: MatchId, play: NamedDependency[Play]) -> Transcript:
+async def get_transcript(match_id: MatchId, request: Request, play: NamedDependency[Gameplay]) -> Encoded[Transcript]:
     """Read a match with its rules and its finished rounds."""
-    return await play.transcript(match_id)
+    return await request.services.work.encode(await play.transcript(match_id))
 
 
 @post(

@@ -3,13 +3,11 @@
 from rpsls.problems import Problem
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.access import WrongApiKey
-from rpsls.services.rule_sets import AmbiguousRules
+from rpsls.services.rule_sets import AmbiguousRules, UnknownRuleSet
 from rpsls.services.workers import Busy, OverBudget
-from rpsls.store.allowances import RateLimited
-from rpsls.store.database import StoreFull
-from rpsls.store.line import StoreUnavailable
+from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.matches import UnknownMatch
-from rpsls.store.rule_sets import UnknownRuleSet
+from rpsls.store.rate_limits import RateLimited
 
 COMPUTING: tuple[type[Problem], ...] = (RateLimited, Busy, OverBudget)
 FINDING_RULES = (AmbiguousRules, UnknownRuleSet, InvalidRuleSet, TooManyMoves, StoreUnavailable, *COMPUTING)

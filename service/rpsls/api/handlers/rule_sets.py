@@ -17,9 +17,9 @@ from rpsls.rules import presets
 from rpsls.rules.document import RuleSet, RuleSetDraft
 from rpsls.rules.game import Game
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
-from rpsls.services.rule_sets import RuleSets
-from rpsls.store.line import StoreUnavailable
-from rpsls.store.rule_sets import QuotaExceeded, UnknownRuleSet
+from rpsls.services.rule_sets import QuotaExceeded, RuleSets, UnknownRuleSet
+from rpsls.services.work import Encoded
+from rpsls.store.errors import StoreUnavailable
 
 RuleSetId = Annotated[str, PathParameter(), Meta(description="A preset's name or a stored id.", examples=["rpsls"])]
 
@@ -105,9 +105,11 @@ async def list_presets() -> Presets:
     problems=[UnknownRuleSet, StoreUnavailable],
     sample=lambda: KnownRuleSet.of(presets.preset("rps")),
 )
-async def get_rule_set(rule_set_id: RuleSetId, rule_sets: NamedDependency[RuleSets]) -> KnownRuleSet:
+async def get_rule_set(
+    rule_set_id: RuleSetId, request: Request, rule_sets: NamedDependency[RuleSets]
+) -> Encoded[KnownRuleSet]:
     """Read a preset or a stored rule set."""
-    return KnownRuleSet.of(await rule_sets.get(rule_set_id))
+    return await request.services.work.encode(KnownRuleSet.of(await rule_sets.get(rule_set_id)))
 
 
 router = Router("/", tags=["rules"], route_handlers=[store_rule_set, list_presets, get_rule_set])
