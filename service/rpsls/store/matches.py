@@ -65,7 +65,8 @@ class MatchStore:
         match, name = new.match, match_key(new.match.id)
         # A tournament sets its matches' expiry once it has ended.
         expires_at = 0 if match.hosting and match.hosting.tournament else match.expires_at
-        args = [old.record if old else b"", new.record, valid_until, expires_at, match.since if starts_phase else 0]
+        phase_start = match.since if starts_phase else 0
+        args: list[bytes | int] = [old.record if old else b"", new.record, valid_until, expires_at, phase_start]
         if old and (earlier := old.match.last_round) and earlier != match.last_round:
             args += (earlier.round, json.encode(earlier))
         answer = await self._database.run(SWAP if old else CREATE, (name,), *self._listening(name), recall, *args)

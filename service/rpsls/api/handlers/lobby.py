@@ -1,8 +1,8 @@
-"""Getting a seat: creating a match, by invite, quick match or against a bot, and joining one."""
+"""Getting a seat: by creating a match, by an invite, in a quick match, against a bot or in a rematch."""
 
 from typing import Annotated
 
-from litestar import Router, post
+from litestar import Router, get, post
 from litestar.di import NamedDependency
 from litestar.params import HeaderParameter, JSONBody
 from msgspec import Meta
@@ -10,15 +10,27 @@ from msgspec import Meta
 from rpsls.api.bodies import LARGE
 from rpsls.api.guards import require_api_key
 from rpsls.api.handlers import examples
-from rpsls.api.handlers.matches import MatchId
+from rpsls.api.handlers.matches import MatchId, Wait
 from rpsls.api.handlers.problems import CREATING, FINDING_RULES, READING_MATCH
 from rpsls.api.request import Request
-from rpsls.api.security import API_KEY
+from rpsls.api.security import API_KEY, TOKEN
 from rpsls.match.commitment import Salt
-from rpsls.match.refusals import IdempotencyMismatch, InvalidTerms, SeatTaken, WeightedRuleSet, WrongInvite, WrongPhase
+from rpsls.match.refusals import (
+    IdempotencyMismatch,
+    InvalidTerms,
+    RematchNotAllowed,
+    SeatTaken,
+    WeightedRuleSet,
+    WrongInvite,
+    WrongPhase,
+)
 from rpsls.match.replies import Opened, Seated
+from rpsls.match.view import MatchView
 from rpsls.services.lobby import CreateRequest, JoinRequest, Lobby
+from rpsls.services.play import Gameplay
+from rpsls.services.rematches import NoRematch, Rematches
 from rpsls.services.rule_sets import QuotaExceeded
+from rpsls.services.wait_limits import TooManyWatchers
 
 IdempotencyKey = Annotated[
     Salt | None,
@@ -32,8 +44,8 @@ IdempotencyKey = Annotated[
 _THIS_MATCH = {"id": "$response.body#/match/id"}
 _THIS_ROUND = {**_THIS_MATCH, "n": "$response.body#/match/round"}
 _LINKS = {
-    **{name: {"parameters": _THIS_MATCH} for name in ("get_match", "get_transcript", "resign")},
-    "commit": {"parameters": _THIS_ROUND},
+    **{name: {"parameters": _THIS_MATCH} for name in ("get_match", "get_seat", "get_transcript", "resign")},
+    **{name: {"parameters": _THIS_ROUND} for name in ("commit", "play_move")},
     "get_rule_set": {"parameters": {"rule_set_id": "$response.body#/match/rule_set_id"}},
 }
 
@@ -77,4 +89,43 @@ async def join_match(
     return await lobby.join(match_id, data, key)
 
 
-router = Router("/", tags=["seating"], route_handlers=[create_match, join_match])
+@get(
+    "/v1/matches/{id:str}/seat",
+    security=TOKEN,
+    problems=READING_MATCH,
+    sample=lambda: Seated(examples.view(2), "b", examples.TOKENS.b),
+    links=_LINKS,
+)
+async def get_seat(match_id: MatchId, request: Request, play: NamedDependency[Gameplay]) -> Seated:
+    """Find which seat a token acts for."""
+    return await play.seat(match_id, request.token)
+
+
+@post(
+    "/v1/matches/{id:str}/rematch",
+    status_code=200,
+    security=TOKEN,
+    problems=[*READING_MATCH, *CREATING, WrongPhase, RematchNotAllowed],
+    links={**_LINKS, "get_rematch": {"parameters": {"id": "$request.path.id"}}},
+)
+async def ask_rematch(match_id: MatchId, request: Request, rematches: NamedDependency[Rematches]) -> Seated:
+    """Offer a rematch, or accept the other seat's offer.
+
+    It has the finished match's rules, terms, seats and tokens, and starts once both seats have asked. An offer counts
+    as creating a match, so it needs `X-API-Key` where that does, unless the match has a host. It is safe to send again.
+    """
+    return await rematches.ask(match_id, request.token, request.caller)
+
+
+@get("/v1/matches/{id:str}/rematch", problems=[*READING_MATCH, NoRematch, TooManyWatchers])
+async def get_rematch(
+    match_id: MatchId, request: Request, rematches: NamedDependency[Rematches], wait: Wait = 0
+) -> MatchView:
+    """Read a match's rematch.
+
+    With `wait`, the reply is held until one is offered.
+    """
+    return await rematches.get(match_id, wait, request.caller)
+
+
+router = Router("/", tags=["seating"], route_handlers=[create_match, join_match, get_seat, ask_rematch, get_rematch])

@@ -22,7 +22,7 @@ from rpsls.match.view import MatchView
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
 from rpsls.services.long_poll import MAX_WAIT
-from rpsls.services.play import Gameplay
+from rpsls.services.play import Gameplay, MoveRequest
 from rpsls.services.verifier import Verifier
 from rpsls.services.wait_limits import TooManyWatchers
 from rpsls.services.work import Encoded
@@ -38,7 +38,10 @@ Version = Annotated[int, Meta(ge=0, description="The last version that the clien
 
 _THIS_MATCH = {"id": "$response.body#/id"}
 _THIS_ROUND = {"parameters": {**_THIS_MATCH, "n": "$response.body#/round"}}
-_LINKS = {"commit": _THIS_ROUND, "reveal": _THIS_ROUND, "get_transcript": {"parameters": _THIS_MATCH}}
+_LINKS = {
+    **dict.fromkeys(("commit", "reveal", "play_move"), _THIS_ROUND),
+    **{name: {"parameters": _THIS_MATCH} for name in ("get_transcript", "ask_rematch")},
+}
 
 
 class CommitRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -94,13 +97,37 @@ async def reveal(
     return await play.reveal(match_id, number, request.token, data, wait, request.caller)
 
 
+@put(
+    "/v1/matches/{id:str}/rounds/{n:str}/move",
+    security=TOKEN,
+    problems=[*READING_MATCH, AlreadyCommitted, WrongPhase, CommitmentMismatch, UnknownMove],
+    example={"move": examples.REVEALS.a.move},
+    sample=lambda: examples.view(6),
+    links=_LINKS,
+)
+async def play_move(
+    match_id: MatchId,
+    number: RoundNumber,
+    data: JSONBody[MoveRequest],
+    request: Request,
+    play: NamedDependency[Gameplay],
+    wait: Wait = 0,
+) -> MatchView:
+    """Make a move in one call.
+
+    The server commits for this seat, and reveals the move as soon as both seats have committed. So this seat trusts the
+    server with its own move. With `wait`, the reply is held until the round is over. It is safe to send again.
+    """
+    return await play.move(match_id, number, request.token, data, wait, request.caller)
+
+
 @post(
     "/v1/matches/{id:str}/resign",
     status_code=200,
     security=TOKEN,
     problems=[*READING_MATCH, WrongPhase],
     sample=lambda: examples.view(7),
-    links={"get_transcript": {"parameters": _THIS_MATCH}},
+    links={name: {"parameters": _THIS_MATCH} for name in ("get_transcript", "ask_rematch")},
 )
 async def resign(match_id: MatchId, request: Request, play: NamedDependency[Gameplay]) -> MatchView:
     """Give up the match.
@@ -186,5 +213,5 @@ async def verify_transcript(
 router = Router(
     "/",
     tags=["matches"],
-    route_handlers=[commit, reveal, resign, get_match, watch_match, get_transcript, verify_transcript],
+    route_handlers=[commit, reveal, play_move, resign, get_match, watch_match, get_transcript, verify_transcript],
 )
