@@ -33,3 +33,8 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Sequence[str], last: str = "and") -> str:
     """`Rock, Paper and Scissors`."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def abridged(words: Sequence[str], noun: str, most: int = 8, last: str = "and") -> str:
+    """`Rock, Paper and 3 other moves`."""
+    return listed(words if len(words) <= most else [*words[:most], counted(len(words) - most, noun)], last)

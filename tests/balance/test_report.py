@@ -40,6 +40,7 @@ def test_the_well_makes_rock_useless():
         "loses_to": ["Paper", "Well"],
         "ties": [],
         "net": -1,
+        "win_rate": 1 / 3,
         "probability": "0",
         "probability_approx": 0,
         "payoff_vs_optimal": "-1/3",

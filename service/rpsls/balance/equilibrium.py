@@ -14,7 +14,7 @@ from math import gcd, inf
 from operator import mul
 
 from rpsls.balance.budget import UNLIMITED, Budget
-from rpsls.balance.highs import Column, Program, Row
+from rpsls.balance.highs import Column, Program, Row, Unsolved
 from rpsls.rules.document import UNIT, Margins
 
 # The tightest tolerance that HiGHS takes. A guessed value within ten times that is as good as zero.
@@ -29,16 +29,40 @@ _OPTIONS = {
 }
 
 
-class OptimalPlay:
-    """A strategy that no move gains against, and what each move gains against it, by weight."""
+class Mix:
+    """Each move's probability in a strategy, and what it gains against that strategy, by weight."""
+
+    def __init__(self, margins: Margins, shares: Sequence[int]) -> None:
+        total = sum(shares)
+        self.probabilities = [Fraction(share, total) for share in shares]
+        self.payoffs = [Fraction(gain, total * UNIT) for gain in _gains(margins, shares)]
+
+
+class OptimalPlay(Mix):
+    """A strategy that no move gains against, and in which each move has either a share or a slack."""
 
     def __init__(self, margins: Margins, shares: Sequence[int]) -> None:
         if not _proves(margins, shares):
             raise ArithmeticError("The strategy is not optimal")
-        total = sum(shares)
-        self._margins = margins
-        self.probabilities = [Fraction(share, total) for share in shares]
-        self.payoffs = [Fraction(gain, total * UNIT) for gain in _gains(margins, shares)]
+        super().__init__(margins, shares)
+        self._margins, self.shares = margins, shares
+
+    def evenest(self, budget: Budget = UNLIMITED) -> Mix:
+        """Of the optimal strategies that use all these moves, one whose smallest share is largest.
+
+        Give each of the moves a share of 1, and add as little as will leave no move a gain. That is a linear program,
+        and Dantzig showed how to write any of those as a symmetric game, which can then be solved exactly.
+        """
+        if len(set(self.shares) - {0}) == 1 or self.unique:
+            return self
+        margins, shares = _reduced(self._margins), [int(share > 0) for share in self.shares]
+        gains, played = _gains(margins, shares), [i for i, share in enumerate(shares) if share]
+        if max(gains) > 0:
+            rows = sorted({(*(row[j] for j in played), gain) for row, gain in zip(margins, gains, strict=True)})
+            *added, scale = optimal_play(_as_game(rows), budget).shares[len(rows) :]
+            for i, more in zip(played, added, strict=True):
+                shares[i] = scale + more
+        return Mix(self._margins, shares)
 
     @cached_property
     def unique(self) -> bool:
@@ -69,6 +93,20 @@ def optimal_play(margins: Margins, budget: Budget = UNLIMITED) -> OptimalPlay:
     return OptimalPlay(margins, search(reduced, guess, budget))
 
 
+def _as_game(rows: Margins) -> Margins:
+    """The game that finds the least total of amounts for which no row is above 0. A row ends in its constant.
+
+    Its moves are a price for each row, then each amount, and last the scale by which the others are to be divided.
+    """
+    cost, amounts = max(map(max, rows)), len(rows[0]) - 1
+    *columns, constants = ([-value for value in column] for column in zip(*rows, strict=True))
+    return [
+        *([*[0] * len(rows), *row] for row in rows),
+        *([*column, *[0] * amounts, -cost] for column in columns),
+        [*constants, *[cost] * amounts, 0],
+    ]
+
+
 def _reduced(margins: Margins) -> list[list[int]]:
     """The same game in the smallest whole numbers."""
     divisor = gcd(*set(chain(*margins))) or 1
@@ -90,7 +128,12 @@ def _guesses(margins: Margins, budget: Budget) -> Iterator[list[float]]:
     size, largest = len(margins), max(map(max, margins))
     scaled = [[margin / largest for margin in row] for row in margins]
     for program in (_corner, _middle):
-        if solution := program(scaled).solve(budget, _OPTIONS):
+        try:
+            solution = program(scaled).solve(budget, _OPTIONS)
+        except Unsolved:
+            # Floating point may fail on these games, and the exact search needs no guess.
+            continue
+        if solution:
             shares = solution.values[:size]
             guess = shares + [-sum(map(mul, row, shares)) for row in scaled]
             yield guess

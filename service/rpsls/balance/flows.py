@@ -11,8 +11,8 @@ from math import ceil
 from typing import NamedTuple
 
 from rpsls.balance.budget import Budget, OutOfTime
-from rpsls.balance.highs import Column, Options, Program, Row, Solution
-from rpsls.rules.document import MAX_WEIGHT, UNIT, Margins, Pair
+from rpsls.balance.highs import Column, Infeasible, Options, Program, Row, Solution
+from rpsls.rules.document import Margins, Pair
 
 # A change to a decided pair. A cost of 1 only picks among equal repairs: one for each move cannot add up to this.
 _CHANGE = 1024
@@ -20,57 +20,102 @@ _CHANGE = 1024
 _OPTIONS: Options = {"mip_rel_gap": 0}
 
 
-class Balanced(NamedTuple):
-    """Balanced margins, and whether it is proved that none are nearer."""
+class Nearest(NamedTuple):
+    """Repaired margins, and whether it is proved that none are nearer."""
 
     margins: Margins
     minimal: bool
 
 
-def by_reweighting(margins: Margins, undecided: Set[Pair], budget: Budget) -> Balanced:
-    """With the smallest total change of margins."""
-    pairs = list(permutations(range(len(margins)), 2))
+def by_reweighting(margins: Margins, floors: Margins, undecided: Set[Pair], budget: Budget) -> Nearest:
+    """With the smallest total change of margins, none going below its floor. Raises `Infeasible` if there is none."""
+    room = leeway(margins, floors)
     free = undecided | {(j, i) for i, j in undecided}
-    columns = [
-        Column(1 if (i, j) in free else _CHANGE, margins[i][j] + MAX_WEIGHT * UNIT, (i, j), (1, -1)) for i, j in pairs
-    ]
+    columns = [Column(1 if pair in free else _CHANGE, amount, pair, (1, -1)) for pair, amount in room.items()]
     flows, minimal = _flow(Program(columns, [Row(sum(row)) for row in margins]), budget)
-    return Balanced(_lowered(margins, dict(zip(pairs, flows, strict=True))), minimal)
+    return Nearest(lowered(margins, dict(zip(room, flows, strict=True))), minimal)
 
 
-def by_reversing(margins: Margins, undecided: Set[Pair], weight: int, budget: Budget) -> Balanced:
-    """With the fewest reversals, or if those cannot do it, the fewest reversals and new ties. All wins weigh alike."""
+def by_reversing(margins: Margins, floors: Margins, undecided: Set[Pair], weight: int, budget: Budget) -> Nearest:
+    """With the fewest reversals, or else the fewest reversals and new ties, or else by making wins of ties too.
+
+    All wins weigh alike, and each floor is a win, a tie or a loss. Raises `Infeasible` if nothing will do.
+    """
+    signs, floors = ([[value // weight for value in row] for row in table] for table in (margins, floors))
     # An undecided pair starts as a win for its earlier move, which is free to change.
-    signs = _lowered([[margin // weight for margin in row] for row in margins], dict.fromkeys(undecided, -1))
-    signs, minimal = _Wins(signs, undecided, budget).balance()
-    return Balanced([[sign * weight for sign in row] for row in signs], minimal)
+    signs = lowered(signs, dict.fromkeys(undecided, -1))
+    wins = [(i, j) for i, j in leeway(signs, floors) if signs[i][j] > 0]
+    reversible = all(floors[i][j] < 0 for i, j in wins)
+    try:
+        if reversible:
+            found = _Wins(signs, wins, undecided, budget).balance()
+        else:
+            ties_stay = [
+                [floor if sign else 0 for sign, floor in zip(*rows, strict=True)]
+                for rows in zip(signs, floors, strict=True)
+            ]
+            found = by_reweighting(signs, ties_stay, undecided, budget)
+    except Infeasible:
+        found = by_reweighting(signs, floors, undecided, budget)
+        # A flow counts a reversal as two changes.
+        found = Nearest(found.margins, found.minimal and not reversible)
+    return Nearest([[sign * weight for sign in row] for row in found.margins], found.minimal)
+
+
+def bottleneck(margins: Margins, floors: Margins, budget: Budget) -> set[int]:
+    """In a game that cannot be balanced, moves that together gain from the others even at their floors."""
+    room, nets = leeway(margins, floors), [sum(row) for row in margins]
+    passed = [Column(0, amount, pair, (1, -1)) for pair, amount in room.items()]
+    left = [Column(1, abs(net), [move], [1 if net > 0 else -1]) for move, net in enumerate(nets)]
+    flows = Program(passed + left, list(map(Row, nets))).optimum(budget).rounded
+    closest = lowered(margins, dict(zip(room, flows, strict=False)))
+    # A move that is left with a surplus can pass it only to moves that have no use for it.
+    reached = [max(range(len(nets)), key=lambda move: sum(closest[move]))]
+    for i in reached:
+        reached += [j for j in set(range(len(nets))).difference(reached) if closest[i][j] > floors[i][j]]
+    return set(reached)
 
 
 class _Wins:
-    """A game of wins (1), losses (-1) and ties. Reversals move a net score by two, so an odd one needs a new tie."""
+    """A game of wins (1), losses (-1) and ties, in which the given wins may be tied or reversed.
 
-    def __init__(self, signs: Margins, undecided: Set[Pair], budget: Budget) -> None:
-        self.signs, self.undecided, self.budget = signs, undecided, budget
-        self.wins = [(i, j) for i, j in permutations(range(len(signs)), 2) if signs[i][j] > 0]
+    Reversals move a net score by two, so an odd one needs a new tie.
+    """
+
+    def __init__(self, signs: Margins, wins: Sequence[Pair], undecided: Set[Pair], budget: Budget) -> None:
+        self.signs, self.wins, self.undecided, self.budget = signs, wins, undecided, budget
         self.odd = [sum(row) % 2 for row in signs]
 
-    def balance(self) -> Balanced:
+    def balance(self) -> Nearest:
+        # If reversals cannot level even scores, new ties cannot either: they pass less along the same wins.
         if not any(self.odd):
             return self._with_ties(())
-        tieable = sorted(self.undecided) if self._evening(self.undecided) else self.wins
+        if self._evening(self.undecided):
+            with suppress(Infeasible):
+                return self._tying(sorted(self.undecided))
+        if not self._evening(self.wins):
+            raise Infeasible
+        return self._tying(self.wins)
 
+    def _tying(self, tieable: Sequence[Pair]) -> Nearest:
         # Choosing the ties is an integer program, but rounding its relaxation often meets the relaxation's bound.
         relaxed = self._program(tieable, strict=False)
-        estimate = _solved(relaxed, self.budget)
+        estimate = relaxed.optimum(self.budget)
         fewest = ceil((relaxed.floor(estimate.prices) - len(self.signs)) / _CHANGE)
-        best = self._rounded(tieable, estimate)
+        repairs = []
+        with suppress(Infeasible):
+            repairs.append(self._rounded(tieable, estimate))
         with suppress(OutOfTime):
-            if self._changes(best) > fewest:
+            if not repairs or self._changes(repairs[0]) > fewest:
                 strict = self._program(tieable, strict=True)
                 if found := strict.solve(self.budget.share(0.5), _OPTIONS, whole=True):
-                    best = min(self._rounded(tieable, found), best, key=self._changes)
+                    ties = [win for win, tied in zip(tieable, found.rounded, strict=False) if tied]
+                    repairs.insert(0, self._with_ties(self._evening(ties)).margins)
                     fewest = strict.cost(found.rounded) // _CHANGE if found.optimal else fewest
-        return Balanced(best, self._changes(best) <= fewest)
+        if not repairs:
+            raise OutOfTime
+        best = min(repairs, key=self._changes)
+        return Nearest(best, self._changes(best) <= fewest)
 
     def _program(self, tieable: Sequence[Pair], *, strict: bool) -> Program:
         """A column for each tie, then for each reversal. Rows level each score and give each odd one a tie.
@@ -114,13 +159,13 @@ class _Wins:
                     return sorted(chosen)
         return []
 
-    def _with_ties(self, ties: Collection[Pair]) -> Balanced:
+    def _with_ties(self, ties: Collection[Pair]) -> Nearest:
         """Balanced by these ties and the fewest reversals."""
-        signs = _lowered(self.signs, dict.fromkeys(ties, 1))
+        signs = lowered(self.signs, dict.fromkeys(ties, 1))
         wins = [(i, j) for i, j in self.wins if signs[i][j]]
         columns = [Column(self._cost(win), 1, win, (1, -1)) for win in wins]
         flows, minimal = _flow(Program(columns, [Row(sum(row) // 2) for row in signs]), self.budget)
-        return Balanced(_lowered(signs, {win: 2 * flow for win, flow in zip(wins, flows, strict=True)}), minimal)
+        return Nearest(lowered(signs, {win: 2 * flow for win, flow in zip(wins, flows, strict=True)}), minimal)
 
     def _cost(self, win: Pair) -> int:
         return 0 if win in self.undecided else _CHANGE
@@ -133,19 +178,16 @@ def _flow(network: Program, budget: Budget) -> tuple[list[int], bool]:
     """The cheapest flow, which is in whole numbers, and whether its prices prove it the cheapest."""
     if not any(row.total for row in network.rows):
         return [0] * len(network.columns), True
-    solution = _solved(network, budget)
+    solution = network.optimum(budget)
     return solution.rounded, network.cost(solution.rounded) < network.floor(solution.prices) + 1
 
 
-def _solved(program: Program, budget: Budget) -> Solution:
-    solution = program.solve(budget)
-    # These programs always have a solution, so only the clock can have stopped the search.
-    if not solution or not solution.optimal:
-        raise OutOfTime
-    return solution
+def leeway(margins: Margins, floors: Margins) -> dict[Pair, int]:
+    """How far each margin that can fall may do so."""
+    return {(i, j): room for i, j in permutations(range(len(margins)), 2) if (room := margins[i][j] - floors[i][j])}
 
 
-def _lowered(margins: Margins, amounts: dict[Pair, int]) -> Margins:
+def lowered(margins: Margins, amounts: dict[Pair, int]) -> Margins:
     lowered = [list(row) for row in margins]
     for (i, j), amount in amounts.items():
         lowered[i][j] -= amount

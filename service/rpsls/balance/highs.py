@@ -4,14 +4,26 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain
 from math import inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rpsls.balance.budget import Budget
+from rpsls.balance.budget import Budget, OutOfTime
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 # Prices are rounded to this many parts, so that a bound can be summed in whole numbers.
 _PARTS = 2**20
 
 Options = Mapping[str, float | str]
+
+
+class Unsolved(ArithmeticError):
+    """HiGHS failed, and not for lack of time."""
+
+
+class Infeasible(Unsolved):
+    """No values satisfy the rows."""
 
 
 class Column(NamedTuple):
@@ -64,26 +76,68 @@ class Program(NamedTuple):
         model.a_matrix_.value_ = list(chain.from_iterable(column.coefficients for column in self.columns))
         if whole:
             model.integrality_ = [highspy.HighsVarType.kInteger] * len(self.columns)
+        return _run([model], budget, options or {})
 
-        solver = highspy.Highs()  # type: ignore[no-untyped-call]
-        defaults: Options = {"output_flag": False, "threads": 1, "presolve": "off", "time_limit": budget.check()}
-        for name, value in {**defaults, **(options or {})}.items():
-            solver.setOptionValue(name, value)
-        solver.passModel(model)
-        solver.run()
-        if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
-            return None
-        found = solver.getSolution()
-        return Solution(found.col_value, found.row_dual, solver.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+    def optimum(self, budget: Budget) -> Solution:
+        """Raises `OutOfTime` unless the search comes to its end."""
+        if not self.columns:
+            # HiGHS calls such a program empty, whatever its rows ask.
+            if any(row.total > 0 if row.at_least else row.total for row in self.rows):
+                raise Infeasible
+            return Solution([], [0] * len(self.rows), True)
+        return _finished(self.solve(budget))
 
     def cost(self, values: Sequence[int]) -> int:
         return sum(value * column.cost for value, column in zip(values, self.columns, strict=True))
 
-    def floor(self, prices: Sequence[float]) -> Fraction:
+    def floor(self, prices: Sequence[float], fineness: int = _PARTS) -> Fraction:
         """A cost that no solution goes below, whatever the prices (weak duality). Exact, for whole numbers."""
-        parts = [round(_PARTS * (max(p, 0) if row.at_least else p)) for p, row in zip(prices, self.rows, strict=True)]
+        parts = [round(fineness * (max(p, 0) if r.at_least else p)) for p, r in zip(prices, self.rows, strict=True)]
         total = sum(part * int(row.total) for part, row in zip(parts, self.rows, strict=True))
         for cost, limit, rows, coefficients in self.columns:
             paid = sum(parts[row] * int(coefficient) for row, coefficient in zip(rows, coefficients, strict=True))
-            total += min(cost * _PARTS - paid, 0) * int(limit)
-        return Fraction(total, _PARTS)
+            total += min(cost * fineness - paid, 0) * int(limit)
+        return Fraction(total, fineness)
+
+
+def least_cover(columns: "NDArray[np.float64]", budget: Budget) -> list[float]:
+    """The amounts of these dense columns, least in total, that bring every row to 1. Quicker than a `Program`."""
+    import highspy
+    import numpy as np
+
+    size = len(columns)
+    ones, zeros, unbounded, index = np.ones(size), np.zeros(size), np.full(size, inf), np.arange(size, dtype=np.int32)
+    shape = size, size, size**2, int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMinimize), 0
+    matrix = index * size, np.tile(index, size), columns.ravel()
+    model = *shape, ones, zeros, unbounded, ones, unbounded, *matrix, np.zeros(size, np.int32)
+    return _finished(_run(model, budget, {"simplex_scale_strategy": 0})).values
+
+
+def _run(model: Sequence[Any], budget: Budget, options: Options) -> Solution | None:
+    from highspy import Highs, HighsModelStatus, HighsStatus, kSolutionStatusFeasible
+
+    solver = Highs()  # type: ignore[no-untyped-call]
+    defaults: Options = {"output_flag": False, "threads": 1, "presolve": "off", "time_limit": budget.check()}
+    steps = [solver.setOptionValue(name, value) for name, value in {**defaults, **options}.items()]
+    if HighsStatus.kError in (*steps, solver.passModel(*model)):
+        raise Unsolved("HiGHS refused the program or an option")
+    # HiGHS keeps the thread count of a thread's first solve and refuses any other. The calling program may use it too.
+    Highs.resetGlobalScheduler(True)
+    solver.run()
+    Highs.resetGlobalScheduler(True)
+
+    status = solver.getModelStatus()
+    if status == HighsModelStatus.kInfeasible:
+        raise Infeasible
+    if status not in (HighsModelStatus.kOptimal, HighsModelStatus.kTimeLimit, HighsModelStatus.kIterationLimit):
+        raise Unsolved(f"HiGHS stopped with the status {solver.modelStatusToString(status)}")
+    if solver.getInfo().primal_solution_status != kSolutionStatusFeasible:
+        return None
+    found = solver.getSolution()
+    return Solution(found.col_value, found.row_dual, status == HighsModelStatus.kOptimal)
+
+
+def _finished(solution: Solution | None) -> Solution:
+    if not solution or not solution.optimal:
+        raise OutOfTime
+    return solution

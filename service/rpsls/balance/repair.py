@@ -9,10 +9,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rpsls.balance.budget import UNLIMITED, Budget
-from rpsls.balance.flows import by_reversing, by_reweighting
-from rpsls.rules.document import MIN_MOVES, UNIT, Margins, Move, Pair, Rule, RuleSet, assemble, margin_of
+from rpsls.balance.flows import Nearest, bottleneck, by_reversing, by_reweighting
+from rpsls.balance.highs import Infeasible
+from rpsls.balance.limits import Bounds, Impossible, Limits
+from rpsls.balance.target import is_optimal, towards
+from rpsls.rules.document import MIN_MOVES, UNIT, Margins, Move, Pair, Rule, RuleSet, assemble, decimal, margin_of
 from rpsls.rules.names import Roster
 from rpsls.rules.review import Review
+from rpsls.text import abridged
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -31,25 +35,27 @@ class Repair(Struct, frozen=True):
     minimal: bool = False
     changes: list[Change] = []
     rule_set: RuleSet | None = None
+    reason: Annotated[str | None, Meta(description="Why it is impossible, with the moves concerned.")] = None
 
 
-def repair(review: Review, budget: Budget = UNLIMITED) -> Repair:
+def repair(
+    review: Review, budget: Budget = UNLIMITED, *, out_of: float | None = None, limits: Limits | None = None
+) -> Repair:
     """Raises `OutOfTime` if the budget is spent before any repair is found."""
-    given = review.rule_set
-    if review.balanced:
+    given, roster = review.rule_set, Roster(review.rule_set.moves)
+    bounds = Bounds(review, out_of, limits or Limits())
+    met = is_optimal(review.margins, bounds.target) if bounds.target else review.balanced
+    if review.valid and met and bounds.in_range:
         return Repair("not-needed", True, [], given)
     if len(given.moves) < MIN_MOVES:
-        return Repair("impossible")
+        return Repair("impossible", reason=f"A game needs at least {MIN_MOVES} different moves")
 
-    roster = Roster(given.moves)
     claims, strays = _claims(given, roster)
     weights = {margin_of(rule.weight) for rules in claims.values() for rule in rules} - {0}
-    if len(weights) > 1:
-        margins, minimal = by_reweighting(review.margins, review.undecided, budget)
-    else:
-        margins, minimal = by_reversing(review.margins, review.undecided, min(weights, default=UNIT), budget)
-    if any(map(sum, margins)):
-        raise ArithmeticError("The repair is not balanced")
+    try:
+        margins, minimal = _nearest(bounds, weights, budget)
+    except Impossible as impossible:
+        return Repair("impossible", reason=str(impossible))
 
     changes = [_change("remove", rule) for rule in strays]
     for i, j in combinations(range(len(margins)), 2):
@@ -62,6 +68,39 @@ def repair(review: Review, budget: Budget = UNLIMITED) -> Repair:
         if rule.weight
     }
     return Repair("found", minimal, changes, assemble(_distinct(roster), margins, verbs, given.name, given.credit))
+
+
+def _nearest(bounds: Bounds, weights: set[int], budget: Budget) -> Nearest:
+    weight = bounds.only_weight(weights)
+    start, floors = bounds.room(weight)
+    if bounds.target:
+        return towards(bounds.target, bounds.names, start, floors, bounds.undecided, budget)
+    try:
+        if weight:
+            found = by_reversing(start, floors, bounds.undecided, weight, budget)
+        else:
+            found = by_reweighting(start, floors, bounds.undecided, budget)
+    except Infeasible:
+        raise Impossible(_obstacle(bounds.names, floors, bottleneck(start, floors, budget))) from None
+    if any(map(sum, found.margins)):
+        raise ArithmeticError("The repair is not balanced")
+    return found
+
+
+def _obstacle(names: list[str], floors: Margins, ahead: set[int]) -> str:
+    """Why the game cannot be balanced, told of as few moves as possible."""
+    moves = set(range(len(names)))
+
+    def lead(group: set[int]) -> int:
+        return sum(floors[i][j] for i in group for j in moves - group)
+
+    groups = [*({move} for move in moves), *(moves - {move} for move in moves), ahead]
+    ahead = next(group for group in groups if lead(group) > 0)
+    few, verb = (ahead, "gain") if 2 * len(ahead) <= len(moves) else (moves - ahead, "give up")
+    who, amount = abridged([names[move] for move in sorted(few)], "other move"), decimal(lead(ahead) / UNIT)
+    if len(few) == 1:
+        return f"{who} cannot break even: within these limits it must {verb} at least {amount} overall"
+    return f"{who} cannot all break even: within these limits they must {verb} at least {amount} against the rest"
 
 
 def _claims(given: RuleSet, roster: Roster) -> tuple[dict[Pair, list[Rule]], list[Rule]]:

@@ -7,15 +7,18 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, Struct
 
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
-from rpsls.balance.equilibrium import OptimalPlay, optimal_play
+from rpsls.balance.equilibrium import Mix, optimal_play
 from rpsls.balance.exact import Exact, spelled
+from rpsls.balance.limits import Limits
 from rpsls.balance.repair import Repair, repair
+from rpsls.balance.scores import out_of_range, win_rates
 from rpsls.balance.structure import dominators, fair_triples, symmetries
 from rpsls.rules.document import UNIT, RuleSet
 from rpsls.rules.findings import Finding, Findings
 from rpsls.rules.identity import identify
+from rpsls.rules.names import Roster
 from rpsls.rules.review import Review
-from rpsls.text import counted, listed
+from rpsls.text import abridged
 
 T = TypeVar("T")
 
@@ -31,6 +34,9 @@ class MoveReport(Struct, frozen=True, kw_only=True):
     loses_to: list[str]
     ties: list[str]
     net: Annotated[float, Meta(description="Wins minus losses, by weight.")]
+    win_rate: Annotated[
+        float | None, Meta(description="Against uniform play over the other moves. A weighted set needs `out_of`.")
+    ]
     probability: Annotated[Exact | None, Meta(description="The move's share in optimal play.")]
     probability_approx: float | None
     payoff_vs_optimal: Annotated[Exact | None, Meta(description="What it gains a round against optimal play.")]
@@ -53,11 +59,18 @@ class Report(Struct, frozen=True, kw_only=True):
     fair_triples: Annotated[int | None, Meta(description="How many sets of three moves form a cycle.")]
     symmetries: Annotated[str | None, Meta(description="How many renamings keep the rules, in decimal digits.")]
     repair: Repair
-    skipped: Annotated[list[str], Meta(description="What ran out of time: `symmetries`, `equilibrium`, `repair`.")]
+    skipped: Annotated[
+        list[str], Meta(description="What ran out of time: `symmetries`, `equilibrium`, `repair`, `evenest-strategy`.")
+    ]
 
 
-def report(review: Review, budget: Budget = UNLIMITED) -> Report:
+def report(
+    review: Review, budget: Budget = UNLIMITED, *, out_of: float | None = None, limits: Limits | None = None
+) -> Report:
+    """`out_of` is what a pair's two scores add up to, and `limits` are on the repair."""
     margins, valid, size = review.margins, review.valid, len(review.margins)
+    # Before any work is done, since a name in the limits may be unknown.
+    target = limits.resolved(Roster(review.rule_set.moves))[1] if limits else None
     skipped = []
 
     def attempt(name: str, analysis: Callable[[], T]) -> T | None:
@@ -69,14 +82,16 @@ def report(review: Review, budget: Budget = UNLIMITED) -> Report:
 
     renamings = attempt("symmetries", lambda: symmetries(margins, budget)) if valid else None
     play = attempt("equilibrium", lambda: optimal_play(margins, budget.share(0.7))) if valid else None
-    mended = attempt("repair", lambda: repair(review, budget)) or Repair("skipped")
+    mended = attempt("repair", lambda: repair(review, budget, out_of=out_of, limits=limits)) or Repair("skipped")
+    mix = play and (attempt("evenest-strategy", lambda: play.evenest(budget.share(0.5))) or play)
+    rates = win_rates(margins, out_of) if valid else None
     better = dominators(margins) if valid else None
-    moves = [_move(review, position, play, better) for position in range(size)]
+    moves = [_move(review, position, mix, better, rates[position] if rates else None) for position in range(size)]
     return Report(
         id=identify(review.rule_set) if valid else None,
         valid=valid,
         balanced=review.balanced,
-        findings=_findings(review, moves),
+        findings=_findings(review, moves, out_of, target),
         rule_set=review.rule_set,
         moves=moves,
         playable=all(play.probabilities) if play else None,
@@ -90,7 +105,7 @@ def report(review: Review, budget: Budget = UNLIMITED) -> Report:
     )
 
 
-def _move(review: Review, i: int, play: OptimalPlay | None, better: list[list[int]] | None) -> MoveReport:
+def _move(review: Review, i: int, play: Mix | None, better: list[list[int]] | None, rate: float | None) -> MoveReport:
     names, row = [move.name for move in review.rule_set.moves], review.margins[i]
     level = [j for j, margin in enumerate(row) if not margin and j != i]
     return MoveReport(
@@ -99,6 +114,7 @@ def _move(review: Review, i: int, play: OptimalPlay | None, better: list[list[in
         loses_to=[name for name, margin in zip(names, row, strict=True) if margin < 0],
         ties=[names[j] for j in level if (min(i, j), max(i, j)) not in review.undecided],
         net=sum(row) / UNIT,
+        win_rate=rate,
         probability=spelled(play.probabilities[i]) if play else None,
         probability_approx=float(play.probabilities[i]) if play else None,
         payoff_vs_optimal=spelled(play.payoffs[i]) if play else None,
@@ -106,12 +122,17 @@ def _move(review: Review, i: int, play: OptimalPlay | None, better: list[list[in
     )
 
 
-def _findings(review: Review, moves: list[MoveReport]) -> list[Finding]:
+def _findings(review: Review, moves: list[MoveReport], out_of: float | None, target: list[int] | None) -> list[Finding]:
     findings = Findings(review.findings)
+    for pair, message in out_of_range([move.name for move in moves], review.margins, out_of):
+        findings.warning("margin-out-of-range", message, pair)
+    if target and (used := sum(map(bool, target))) % 2 == 0:
+        message = f"The target uses an even number of moves ({used}), so other mixes of them are optimal too"
+        findings.warning("even-target", message)
     for move in moves:
         if better := move.dominated_by:
-            named = better if len(better) <= _NAMED else [*better[:_NAMED], counted(len(better) - _NAMED, "other move")]
-            message = f"{move.name} never does better than {listed(named, 'or')}, and sometimes does worse"
+            named = abridged(better, "other move", _NAMED, "or")
+            message = f"{move.name} never does better than {named}, and sometimes does worse"
             findings.warning("dominated-move", message, [move.name, *better[:_NAMED]])
     for move in moves:
         if move.probability == "0":

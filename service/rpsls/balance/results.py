@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import combinations
+from math import sqrt
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -16,6 +17,9 @@ from rpsls.text import Name, counted
 
 PERCENT = 100
 """What a pair's two win rates add up to, in a chart that is made from results."""
+
+# A normal variable is within this many standard deviations of its mean 90 times in 100.
+_Z = 1.6448536
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
@@ -52,10 +56,23 @@ class Record(NamedTuple):
 
     won: float = 0
     games: float = 0
+    draws: float = 0
+
+    def plus(self, won: float, games: float, draws: float) -> "Record":
+        return Record(self.won + won, self.games + games, self.draws + draws)
 
     @property
     def rate(self) -> float:
         return self.won / self.games
+
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 90% interval for the rate."""
+        # A draw varies less than a win or a loss, so it counts for more. One more of each of those keeps this finite.
+        even = (self.won + 1) / (self.games + 2)
+        games = self.games / (1 - self.draws / (4 * (self.games + 2) * even * (1 - even)))
+        middle = (self.rate * games + _Z**2 / 2) / (games + _Z**2)
+        reach = _Z * sqrt(max(self.rate * (1 - self.rate), 0) * games + _Z**2 / 4) / (games + _Z**2)
+        return max(middle - reach, 0), min(middle + reach, 1)
 
 
 class Tally(NamedTuple):
@@ -66,12 +83,10 @@ class Tally(NamedTuple):
 
     def totals(self) -> list[Record]:
         """Each move's record against all its opponents."""
-        won, games = [0.0] * len(self.names), [0.0] * len(self.names)
-        for (i, j), record in self.records.items():
-            for move, score in (i, record.won), (j, record.games - record.won):
-                won[move] += score
-                games[move] += record.games
-        return list(map(Record, won, games))
+        totals = [Record()] * len(self.names)
+        for (i, j), (won, games, draws) in self.records.items():
+            totals[i], totals[j] = totals[i].plus(won, games, draws), totals[j].plus(games - won, games, draws)
+        return totals
 
 
 def tally(results: Iterable[Result | ResultDraft]) -> Tally:
@@ -89,8 +104,7 @@ def tally(results: Iterable[Result | ResultDraft]) -> Tally:
         i, j = position(result.a), position(result.b)
         if i != j and (games := result.wins + result.losses + result.draws):
             pair, wins = ((i, j), result.wins) if i < j else ((j, i), result.losses)
-            before = records.get(pair, Record())
-            records[pair] = Record(before.won + wins + result.draws / 2, before.games + games)
+            records[pair] = records.get(pair, Record()).plus(wins + result.draws / 2, games, result.draws)
     if not records:
         raise NoGames("The results have no game between two different moves", "results")
     return Tally(roster.names, dict(sorted(records.items())))

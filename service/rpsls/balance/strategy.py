@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from rpsls.balance.budget import UNLIMITED, Budget
 from rpsls.balance.exact import Exact, spelled
+from rpsls.balance.scores import require_in_range, win_rate
 from rpsls.problems import Problem
 from rpsls.rules.document import UNIT, Margins, margin_of
 from rpsls.rules.names import Roster
@@ -55,16 +56,27 @@ def habits_of(roster: Roster, opponent: Mapping[str, float] | None) -> list[int]
 
 
 def strategy(
-    names: Sequence[str], margins: Margins, habits: Sequence[int], best_of: int, budget: Budget = UNLIMITED
+    names: Sequence[str],
+    margins: Margins,
+    habits: Sequence[int],
+    best_of: int,
+    budget: Budget = UNLIMITED,
+    *,
+    out_of: float | None = None,
 ) -> Strategy:
-    """Raises `OutOfTime` when the budget is spent."""
+    """With `out_of` a margin is a chance, and no round is drawn. Raises `OutOfTime` when the budget is spent."""
+    require_in_range(names, margins, out_of)
     total, match_win = sum(habits), cache(_match_win)
     payoffs = [Fraction(sum(map(mul, row, habits)), total * UNIT) for row in margins]
     moves = []
     for name, row, payoff in zip(names, margins, payoffs, strict=True):
         budget.check()
-        win = Fraction(sum(habit for habit, margin in zip(habits, row, strict=True) if margin > 0), total)
-        lose = Fraction(sum(habit for habit, margin in zip(habits, row, strict=True) if margin < 0), total)
+        if out_of:
+            win = win_rate(payoff * UNIT, out_of)
+            lose = 1 - win
+        else:
+            win = Fraction(sum(habit for habit, margin in zip(habits, row, strict=True) if margin > 0), total)
+            lose = Fraction(sum(habit for habit, margin in zip(habits, row, strict=True) if margin < 0), total)
         chance = match_win(win / (win + lose), best_of) if win else win
         moves.append(
             Prospect(

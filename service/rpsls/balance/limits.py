@@ -1,0 +1,106 @@
+"""What a designer will not have a repair change, and how low that lets each margin go."""
+
+from itertools import chain, combinations
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rpsls.problems import Problem
+from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MAX_WEIGHT, UNIT, Margins, NamePair, Pair, decimal, margin_of
+from rpsls.rules.game import TypedMove
+from rpsls.rules.names import Roster
+from rpsls.rules.review import Review
+
+_Keep = Annotated[list[NamePair], Meta(max_length=MAX_PAIRS, description="Pairs that stay as they are.")]
+_Reversals = Annotated[bool, Meta(description="If false, no winner becomes the loser, though a win may become a tie.")]
+_MaxChange = Annotated[float, Meta(ge=0, le=2 * MAX_WEIGHT, description="The most by which one margin may move.")]
+_Target = Annotated[
+    dict[TypedMove, Annotated[float, Meta(ge=0, le=10**9)]],
+    Meta(
+        max_length=MAX_MOVES, description="The mix to make optimal, in place of uniform play. Only proportions count."
+    ),
+]
+
+
+class InvalidRepair(Problem):
+    """The limits on the repair make no sense."""
+
+    status = 422
+    code = "invalid-repair"
+
+
+class Impossible(Exception):
+    """No repair keeps within the limits. The message names the moves that stand in its way."""
+
+
+class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What a repair must leave alone, and what it aims at."""
+
+    keep: _Keep | None = None
+    reversals: _Reversals | None = None
+    max_change: _MaxChange | None = None
+    target: _Target | None = None
+
+    def resolved(self, roster: Roster) -> tuple[set[Pair], list[int] | None]:
+        """The pairs to keep, and the target's shares in whole numbers."""
+        kept = set()
+        for index, pair in enumerate(self.keep or ()):
+            i, j = sorted(roster.find(name, f"repair.keep[{index}]") for name in pair)
+            if i == j:
+                raise InvalidRepair(f"A pair is two moves, not {roster.names[i]} twice", f"repair.keep[{index}]")
+            kept.add((i, j))
+        if self.target is None:
+            return kept, None
+        shares = [0] * len(roster.moves)
+        for name, share in self.target.items():
+            shares[roster.find(name, "repair.target")] += margin_of(share)
+        if not any(shares):
+            raise InvalidRepair("At least one move in the target needs a share of 0.000001 or more", "repair.target")
+        return kept, shares
+
+
+class Bounds:
+    """The limits as they bear on one rule set."""
+
+    def __init__(self, review: Review, out_of: float | None, limits: Limits) -> None:
+        roster = Roster(review.rule_set.moves)
+        self.names, self.margins, self.undecided = roster.names, review.margins, review.undecided
+        self.kept, self.target = limits.resolved(roster)
+        self._scored, self._largest = out_of is not None, margin_of(out_of or MAX_WEIGHT)
+        self._reversals = limits.reversals is not False
+        self._step = None if limits.max_change is None else margin_of(limits.max_change)
+        self.in_range = max(chain(*self.margins), default=0) <= self._largest
+
+    def only_weight(self, weights: set[int]) -> int | None:
+        """What every win weighs, if the repair is to keep it so. None for a chart, whose weights may change."""
+        weight = min(weights, default=min(UNIT, self._largest))
+        limited = self.kept or not self._reversals or self._step is not None
+        # That every pair of a chart goes 60-40 is no reason to call a repair impossible.
+        scores = self._scored and limited and weight < self._largest
+        return None if len(weights) > 1 or self.target or weight > self._largest or scores else weight
+
+    def room(self, weight: int | None) -> tuple[Margins, Margins]:
+        """The nearest margins within the limits, and each margin's floor. Its ceiling is its opposite's floor.
+
+        With a `weight`, every floor is a win, a tie or a loss by that much.
+        """
+        size, largest = len(self.names), weight or self._largest
+        step = 2 * MAX_WEIGHT * UNIT if self._step is None else self._step - self._step % (weight or 1)
+        start, floors = [[0] * size for _ in range(size)], [[0] * size for _ in range(size)]
+        for i, j in combinations(range(size), 2):
+            margin, low, high = self.margins[i][j], -largest, largest
+            if (i, j) not in self.undecided:
+                reach = 0 if (i, j) in self.kept else step
+                low, high = max(low, margin - reach), min(high, margin + reach)
+            elif (i, j) in self.kept:
+                raise Impossible(f"{self._pair(i, j)} cannot be kept, since its rule is missing or contradicted")
+            if margin and not self._reversals:
+                low, high = (max(low, 0), high) if margin > 0 else (low, min(high, 0))
+            if low > high:
+                raise Impossible(f"{self._pair(i, j)} cannot be brought within {decimal(largest / UNIT)}")
+            start[i][j] = min(max(margin, low), high)
+            start[j][i], floors[i][j], floors[j][i] = -start[i][j], low, -high
+        return start, floors
+
+    def _pair(self, i: int, j: int) -> str:
+        return f"{self.names[i]} against {self.names[j]}"

@@ -1,0 +1,85 @@
+"""Simulated results of games whose true chart is known, and how often an estimate's intervals cover the truth."""
+
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+
+from rpsls.balance.equilibrium import optimal_play
+from rpsls.balance.estimate import estimate
+from rpsls.balance.results import Result, margins_of, tally
+
+
+def _skew(values):
+    return np.triu(values, 1) - np.triu(values, 1).T
+
+
+def _normal(random, size, strengths, matchups):
+    strength = random.normal(0, strengths, size)
+    return strength[:, None] - strength + _skew(random.normal(0, matchups, (size, size)))
+
+
+def _archetypes(random, size):
+    """Three families that beat each other in a circle."""
+    family = random.integers(3, size=size)
+    return 0.6 * ((family[:, None] - family + 1) % 3 - 1) + _normal(random, size, 0.1, 0.1)
+
+
+def _hard_counters(random, size):
+    """Nearly even, but for one pair in ten that goes 85-15."""
+    counters = random.choice([-1.7, 0, 1.7], (size, size), p=[0.05, 0.9, 0.05])
+    return _skew(counters) + _normal(random, size, 0.1, 0.1)
+
+
+# True log-odds. The first three are of the kind that the method assumes, and the others are not.
+KINDS = {
+    "typical": lambda random, size: _normal(random, size, 0.25, 0.4),
+    "nearly even": lambda random, size: _normal(random, size, 0.05, 0.15),
+    "tiers": lambda random, size: _normal(random, size, 0.7, 0.2),
+    "archetypes": _archetypes,
+    "hard counters": _hard_counters,
+    "lopsided": lambda random, size: _skew(random.choice([-1.4, 1.4], (size, size))),
+}
+
+
+def season(kind, size, games, seed, draws=0.0):
+    """The true win rates, and the results of some games in which a few moves are much more popular than the rest."""
+    random = np.random.default_rng(seed)
+    rates = 1 / (1 + np.exp(-KINDS[kind](random, size)))
+    popularity, pairs = random.lognormal(0, 0.6, size), list(combinations(range(size), 2))
+    often = np.array([popularity[i] * popularity[j] for i, j in pairs])
+    results = [
+        Result(str(i), str(j), *random.multinomial(count, [*(1 - draws) * rates[[i, j], [j, i]], draws]).tolist())
+        for (i, j), count in zip(pairs, random.multinomial(games, often / often.sum()), strict=True)
+    ]
+    return (1 - draws) * rates + draws / 2, results
+
+
+def coverage(seasons):
+    """The share of intervals of each sort that cover the truth, and the Brier score of `chance_played`."""
+    sums, counts = Counter(), Counter()
+
+    def note(what, value):
+        sums[what] += value
+        counts[what] += 1
+
+    for rates, results in seasons:
+        found, met = estimate(tally(results)), np.zeros_like(rates)
+        for pair in found.pairs:
+            i, j = int(pair.a), int(pair.b)
+            met[i, j] = met[j, i] = pair.games
+            note("pair rates", pair.win_rate_low <= rates[i, j] <= pair.win_rate_high)
+        ranked = [move for move in found.moves if move.share is not None]
+        among = [int(move.name) for move in ranked]
+        chart = [((k, m), rates[i, j]) for (k, i), (m, j) in combinations(enumerate(among), 2)]
+        for i, move, share in zip(
+            among, ranked, optimal_play(margins_of(len(among), chart)).probabilities, strict=True
+        ):
+            note("move rates", move.win_rate_low <= rates[i] @ met[i] / met[i].sum() <= move.win_rate_high)
+            note("shares", covered := move.share_low <= share <= move.share_high)
+            if share:
+                note("shares above 0", covered)
+            if move.dead:
+                note("called dead but played", share > 0)
+            note("Brier score", (move.chance_played - (share > 0)) ** 2)
+    return {what: float(sums[what] / counts[what]) for what in counts}
