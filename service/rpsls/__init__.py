@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from rpsls.problems import Problem
 
-__all__ = ["Problem", "check", "convert", "draw", "generate", "resolve", "verify"]
+__all__ = ["Problem", "check", "convert", "diff", "draw", "estimate", "generate", "resolve", "verify"]
 
 if TYPE_CHECKING:
-    from rpsls.offline import check, convert, draw, generate, resolve, verify
+    from rpsls.offline import check, convert, diff, draw, estimate, generate, resolve, verify
 else:
     # Every module's import passes through here, so the functions are loaded when they are first asked for.
     def __getattr__(name):

@@ -38,3 +38,12 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 def abridged(words: Sequence[str], noun: str, most: int = 8, last: str = "and") -> str:
     """`Rock, Paper and 3 other moves`."""
     return listed(words if len(words) <= most else [*words[:most], counted(len(words) - most, noun)], last)
+
+
+def percent(part: float | None) -> str:
+    """`52.4%`. Only none and all are shown as `0%` and `100%`."""
+    if part is None:
+        return "-"
+    if part in (0, 1):
+        return f"{part:.0%}"
+    return "<0.1%" if part < 0.0005 else ">99.9%" if part >= 0.9995 else f"{part:.1%}"

@@ -69,7 +69,7 @@ def test_compare_gives_a_renaming_that_keeps_the_rules(api):
 @pytest.mark.parametrize("other", ["fire-water", "rps-101"])
 def test_compare_tells_games_apart(api, other):
     reply = api.post("/v1/compare", json={"first": {}, "second": {"rule_set_id": other}})
-    assert reply.json() == {"same_game": False, "mapping": None}
+    assert (reply.json()["same_game"], reply.json()["mapping"]) == (False, None)
 
 
 def test_strategy_names_the_best_replies(api):

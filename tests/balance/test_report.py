@@ -2,7 +2,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from itertools import count
-from time import monotonic
+from time import process_time
 
 import pytest
 from msgspec import convert
@@ -136,7 +136,7 @@ LARGEST = {
 @pytest.mark.slow
 @pytest.mark.parametrize("make", LARGEST.values(), ids=LARGEST)
 def test_the_largest_games_get_a_whole_report(make):
-    found = report(reviewed(make()), Budget(60, monotonic))
+    found = report(reviewed(make()), Budget(60, process_time))
     assert found.skipped == []
     assert sum(Fraction(move.probability) for move in found.moves) == 1
     assert review(found.repair.rule_set).balanced

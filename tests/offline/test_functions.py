@@ -10,7 +10,7 @@ DOCUMENT = {"rules": [{"winner": a, "loser": b} for a, b in ("AB", "BC", "CA")]}
 
 
 def test_public_names():
-    assert rpsls.__all__ == ["Problem", "check", "convert", "draw", "generate", "resolve", "verify"]
+    assert rpsls.__all__ == ["Problem", "check", "convert", "diff", "draw", "estimate", "generate", "resolve", "verify"]
     assert all(callable(getattr(rpsls, name)) and name in dir(rpsls) for name in rpsls.__all__)
     assert not hasattr(rpsls, "load")
 

@@ -41,9 +41,9 @@ def by_reversing(margins: Margins, floors: Margins, undecided: Set[Pair], weight
 
     All wins weigh alike, and each floor is a win, a tie or a loss. Raises `Infeasible` if nothing will do.
     """
-    signs, floors = ([[value // weight for value in row] for row in table] for table in (margins, floors))
+    margins, floors = ([[value // weight for value in row] for row in table] for table in (margins, floors))
     # An undecided pair starts as a win for its earlier move, which is free to change.
-    signs = lowered(signs, dict.fromkeys(undecided, -1))
+    signs = lowered(margins, dict.fromkeys(undecided, -1))
     wins = [(i, j) for i, j in leeway(signs, floors) if signs[i][j] > 0]
     reversible = all(floors[i][j] < 0 for i, j in wins)
     try:

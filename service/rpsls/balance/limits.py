@@ -92,15 +92,11 @@ class Bounds:
             if (i, j) not in self.undecided:
                 reach = 0 if (i, j) in self.kept else step
                 low, high = max(low, margin - reach), min(high, margin + reach)
-            elif (i, j) in self.kept:
-                raise Impossible(f"{self._pair(i, j)} cannot be kept, since its rule is missing or contradicted")
             if margin and not self._reversals:
                 low, high = (max(low, 0), high) if margin > 0 else (low, min(high, 0))
             if low > high:
-                raise Impossible(f"{self._pair(i, j)} cannot be brought within {decimal(largest / UNIT)}")
+                pair, most = f"{self.names[i]} against {self.names[j]}", decimal(largest / UNIT)
+                raise Impossible(f"The margin of {pair} cannot be brought down to {most} within these limits")
             start[i][j] = min(max(margin, low), high)
             start[j][i], floors[i][j], floors[j][i] = -start[i][j], low, -high
         return start, floors
-
-    def _pair(self, i: int, j: int) -> str:
-        return f"{self.names[i]} against {self.names[j]}"

@@ -102,11 +102,12 @@ def summary(plays: Sequence[Array]) -> list[list[float]]:
     """For each move: its mean share, the ends of its 90% interval, and how often it has a share at all."""
     shares = np.array(plays)
     low, high = np.quantile(shares, [0.05, 0.95], axis=0)
-    return np.column_stack([shares.mean(axis=0), low, high, (shares > 1e-9).mean(axis=0)]).tolist()  # type: ignore[no-any-return]
+    return [list(map(float, row)) for row in zip(shares.mean(0), low, high, (shares > 1e-9).mean(0), strict=True)]
 
 
 def _rates(log_odds: Array) -> Array:
-    return 1 / (1 + np.exp(-log_odds))
+    rates: Array = 1 / (1 + np.exp(-log_odds))
+    return rates
 
 
 def _blend(strengths: Array, measured: Array, doubt: Array) -> Array:
@@ -116,5 +117,5 @@ def _blend(strengths: Array, measured: Array, doubt: Array) -> Array:
 
 def _optimal_play(margins: Array, budget: Budget) -> Array:
     # Once every payoff is positive, the least amounts that earn 1 against each move are in optimal proportions.
-    amounts = np.array(least_cover(2 + margins / (np.abs(margins).max() or 1), budget)).clip(0)
+    amounts: Array = np.array(least_cover(2 + margins / (np.abs(margins).max() or 1), budget)).clip(0)
     return amounts / float(amounts.sum())

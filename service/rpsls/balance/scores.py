@@ -26,6 +26,11 @@ def win_rate(margin: Fraction | int, out_of: float) -> Fraction:
     return (1 + Fraction(margin, margin_of(out_of))) / 2
 
 
+def score(margin: int, out_of: float) -> str:
+    """The side's score, in full: half of an odd margin has a seventh decimal."""
+    return f"{(margin_of(out_of) + margin) / (2 * UNIT):.7f}".rstrip("0").rstrip(".")
+
+
 def win_rates(margins: Margins, out_of: float | None) -> list[float] | None:
     """Each move's, against uniform play over the others. None if the margins do not say."""
     weights = set(chain(*margins))

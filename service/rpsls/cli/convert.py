@@ -2,49 +2,60 @@
 
 from pathlib import Path
 from secrets import randbits
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
 from rpsls import offline
 from rpsls.cli.files import Command, Refusal, format_of, output_flag, read_aloud, reading_flags, save, to_flag
+from rpsls.cli.limits import limit_flags, out_of_flag, seed_flag
 from rpsls.formats.write import TextFormat
-from rpsls.offline.sources import Rules
 
 
 @click.command(cls=Command)
 @click.argument("rules", metavar="FILE|PRESET")
 @to_flag
 @output_flag
-@click.option("--repair", is_flag=True, help="Write the game as `rpsls check` would mend it.")
+@click.option("--verbs", is_flag=True, help="Keep the verbs in a CSV or Markdown chart.")
+@out_of_flag
+@click.option("--repair", "mend", is_flag=True, help="Write the game as `rpsls check` would mend it.")
+@limit_flags
 @reading_flags
-def convert(rules: str, to: TextFormat | None, output: str, repair: bool, **options: str | None) -> None:
+def convert(
+    rules: str,
+    to: TextFormat | None,
+    output: str,
+    verbs: bool,
+    out_of: float | None,
+    mend: bool,
+    repair: dict[str, Any] | None,
+    **options: Any,
+) -> None:
     """Write a game in another format.
 
     FILE may be - for standard input.
     """
+    if repair and not mend:
+        raise Refusal("Limits on a repair need --repair")
     to = to or format_of(output)
-    game: Rules = read_aloud(rules, options)
-    if repair and (mended := offline.check(game).report.repair).status != "not-needed":
-        if mended.rule_set is None:
-            raise Refusal("No repair was found; `rpsls check` says what is wrong")
-        game = mended.rule_set
-    save(offline.convert(game, to), output)
+    save(offline.convert(read_aloud(rules, options), to, repair=repair or mend, out_of=out_of, verbs=verbs), output)
 
 
 @click.command(cls=Command)
 @click.argument("rules", metavar="FILE|PRESET")
 @output_flag
 @click.option("--plain", is_flag=True, help="Leave unbalanced moves and repair changes unmarked.")
+@out_of_flag
+@seed_flag
 @reading_flags
-def draw(rules: str, output: str, plain: bool, **options: str | None) -> None:
-    """Draw a game as an SVG picture.
+def draw(rules: str, output: str, plain: bool, out_of: float | None, seed: int | None, **options: Any) -> None:
+    """Draw a game, or the estimate from a file of results, as an SVG picture.
 
     FILE may be - for standard input.
     """
     if Path(output).suffix.lower() not in ("", ".svg"):
         raise Refusal(f"{output}: the picture is SVG, so its file's name should end in .svg")
-    save(offline.draw(read_aloud(rules, options), plain=plain), output)
+    save(offline.draw(read_aloud(rules, options), plain=plain, out_of=out_of, seed=seed), output)
 
 
 @click.command(cls=Command)

@@ -31,9 +31,15 @@ class Command(click.Command):
         try:
             return super().invoke(ctx)
         except Problem as problem:
-            flags = [p for p in self.params if isinstance(p, click.Option) and p.name == problem.field]
-            hint = "".join(f" ({flag.opts[-1]} {flag.make_metavar(ctx)})" for flag in flags)
-            raise Refusal(printable(problem.detail) + hint) from None
+            raise refusal(ctx, problem) from None
+
+
+def refusal(ctx: click.Context, problem: Problem, file: str | None = None) -> Refusal:
+    """Where a command takes several files, `file` says which one has the problem."""
+    flags = [p for p in ctx.command.params if isinstance(p, click.Option) and p.name == problem.field]
+    hint = "".join(f" ({flag.opts[-1]} {flag.make_metavar(ctx)})" for flag in flags)
+    detail = f"{file}: {problem.detail.removeprefix(f'{file}: ')}" if file else problem.detail
+    return Refusal(printable(detail) + hint)
 
 
 def reading_flags(command: F) -> F:

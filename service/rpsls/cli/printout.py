@@ -6,13 +6,18 @@ from unicodedata import category, east_asian_width
 
 from click import style
 
+from rpsls.balance.comparison import Comparison
+from rpsls.balance.estimate import Estimate
+from rpsls.balance.gate import Gate
 from rpsls.balance.report import Report
+from rpsls.balance.scores import score
 from rpsls.cli.files import printable
 from rpsls.formats.imported import Imported
 from rpsls.formats.write.changes import worded
-from rpsls.rules.document import decimal
+from rpsls.formats.write.figures import DEAD_MEANS, DOUBTFUL_MEANS, SHARE_MEANS, between, chance
+from rpsls.rules.document import decimal, margin_of
 from rpsls.rules.findings import MAX_RUN, Finding
-from rpsls.text import counted, listed
+from rpsls.text import counted, listed, percent
 
 if TYPE_CHECKING:
     from rpsls.match.verification import Verdict
@@ -20,16 +25,61 @@ if TYPE_CHECKING:
 # Lists of opponents, and exact fractions, give way to counts and percentages when they are longer than these.
 _LONGEST_LIST = 36
 _LONGEST_FRACTION = 9
+# These take the observed win rates for the truth, so the estimate replaces them.
+_ABOUT_OBSERVED_RATES = ("unbalanced-move", "even-move-count", "dominated-move", "dead-move", "unplayed-pairs")
 
 
-def checked(result: Imported) -> str:
-    report = result.report
+def checked(result: Imported, *, with_repair: bool = False) -> str:
+    """Results get their estimate in place of the report, and the repair of their observed rates only if asked."""
+    report, estimate = result.report, result.estimate
+    assumed = [_assumption(each.option, each.message) for each in result.assumed]
     skipped = [f"Not worked out in the time allowed: {listed(report.skipped)}."] if report.skipped else []
+    if estimate and estimate.games is not None:
+        headline = f"{counted(estimate.games, 'game')} among {counted(len(estimate.moves), 'move')}."
+        return _paragraphs(
+            assumed,
+            [f"{style('Estimated:', bold=True)} {headline}", printable(result.read_as)],
+            *_estimate(estimate),
+            [_finding(finding) for finding in report.findings if finding.code not in _ABOUT_OBSERVED_RATES],
+            [*(_repair(result) if with_repair else ()), *skipped],
+        )
     return _paragraphs(
+        assumed,
         [_headline(report), printable(result.read_as)],
-        _table(report),
+        _table(report, rated=result.out_of is not None),
+        *(_estimate(estimate) if estimate and not report.valid else ()),
         [_finding(finding) for finding in report.findings],
-        [*_repair(report), *skipped],
+        [*_repair(result), *skipped],
+    )
+
+
+def judged(gate: Gate, failures: Sequence[str]) -> str:
+    if not failures:
+        return f"{_word('Passes', good=True)} {gate}."
+    return "\n".join(f"{_word('Fails', good=False)} {failure}." for failure in failures)
+
+
+def compared(comparison: Comparison, out_of: float | None) -> str:
+    """With `out_of`, pairs are told as scores."""
+    found = comparison.differences
+    moves = [
+        f"{what}: {listed(names)}." for what, names in (("Added", found.added), ("Removed", found.removed)) if names
+    ]
+    if not (moves or found.pairs or found.shares):
+        return "No move, winner or weight differs."
+    if moves and comparison.same_game:
+        moves.append("It is the same game under other names.")
+
+    def told(margin: float) -> str:
+        return f"{score(margin_of(margin), out_of)}-{score(-margin_of(margin), out_of)}" if out_of else _signed(margin)
+
+    pairs = [[f"{pair.a} against {pair.b}", told(pair.before), told(pair.after)] for pair in found.pairs]
+    shares = [[share.name, percent(share.before), percent(share.after)] for share in found.shares or ()]
+    return _paragraphs(
+        moves,
+        _aligned(["Pair" if out_of else "Margin", "Before", "After"], pairs),
+        _aligned(["Optimal play", "Before", "After"], shares),
+        ["Optimal play was not worked out in the time allowed."] if found.shares is None else [],
     )
 
 
@@ -50,7 +100,7 @@ def _headline(report: Report) -> str:
     return f"{_word('Not balanced', good=False)} {game} has {moves}, of which {uneven} do not break even."
 
 
-def _table(report: Report) -> list[str]:
+def _table(report: Report, *, rated: bool) -> list[str]:
     moves = report.moves
     opponents = {"Beats": [move.beats for move in moves], "Loses to": [move.loses_to for move in moves]}
     if any(move.ties for move in moves):
@@ -60,14 +110,49 @@ def _table(report: Report) -> list[str]:
     columns = [["Move", *(move.name for move in moves)]]
     for heading, column in opponents.items():
         columns.append([heading, *((", ".join(names) or "-") if short else str(len(names)) for names in column)])
-    columns.append(["Net", *(f"{'+' if move.net > 0 else ''}{decimal(move.net)}" for move in moves)])
+    columns.append(["Net", *(_signed(move.net) for move in moves)])
+    if rated and any(move.win_rate is not None for move in moves):
+        columns.append(["Win rate", *(percent(move.win_rate) for move in moves)])
     if shares := [move.probability for move in moves if move.probability is not None]:
-        if max(map(len, shares)) > _LONGEST_FRACTION:
-            shares = [f"{100 * move.probability_approx:.3g}%" if move.probability_approx else "0" for move in moves]
+        if rated or max(map(len, shares)) > _LONGEST_FRACTION:
+            shares = [percent(move.probability_approx) for move in moves]
         columns.append(["Optimal play", *shares])
+    headings, *rows = zip(*columns, strict=True)
+    return _aligned(headings, rows)
 
-    heading, *rows = ("  ".join(row).rstrip() for row in zip(*map(_padded, columns), strict=True))
-    return [style(heading, bold=True), *rows] if rows else []
+
+def _estimate(estimate: Estimate) -> list[list[str]]:
+    """Paragraphs: the moves that need attention, the ranking, and what was assumed."""
+    moves = estimate.moves
+    if estimate.games is None:
+        rows = [[move.name, percent(move.win_rate), percent(move.share)] for move in moves]
+        return [estimate.notes, _aligned(["Move", "Win rate", "Optimal play"], rows)]
+    attention = [
+        f"{style(f'{word}:', fg=colour, bold=True)} {listed(names)} ({meaning})."
+        for word, colour, names, meaning in (
+            ("Dead", "red", [move.name for move in reversed(moves) if move.dead], DEAD_MEANS),
+            ("Doubtful", "yellow", [move.name for move in reversed(moves) if move.doubtful], DOUBTFUL_MEANS),
+        )
+        if names
+    ]
+    rows = [
+        [
+            move.name,
+            f"{move.games:,}",
+            percent(move.win_rate),
+            between(move.win_rate_low, move.win_rate_high),
+            percent(move.share),
+            between(move.share_low, move.share_high),
+            chance(move.chance_played),
+        ]
+        for move in moves
+    ]
+    headings = ["Move", "Games", "Win rate", "90% interval", "Share", "90% interval", "Chance played"]
+    return [attention, _aligned(headings, rows, numbers=True), [SHARE_MEANS, *estimate.notes]]
+
+
+def _assumption(option: str, message: str) -> str:
+    return f"{style('Assumed:', fg='yellow', bold=True)} {printable(message)} (--{option.replace('_', '-')})"
 
 
 def _finding(finding: Finding) -> str:
@@ -76,14 +161,14 @@ def _finding(finding: Finding) -> str:
     return severity + printable(f"{place}: {finding.message} [{finding.code}]")
 
 
-def _repair(report: Report) -> Iterator[str]:
-    repair = report.repair
+def _repair(result: Imported) -> Iterator[str]:
+    repair = result.report.repair
     if repair.status == "impossible":
-        yield "No change to the rules can balance these moves."
+        yield f"No repair is possible. {repair.reason}."
     if repair.status == "found":
         kind = "The smallest repair" if repair.minimal else "A repair"
         yield f"{kind} has {counted(len(repair.changes), 'change')}; `rpsls convert --repair` writes the result."
-        yield from (f"  {worded(change)}" for change in repair.changes[:MAX_RUN])
+        yield from (f"  {worded(change, result.out_of)}" for change in repair.changes[:MAX_RUN])
         if len(repair.changes) > MAX_RUN:
             yield f"  and {len(repair.changes) - MAX_RUN:,} more, which --json lists"
 
@@ -100,9 +185,20 @@ def _paragraphs(*paragraphs: Sequence[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def _padded(cells: Sequence[str]) -> list[str]:
+def _signed(amount: float) -> str:
+    return f"{'+' if amount > 0 else ''}{decimal(amount)}"
+
+
+def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = False) -> list[str]:
+    """A table's lines. With `numbers`, every column but the first is set to the right."""
+    columns = [_padded(cells, right=numbers and at > 0) for at, cells in enumerate(zip(headings, *rows, strict=True))]
+    top, *lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    return [style(top, bold=True), *lines] if lines else []
+
+
+def _padded(cells: Sequence[str], *, right: bool) -> list[str]:
     widest = max(map(_width, cells))
-    return [cell + " " * (widest - _width(cell)) for cell in cells]
+    return [f"{gap}{cell}" if right else f"{cell}{gap}" for cell in cells for gap in [" " * (widest - _width(cell))]]
 
 
 def _width(text: str) -> int:

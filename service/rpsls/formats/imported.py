@@ -3,11 +3,14 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from rpsls.balance.budget import Budget
+from rpsls.balance.budget import Budget, OutOfTime
+from rpsls.balance.estimate import Estimate, estimate, estimate_chart
+from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
 from rpsls.formats.read import Reading
-from rpsls.formats.read.options import Format
+from rpsls.formats.read.options import Assumption, Format
 
 
 class Imported(Struct, frozen=True):
@@ -15,8 +18,33 @@ class Imported(Struct, frozen=True):
 
     format: Format
     read_as: Annotated[str, Meta(description="How the file was taken, with one of its rules. Check that it is right.")]
+    assumed: list[Assumption]
+    out_of: Annotated[float | None, Meta(description="What a pair's two scores add up to.")]
     report: Report
+    estimate: Annotated[Estimate | None, Meta(description="For results, or a chart of win rates.")]
 
     @classmethod
-    def of(cls, reading: Reading, budget: Budget) -> "Imported":
-        return cls(reading.format, reading.read_as, report(reading.review, budget))
+    def of(cls, reading: Reading, budget: Budget, limits: Limits | None = None, seed: int | None = None) -> "Imported":
+        # Of results, the estimate says more than the report, so it is left most of the time.
+        exact = report(reading.review, budget.share(0.3 if reading.tally else 1), out_of=reading.out_of, limits=limits)
+        try:
+            estimated = estimate_of(reading, budget, seed)
+        except OutOfTime:
+            estimated, exact = None, replace(exact, skipped=[*exact.skipped, "estimate"])
+        return cls(
+            format=reading.format,
+            read_as=reading.read_as,
+            assumed=reading.assumed,
+            out_of=reading.out_of,
+            report=exact,
+            estimate=estimated,
+        )
+
+
+def estimate_of(reading: Reading, budget: Budget, seed: int | None = None) -> Estimate | None:
+    """None for a file of rules. Raises `OutOfTime` if the budget is spent."""
+    if reading.tally:
+        return estimate(reading.tally, budget, min_games=reading.min_games, seed=seed)
+    if reading.rates:
+        return estimate_chart([move.name for move in reading.review.rule_set.moves], reading.rates, budget)
+    return None

@@ -1,55 +1,125 @@
 """What `rpsls` and its commands do with no server. What only one function needs is imported inside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from secrets import randbits
 from time import monotonic
-from typing import TYPE_CHECKING, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import ValidationError
 from msgspec.structs import replace
 
-from rpsls.balance.budget import Budget
-from rpsls.formats.imported import Imported
-from rpsls.formats.write import FILES, TextFormat
+from rpsls.balance import estimate as estimates
+from rpsls.balance import repair as repairs
+from rpsls.balance.budget import Budget, OutOfTime
+from rpsls.balance.comparison import Comparison, Shares, compare
+from rpsls.balance.estimate import Estimate, MinGames, Seed
+from rpsls.balance.limits import Limits
+from rpsls.balance.results import ResultDraft, tally
+from rpsls.balance.scores import OutOf
+from rpsls.formats.imported import Imported, estimate_of
+from rpsls.formats.read import Reading
+from rpsls.formats.write import TextFormat, written
 from rpsls.offline.documents import decoded
 from rpsls.offline.sources import File, Rules, contents, load
-from rpsls.problems import Malformed
+from rpsls.problems import Malformed, Problem
 from rpsls.rules import presets
 from rpsls.rules.document import RuleSet
-from rpsls.rules.game import Resolution
+from rpsls.rules.game import Game, Resolution
 from rpsls.text import MAX_NAME, Name, listed
 
 if TYPE_CHECKING:
     from rpsls.match.verification import Verdict
 
 Construction = Literal["cyclic", "paley", "random", "product"]
+Option = str | int | None
 T = TypeVar("T")
 
 # The largest game's analysis takes a small part of this, so only a freak case is cut short.
 SECONDS = 60.0
 
 
-def check(rules: Rules, **options: str | None) -> Imported:
-    """Report on a rule set, however wrong it is. `options` say how to read a file that is ambiguous."""
-    return Imported.of(load(rules, options), Budget(SECONDS, monotonic))
+class NoRepair(Problem):
+    """No repair keeps within the limits, or none was found in time."""
+
+    status = 422
+    code = "no-repair"
 
 
-def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: str | None) -> Resolution:
+def check(
+    rules: Rules,
+    *,
+    out_of: float | None = None,
+    repair: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    **options: Option,
+) -> Imported:
+    """Report on a rule set, however wrong it is. `repair` limits the repair, and `options` say how to read a file."""
+    limits, seed = _typed(repair, Limits | None, "repair"), _typed(seed, Seed | None, "seed")
+    return Imported.of(_scored(load(rules, options), out_of), _budget(), limits, seed)
+
+
+def estimate(
+    results: Iterable[Mapping[str, Any]], *, min_games: int | None = None, seed: int | None = None
+) -> Estimate:
+    """How each move stands, from results such as `{"a": "Rush", "b": "Wall", "wins": 12, "losses": 8}`."""
+    played = tally(_typed(list(results), list[ResultDraft], "results"))
+    min_games, seed = _typed(min_games, MinGames | None, "min_games"), _typed(seed, Seed | None, "seed")
+    return estimates.estimate(played, _budget(), min_games=min_games, seed=seed)
+
+
+def diff(old: Rules, new: Rules, **options: Option) -> Comparison:
+    """What changed between two versions of a game. For results, the shares are those of the estimate."""
+    (first, before), (second, after) = (_version(load(rules, options)) for rules in (old, new))
+    return compare(first.names, first.margins, second.names, second.margins, _budget(), before=before, after=after)
+
+
+def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: Option) -> Resolution:
     """Who wins when `a` meets `b`."""
     return load(rules, options).review.game().resolve(a, b)
 
 
-def convert(rules: Rules, to: TextFormat = "json", **options: str | None) -> str:
-    """A valid rule set as the text of a file."""
-    return FILES[_chosen(to, TextFormat, "to")].write(load(rules, options).review.game())
+def convert(
+    rules: Rules,
+    to: TextFormat = "json",
+    *,
+    repair: Mapping[str, Any] | bool = False,
+    out_of: float | None = None,
+    verbs: bool = False,
+    **options: Option,
+) -> str:
+    """A valid rule set as the text of a file. With `repair`, True or its limits, any rule set once it is mended."""
+    to, reading = _chosen(to, TextFormat, "to"), _scored(load(rules, options), out_of)
+    if repair is False:
+        return written(reading.review.game(), to, out_of=out_of, verbs=verbs)
+    limits = _typed({} if repair is True else repair, Limits, "repair")
+    try:
+        mended = repairs.repair(reading.review, _budget(), out_of=reading.out_of, limits=limits)
+    except OutOfTime:
+        raise NoRepair(f"No repair was found in {SECONDS:g} seconds") from None
+    if mended.rule_set is None:
+        raise NoRepair(f"No repair is possible. {mended.reason}")
+    return written(Game(mended.rule_set), to, out_of=reading.out_of, verbs=verbs)
 
 
-def draw(rules: Rules, *, plain: bool = False, **options: str | None) -> str:
-    """A rule set, valid or not, as SVG. `plain` leaves unbalanced moves and repair changes unmarked."""
+def draw(
+    rules: Rules | Estimate,
+    *,
+    plain: bool = False,
+    out_of: float | None = None,
+    seed: int | None = None,
+    **options: Option,
+) -> str:
+    """A rule set, valid or not, or an estimate from results, as SVG. `plain` leaves moves and changes unmarked."""
     from rpsls.formats.write.picture import picture
+    from rpsls.formats.write.picture.ranking import ranking
 
-    return picture(load(rules, options).review, Budget(SECONDS, monotonic), plain=plain)
+    if isinstance(rules, Estimate):
+        return ranking(rules, plain=plain)
+    reading = _scored(load(rules, options), out_of)
+    if reading.tally and (found := estimate_of(reading, _budget(), _typed(seed, Seed | None, "seed"))):
+        return ranking(found, plain=plain)
+    return picture(reading.review, _budget(), plain=plain, out_of=reading.out_of)
 
 
 def generate(
@@ -89,6 +159,35 @@ def verify(transcript: File, keys: File | None = None) -> "Verdict":
     claimed = decoded(contents(transcript), ClaimedTranscript, "a transcript")
     known = NO_KEYS if keys is None else decoded(contents(keys), PublicKeys, "a JSON Web Key Set of ES256 keys")
     return verification.verify(claimed, known, must_be_signed=keys is not None)
+
+
+def _budget() -> Budget:
+    return Budget(SECONDS, monotonic)
+
+
+def _scored(reading: Reading, out_of: float | None) -> Reading:
+    """With the units that the caller gave, unless the file has its own."""
+    if (out_of := _typed(out_of, OutOf | None, "out_of")) is None:
+        return reading
+    if reading.out_of not in (None, out_of):
+        raise Malformed(f"The file was read as scores out of {reading.out_of:g}, not {out_of:g}", "out_of")
+    return replace(reading, out_of=out_of)
+
+
+def _version(reading: Reading) -> tuple[Game, Shares | None]:
+    """The game to compare, and its shares if they are estimated. A chart with gaps is taken as its estimate."""
+    found = None if reading.review.valid and not reading.tally else estimate_of(reading, _budget())
+    if found is None:
+        return reading.review.game(), None
+    game = reading.review.game() if reading.tally else Game(found.rule_set)
+    return game, {move.name: move.share for move in found.moves}
+
+
+def _typed(value: object, kind: Any, field: str) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except ValidationError as error:
+        raise Malformed(f"`{field}` is wrong: {str(error).replace('`$', f'`{field}')}", field) from None
 
 
 def _chosen(value: T, choices: object, field: str) -> T:

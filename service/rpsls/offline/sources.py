@@ -21,7 +21,7 @@ File = str | PathLike[str] | bytes | BufferedIOBase | Mapping[str, Any]
 Rules = File | RuleSet | Reading
 
 
-def load(rules: Rules, options: Mapping[str, str | None]) -> Reading:
+def load(rules: Rules, options: Mapping[str, str | int | None]) -> Reading:
     """A preset's name means the preset, even where a file has the same name."""
     try:
         how = convert(options, Options)

@@ -1,22 +1,24 @@
 """Reading a rule set from the file that its designer keeps it in."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 
 from msgspec import Struct
 
+from rpsls.balance.results import Tally
 from rpsls.formats.read.claims import Claims
 from rpsls.formats.read.delimited import read_delimited
 from rpsls.formats.read.detection import detect
 from rpsls.formats.read.dot import read_dot
 from rpsls.formats.read.markdown import read_markdown
-from rpsls.formats.read.options import Format, Options, Unreadable
+from rpsls.formats.read.options import Assumption, Format, Options, Unreadable
 from rpsls.formats.read.sentences import read_sentences
 from rpsls.formats.read.shapes import read_tree
 from rpsls.formats.read.tree import parse_json, parse_yaml
 from rpsls.formats.read.words import quoted
 from rpsls.problems import TooLarge
+from rpsls.rules.document import Pair
 from rpsls.rules.review import Review
 
 __all__ = ["Options", "Reading", "read"]
@@ -47,6 +49,12 @@ class Reading(Struct, frozen=True):
     format: Format
     read_as: str
     review: Review
+    assumed: list[Assumption] = []
+    out_of: float | None = None
+    tally: Tally | None = None
+    rates: Mapping[Pair, float] | None = None
+    """In a chart of win rates with no counts, each cell as written, from 0 to 1."""
+    min_games: int | None = None
 
 
 def read(data: bytes, options: Options = Options()) -> Reading:  # noqa: B008 (it is frozen)

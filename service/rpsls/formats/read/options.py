@@ -30,6 +30,14 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     unlisted: Annotated[Literal["error", "tie"], _UNLISTED] | None = None
 
 
+class Assumption(Struct, frozen=True):
+    """Something that convention decided and the file did not. `option` overrides it."""
+
+    option: str
+    value: str
+    message: str
+
+
 class Unreadable(Problem):
     """The file cannot be read as a rule set."""
 

@@ -3,6 +3,7 @@
 from cmath import phase, rect
 from itertools import combinations, pairwise
 from math import degrees, pi, tau
+from textwrap import wrap
 from xml.etree.ElementTree import Element
 
 from rpsls.formats.write.picture.lettering import Lettering, ems, fit
@@ -20,6 +21,7 @@ _HEAD = 17
 _BADGE = 60
 # Past this a verb would be too small to read between two moves, so it is cut and told in full below.
 _LONGEST_VERB = 24
+_SMALLEST_LABEL = 11
 
 
 def circle(scene: Scene) -> Figure:
@@ -27,7 +29,7 @@ def circle(scene: Scene) -> Figure:
     parts = [
         *(ring.along(pair, _band(ring.length(pair))) for pair in scene.changes),
         *(ring.line(pair) for pair in scene.pairs),
-        *(ring.label(pair, text) for pair in scene.pairs if (text := ring.wording(pair))),
+        *(ring.label(pair) for pair in scene.pairs if ring.wording(pair)),
         *(ring.move(position) for position in range(len(scene.names))),
     ]
     reach = complex(ring.disc + _BADGE, ring.disc + 20) if scene.unbalanced else complex(ring.disc, ring.disc)
@@ -55,6 +57,9 @@ class _Ring:
         radius = 70 + self.disc + size * (23 + 1.6 * min(longest, 11))
         top = -pi / 2 if size > 2 else pi
         self.points = [rect(radius, top + tau * position / size) for position in range(size)]
+        # Crossing lines leave little room in the middle, so the ring grows until every label can be read whole.
+        while any(self._lettering(pair).size < _SMALLEST_LABEL for pair in scene.pairs if self.wording(pair)):
+            self.points = [1.06 * point for point in self.points]
 
     def move(self, position: int) -> Element:
         name = self.scene.names[position]
@@ -88,17 +93,14 @@ class _Ring:
         if margin := self.scene.margins[i][j]:
             verb = self.scene.verbs[i, j]
             if self.worded:
-                words.append(verb if len(verb) <= _LONGEST_VERB else f"{verb[: _LONGEST_VERB // 2]}…")
+                words.append(verb if len(verb) <= _LONGEST_VERB else _opening(verb))
             if self.scene.weighted:
                 words.append(f"by {decimal(margin / UNIT)}")
         return " ".join(words)
 
-    def label(self, pair: Pair, text: str) -> Element:
+    def label(self, pair: Pair) -> Element:
         pair = self._winner_first(pair)
-        start, end = self._clear_stretch(pair)
-        lettering = fit(text, end - start - 12, 20, 17)
-        if lettering.size < 12:
-            lettering = fit(text, end - start - 12, 32, 17)
+        (start, end), lettering = self._clear_stretch(pair), self._lettering(pair)
         a, b = self.points[pair[0]], self.points[pair[1]]
         # The nudge turns every upright label the same way, whatever the rounding.
         upright = (degrees(phase(b - a)) + 90.01) % 180 - 90.01
@@ -114,6 +116,11 @@ class _Ring:
         """Parts that were drawn about the origin, laid from the first move to the second."""
         a, b = self.points[pair[0]], self.points[pair[1]]
         return placed(parts, (a + b) / 2, degrees(phase(b - a)))
+
+    def _lettering(self, pair: Pair) -> Lettering:
+        start, end = self._clear_stretch(self._winner_first(pair))
+        one_line, two_lines = (fit(self.wording(pair), end - start - 12, high, 17, split=False) for high in (20, 32))
+        return one_line if one_line.size >= 12 else two_lines
 
     def _changed(self, pair: Pair) -> bool:
         return (min(pair), max(pair)) in self.scene.changes
@@ -135,6 +142,11 @@ class _Ring:
         ]
         stops = [self.disc + _GAP, *sorted(crossings), abs(b - a) - self.disc - _GAP - _HEAD]
         return max(pairwise(stops), key=lambda stretch: round(stretch[1] - stretch[0]))
+
+
+def _opening(verb: str) -> str:
+    """The first words of a long verb. Only a word that is too long by itself is cut."""
+    return f"{wrap(verb, _LONGEST_VERB // 2, break_long_words=False)[0][:_LONGEST_VERB]}…"
 
 
 def _stroke(length: float, colour: str, thickness: float, **attributes: str) -> Element:

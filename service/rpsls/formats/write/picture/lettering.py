@@ -45,10 +45,10 @@ class Lettering(NamedTuple):
         ]
 
 
-def fit(text: str, width: float, height: float, size: float) -> Lettering:
-    """The text at the largest size, up to `size`, that fits. A word is split only to keep the type from being tiny."""
+def fit(text: str, width: float, height: float, size: float, *, split: bool = True) -> Lettering:
+    """The text at the largest size, up to `size`, that fits. It may `split` a word to keep the type from being tiny."""
     words = re.findall(r"[^ -]*-+ *|[^ -]+ *", text)
-    smallest_whole = 0.6 * size
+    smallest_whole = 0.6 * size if split else 0
     while True:
         room = width / size
         pieces = [
