@@ -112,3 +112,26 @@ def test_the_exact_search_stops_when_the_budget_is_spent():
     with pytest.raises(OutOfTime):
         search(random_game(41), [0] * 82, Budget(5, lambda: next(ticks)))
     assert next(ticks) == 6
+
+
+def largest_smallest_share(margins, played):
+    """By trying each vertex of the optimal strategies, with the smallest share as one more variable."""
+    size, best = len(margins), 0
+    walls = [[int(i == j) for j in range(size)] + [-(i in played)] for i in range(size)]
+    walls += [[*(-m for m in row), 0] for row in margins]
+    for chosen in combinations(walls, size):
+        if (system := fmpq_mat([*chosen, [1] * size + [0]])).det():
+            point = [Fraction(str(x)) for x in system.solve(fmpq_mat([[0]] * size + [[1]])).entries()]
+            if all(sum(map(mul, wall, point)) >= 0 for wall in walls):
+                best = max(best, point[-1])
+    return best
+
+
+@settings(max_examples=80)
+@given(small_games(5, (0, 0, 0, UNIT, -UNIT, 3 * UNIT, -2 * UNIT)) | small_games(5, MARGINS))
+def test_the_evenest_strategy_has_the_largest_smallest_share(margins):
+    play = optimal_play(margins)
+    played, evenest = [i for i, share in enumerate(play.shares) if share], play.evenest()
+    assert (sum(evenest.probabilities), max(evenest.payoffs)) == (1, 0)
+    assert [i for i, probability in enumerate(evenest.probabilities) if probability] == played
+    assert min(evenest.probabilities[i] for i in played) == largest_smallest_share(margins, played)

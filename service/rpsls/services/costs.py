@@ -8,6 +8,7 @@ from itertools import chain
 from math import inf
 from unicodedata import is_normalized
 
+from rpsls.balance.limits import Limits
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.rules.document import RuleSet, RuleSetDraft
 
@@ -16,6 +17,9 @@ HEAVY = 10_000
 
 UNKNOWN = inf
 """For work whose input says little of its cost."""
+
+ESTIMATE = 500_000
+"""The least that one takes, since it solves a thousand games."""
 
 ENCODING = 1000
 """A reply that holds a rule set of middling size."""
@@ -53,6 +57,15 @@ def report(rules: AnyRules) -> float:
     return _by_pair(rules, 30)
 
 
+def limits(given: Limits | None) -> float:
+    """Finding the moves that the limits on a repair name."""
+    if given is None:
+        return 0
+    if (pairs := 5 * len(given.keep or ())) > HEAVY:
+        return pairs
+    return pairs + names(chain(*given.keep or (), given.target or ()))
+
+
 def picture(rules: AnyRules, *, plain: bool) -> float:
     """One that is not plain shows a repair."""
     return _by_pair(rules, 11 if plain else 90)
@@ -63,7 +76,7 @@ def batch(rounds: int, spellings: Iterable[str]) -> float:
 
 
 def comparison(moves: int) -> float:
-    return 10 * _pairs(moves)
+    return 10 * _pairs(moves) + 2 * equilibrium(moves)
 
 
 def strategy(moves: int, best_of: int) -> float:

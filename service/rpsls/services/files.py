@@ -5,15 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rpsls.balance.budget import Budget
+from rpsls.balance.scores import OutOf
 from rpsls.formats.imported import Imported
 from rpsls.formats.read import Options, read
-from rpsls.formats.write import FILES, TextFormat
+from rpsls.formats.write import FILES, TextFormat, written
 from rpsls.formats.write.picture import picture
+from rpsls.formats.write.picture.ranking import ranking
 from rpsls.rules.document import RuleSet, RuleSetDraft
 from rpsls.rules.game import Game
 from rpsls.rules.review import review
 from rpsls.services import costs
 from rpsls.services.access import Caller
+from rpsls.services.analysis import EstimateRequest
 from rpsls.services.rule_sets import Rules, RuleSets
 from rpsls.services.work import Encoded, Work
 
@@ -21,6 +24,7 @@ SVG = "image/svg+xml"
 
 ExportFormat = Annotated[Literal[TextFormat, "svg"], Meta(description="Only svg takes a rule set that is not valid.")]
 Plain = Annotated[bool, Meta(description="In svg, leave unbalanced moves and repair changes unmarked.")]
+Verbs = Annotated[bool, Meta(description="In csv and markdown, keep the verbs.")]
 
 
 class ExportRequest(Rules, frozen=True, kw_only=True):
@@ -28,6 +32,8 @@ class ExportRequest(Rules, frozen=True, kw_only=True):
 
     format: ExportFormat
     plain: Plain | None = None
+    out_of: OutOf | None = None
+    verbs: Verbs | None = None
 
 
 class Exported(Struct, frozen=True):
@@ -50,18 +56,28 @@ class Files:
         rules = found.rule_set if isinstance(found, Game) else found
         if request.format == "svg":
             plain = bool(request.plain) or (isinstance(found, Game) and found.balanced)
-            return await self._work.analyse(caller, costs.picture(rules, plain=plain), _draw, rules, plain)
-        return await self._work.run(caller, costs.export(rules), _write, rules, request.format)
+            return await self._work.analyse(
+                caller, costs.picture(rules, plain=plain), _draw, rules, plain, request.out_of
+            )
+        verbs = bool(request.verbs)
+        return await self._work.run(caller, costs.export(rules), _write, rules, request.format, request.out_of, verbs)
+
+    async def draw_estimate(self, request: EstimateRequest, plain: bool, caller: Caller) -> Exported:
+        return await self._work.analyse(caller, costs.ESTIMATE, _draw_estimate, request, plain)
 
 
 def _read(content: bytes, options: Options, budget: Budget) -> Encoded[Imported]:
     return Encoded(Imported.of(read(content, options), budget))
 
 
-def _draw(rules: RuleSetDraft | RuleSet, plain: bool, budget: Budget) -> Exported:
-    return Exported(picture(review(rules), budget, plain=plain).encode(), SVG, rules.name, ".svg")
+def _draw(rules: RuleSetDraft | RuleSet, plain: bool, out_of: float | None, budget: Budget) -> Exported:
+    return Exported(picture(review(rules), budget, plain=plain, out_of=out_of).encode(), SVG, rules.name, ".svg")
 
 
-def _write(rules: RuleSetDraft | RuleSet, to: TextFormat) -> Exported:
-    file = FILES[to]
-    return Exported(file.write(review(rules).game()).encode(), file.media_type, rules.name, file.suffixes[0])
+def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exported:
+    return Exported(ranking(request.estimated(budget), plain=plain).encode(), SVG, "estimate", ".svg")
+
+
+def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, out_of: float | None, verbs: bool) -> Exported:
+    file, text = FILES[to], written(review(rules).game(), to, out_of=out_of, verbs=verbs)
+    return Exported(text.encode(), file.media_type, rules.name, file.suffixes[0])

@@ -1,4 +1,4 @@
-"""Validating and comparing rule sets, and finding the best reply to an opponent."""
+"""Validating and comparing rule sets, estimating from results, and finding the best reply to an opponent."""
 
 from litestar import Router, post
 from litestar.di import NamedDependency
@@ -7,26 +7,40 @@ from litestar.params import JSONBody
 from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
 from rpsls.api.request import Request
-from rpsls.balance.comparison import Comparison
+from rpsls.balance.comparison import Comparison, Differences
+from rpsls.balance.estimate import Estimate
+from rpsls.balance.limits import InvalidRepair
 from rpsls.balance.report import Report
+from rpsls.balance.results import NoGames
+from rpsls.balance.scores import MarginOutOfRange
 from rpsls.balance.strategy import EmptyOpponent, Strategy
 from rpsls.match.refusals import InvalidTerms
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
-from rpsls.services.analysis import Analysis, CompareRequest, StrategyRequest
-from rpsls.services.rule_sets import AmbiguousRules, Rules, UnknownRuleSet
+from rpsls.services.analysis import Analysis, CompareRequest, EstimateRequest, StrategyRequest, ValidateRequest
+from rpsls.services.rule_sets import AmbiguousRules, UnknownRuleSet
 from rpsls.services.work import Encoded
 from rpsls.store.errors import StoreUnavailable
+
+SOME_RESULTS = {
+    "results": [
+        {"a": "Rush", "b": "Wall", "wins": 120, "losses": 80},
+        {"a": "Wall", "b": "Trick", "wins": 28, "losses": 12},
+        {"a": "Trick", "b": "Rush", "wins": 45, "losses": 30, "draws": 5},
+    ]
+}
 
 
 @post(
     "/v1/validate",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[AmbiguousRules, UnknownRuleSet, TooManyMoves, StoreUnavailable, *COMPUTING],
+    problems=[AmbiguousRules, UnknownRuleSet, TooManyMoves, UnknownMove, InvalidRepair, StoreUnavailable, *COMPUTING],
     example={"rule_set_id": "well"},
 )
-async def validate(data: JSONBody[Rules], request: Request, analysis: NamedDependency[Analysis]) -> Encoded[Report]:
+async def validate(
+    data: JSONBody[ValidateRequest], request: Request, analysis: NamedDependency[Analysis]
+) -> Encoded[Report]:
     """Report on a rule set: its mistakes, its balance and the smallest repair.
 
     The reply is 200 however wrong the rules are.
@@ -35,17 +49,31 @@ async def validate(data: JSONBody[Rules], request: Request, analysis: NamedDepen
 
 
 @post(
+    "/v1/estimate",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=[NoGames, TooManyMoves, *COMPUTING],
+    example=SOME_RESULTS,
+)
+async def estimate_balance(
+    data: JSONBody[EstimateRequest], request: Request, analysis: NamedDependency[Analysis]
+) -> Encoded[Estimate]:
+    """Estimate win rates and optimal play from games that were played, with how sure each figure is."""
+    return await analysis.estimate(data, request.caller)
+
+
+@post(
     "/v1/compare",
     status_code=200,
     request_max_body_size=LARGE,
     problems=FINDING_RULES,
     example={"first": {"rule_set_id": "rpsls"}, "second": {"rule_set_id": "fire-water"}},
-    sample=lambda: Comparison(False, None),
+    sample=lambda: Comparison(False, None, Differences(["Fire", "Water"], ["Lizard", "Spock"], [], [])),
 )
 async def compare_rule_sets(
     data: JSONBody[CompareRequest], request: Request, analysis: NamedDependency[Analysis]
-) -> Comparison:
-    """Tell whether one rule set is another with its moves renamed."""
+) -> Encoded[Comparison]:
+    """Tell whether one rule set is another with its moves renamed, and what differs by name."""
     return await analysis.compare(data, request.caller)
 
 
@@ -53,7 +81,7 @@ async def compare_rule_sets(
     "/v1/strategy",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[*FINDING_RULES, UnknownMove, EmptyOpponent, InvalidTerms],
+    problems=[*FINDING_RULES, UnknownMove, EmptyOpponent, InvalidTerms, MarginOutOfRange],
     example={"opponent": {"rock": 5, "spock": 3, "paper": 2}, "best_of": 3},
 )
 async def find_strategy(
@@ -63,4 +91,4 @@ async def find_strategy(
     return await analysis.strategy(data, request.caller)
 
 
-router = Router("/", tags=["balance"], route_handlers=[validate, compare_rule_sets, find_strategy])
+router = Router("/", tags=["balance"], route_handlers=[validate, estimate_balance, compare_rule_sets, find_strategy])

@@ -9,12 +9,17 @@ from litestar.di import NamedDependency
 from litestar.params import FromQuery, JSONBody, QueryParameter
 
 from rpsls.api.bodies import LARGE
+from rpsls.api.handlers.balance import SOME_RESULTS
 from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
 from rpsls.api.handlers.rule_sets import RuleSetId
 from rpsls.api.request import Request
 from rpsls.api.responses import Response
+from rpsls.balance.results import NoGames
+from rpsls.balance.scores import MarginOutOfRange, OutOf
 from rpsls.formats.write import FILES
-from rpsls.services.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain
+from rpsls.rules.review import TooManyMoves
+from rpsls.services.analysis import EstimateRequest
+from rpsls.services.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain, Verbs
 from rpsls.services.rule_sets import UnknownRuleSet
 from rpsls.store.errors import StoreUnavailable
 
@@ -25,7 +30,7 @@ _MEDIA_TYPES = [*(file.media_type for file in FILES.values()), SVG]
     "/v1/export",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=FINDING_RULES,
+    problems=[*FINDING_RULES, MarginOutOfRange],
     media_types=_MEDIA_TYPES,
     example={"rule_set_id": "rpsls", "format": "markdown"},
 )
@@ -41,7 +46,7 @@ async def export_rules(
 
 @get(
     "/v1/rule-sets/{rule_set_id:str}/export",
-    problems=[UnknownRuleSet, StoreUnavailable, *COMPUTING],
+    problems=[UnknownRuleSet, MarginOutOfRange, StoreUnavailable, *COMPUTING],
     media_types=_MEDIA_TYPES,
 )
 async def export_rule_set(
@@ -50,9 +55,27 @@ async def export_rule_set(
     request: Request,
     files: NamedDependency[Files],
     plain: FromQuery[Plain] = False,
+    out_of: FromQuery[OutOf | None] = None,
+    verbs: FromQuery[Verbs] = False,
 ) -> Response[bytes]:
     """Write a preset or a stored rule set as a file or a picture."""
-    return _download(await files.write(ExportRequest(rule_set_id=rule_set_id, format=to, plain=plain), request.caller))
+    asked = ExportRequest(rule_set_id=rule_set_id, format=to, plain=plain, out_of=out_of, verbs=verbs)
+    return _download(await files.write(asked, request.caller))
+
+
+@post(
+    "/v1/estimate/picture",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=[NoGames, TooManyMoves, *COMPUTING],
+    media_types=[SVG],
+    example=SOME_RESULTS,
+)
+async def draw_estimate(
+    data: JSONBody[EstimateRequest], request: Request, files: NamedDependency[Files], plain: FromQuery[Plain] = False
+) -> Response[bytes]:
+    """Draw the estimate from some results: each move's win rate and share of optimal play, with their intervals."""
+    return _download(await files.draw_estimate(data, plain, request.caller))
 
 
 def _download(file: Exported) -> Response[bytes]:
@@ -68,4 +91,4 @@ def _download(file: Exported) -> Response[bytes]:
     return Response(file.content, media_type=file.media_type, headers=headers)
 
 
-router = Router("/", tags=["exports"], route_handlers=[export_rules, export_rule_set])
+router = Router("/", tags=["exports"], route_handlers=[export_rules, export_rule_set, draw_estimate])

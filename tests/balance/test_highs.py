@@ -1,0 +1,35 @@
+import highspy
+import pytest
+
+from rpsls.balance.budget import UNLIMITED
+from rpsls.balance.highs import Column, Infeasible, Program, Row, Unsolved
+from rpsls.balance.report import report
+from tests.balance.games import random_game, reviewed
+
+
+def solve_with(threads):
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", threads)
+    solver.addVar(0, 1)
+    return solver.run()
+
+
+def test_a_program_may_use_highs_with_its_own_thread_count_before_and_after():
+    assert solve_with(3) == highspy.HighsStatus.kOk
+    found = report(reviewed(random_game(5, seed=1)))
+    assert (found.repair.status, found.skipped) == ("found", [])
+    assert solve_with(2) == highspy.HighsStatus.kOk
+
+
+@pytest.mark.parametrize(
+    ("program", "options", "failure"),
+    [
+        (Program([Column(1, 1, [0], [1])], [Row(2)]), {}, Infeasible),
+        (Program([Column(-1, float("inf"), [0], [1])], [Row(0, at_least=True)]), {}, Unsolved),
+        (Program([Column(1, 1, [0], [1])], [Row(1)]), {"no_such_option": 1}, Unsolved),
+    ],
+)
+def test_a_failure_is_not_taken_for_a_lack_of_time(program, options, failure):
+    with pytest.raises(failure):
+        program.solve(UNLIMITED, options)
