@@ -21,7 +21,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 RPSLS = str(Path(sys.executable).with_name("rpsls"))
-REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
+REDIS = shutil.which("valkey-server") or shutil.which("redis-server")
 
 # Each httpx client would otherwise read every certificate authority, which takes longer than most tests.
 NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -36,11 +36,11 @@ class Standalone(Redis):
 class Node(Standalone):
     """A Redis that speaks only TLS, and wants a password."""
 
-    def __init__(self, folder, *options, password=PASSWORD, machine=LOOPBACK):
+    def __init__(self, folder, *options, password=PASSWORD, machine=LOOPBACK, certified_as=None):
         super().__init__(folder, machine=machine)
         authority, identity = self.folder / "authority.pem", self.folder / "identity.pem"
         AUTHORITY.cert_pem.write_to_path(authority)
-        AUTHORITY.issue_cert(machine.address).private_key_and_cert_chain_pem.write_to_path(identity)
+        AUTHORITY.issue_cert(certified_as or machine.address).private_key_and_cert_chain_pem.write_to_path(identity)
         self.command += map(str, [
             "--port", 0, "--tls-port", self.port, "--tls-auth-clients", "no", "--tls-ca-cert-file", authority,
             "--tls-cert-file", identity, "--tls-key-file", identity, "--tls-replication", "yes",
@@ -48,7 +48,9 @@ class Node(Standalone):
             "--appendfsync", "no", "--repl-diskless-sync-delay", 0, *options,
         ])  # fmt: skip
         self.url = self.url_with(PASSWORD)
-        self.client = redis.Redis.from_url(self.url_with(password), retry=Retry(NoBackoff(), 0), protocol=2)
+        self.client = redis.Redis.from_url(
+            self.url_with(password), retry=Retry(NoBackoff(), 0), protocol=2, ssl_check_hostname=False
+        )
 
     def url_with(self, password, user=""):
         authority = quote(str(self.folder / "authority.pem"))

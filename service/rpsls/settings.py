@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     redis_mode: Annotated[Literal["standalone", "sentinel", "cluster"], about("How Redis is run.")] = "standalone"
     redis_nodes: Annotated[str, about("More sentinels or cluster nodes to ask, as host:port,host:port.")] = ""
     sentinel_service: Annotated[str, about("The name under which the sentinels know the primary.")] = "mymaster"
+    sentinel_username: Annotated[str, about("The sentinels' own ACL user, if not the default one.")] = ""
     sentinel_password: Annotated[str, about("The sentinels' own password.")] = ""
     min_replicas: Annotated[int, Meta(ge=0), about("Redis replicas that must hold a write before it counts.")] = 0
     keep_seconds: Annotated[Count, about("How long a match is kept past its end or its deadline.")] = 7 * 24 * 3600

@@ -33,8 +33,11 @@ def moving(cluster, key):
     yield "handed over, so that the source answers MOVED"
 
 
-@pytest.mark.parametrize("min_replicas", [0, 1])
-def test_no_request_fails_while_a_slot_moves(start, cluster, min_replicas):
+@pytest.mark.parametrize(("min_replicas", "endpoints"), [(0, "unknown-endpoint"), (1, "ip")])
+def test_no_request_fails_while_a_slot_moves(start, cluster, min_replicas, endpoints):
+    """With unknown endpoints, as behind a load balancer, the list of slots and each redirect name no host."""
+    for node in cluster.nodes:
+        node.client.config_set("cluster-preferred-endpoint-type", endpoints)
     first, second = (start(Server, **cluster.settings | {"min_replicas": min_replicas}) for _ in range(2))
     table = Table(first.api, second.api, best_of=5)
     with stream(second, table) as events:

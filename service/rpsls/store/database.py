@@ -30,10 +30,11 @@ class Database:
         if self._min_replicas:
             # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
             script = script.with_barrier
-        pipeline, asking = self._pipeline(self.topology.owner(keys[0])), False
+        address, asking = self.topology.owner(keys[0]), False
         command: Command = ("EVALSHA", script.sha, len(keys), *keys, *args)
         # Only a command that Redis says it did not run is sent again.
         for _ in range(MAX_ATTEMPTS):
+            pipeline = self._pipeline(address)
             try:
                 if asking:
                     return (await asyncio.gather(pipeline.send(("ASKING",)), pipeline.send(command)))[1]
@@ -41,7 +42,8 @@ class Database:
             except NoScriptError:
                 command = ("EVAL", script.source, *command[2:])
             except AskError as redirect:
-                pipeline, asking = self._pipeline(redirect.node_addr), not isinstance(redirect, MovedError)
+                # A redirect with no host means the host that sent it.
+                address, asking = (redirect.host or address[0], redirect.port), not isinstance(redirect, MovedError)
             except OutOfMemoryError:
                 raise StoreFull from None
             except ResponseError as error:
@@ -63,6 +65,7 @@ class Database:
     async def close(self) -> None:
         for pipeline in self._pipelines.values():
             await pipeline.close()
+        await self.topology.close()
 
     def _pipeline(self, address: Address) -> Pipeline:
         if address not in self._pipelines:

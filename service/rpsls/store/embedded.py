@@ -2,6 +2,7 @@
 
 import fcntl
 import logging
+import re
 import shutil
 import socket
 import subprocess
@@ -15,6 +16,8 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from redis import Redis, RedisError
+
+from rpsls.store.requirements import OLDEST_VERSION, TOO_OLD
 
 SOCKET = "redis.sock"
 # A unix socket's path must fit in 104 bytes on macOS, and in 108 on Linux.
@@ -41,9 +44,7 @@ class CannotStart(Exception):
 @contextmanager
 def embedded_redis(folder: Path) -> Iterator[str]:
     """Run Redis on this folder, start it again if it dies, and stop it at the end. Gives its URL."""
-    program = shutil.which("redis-server") or shutil.which("valkey-server")
-    if not program:
-        raise CannotStart(f"Neither redis-server nor valkey-server is on PATH. Install one with: {_installer()}")
+    program = _find_program()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as stack:
         path = folder.resolve() / SOCKET
@@ -97,6 +98,19 @@ class _Keeper(threading.Thread):
     def _launch(self) -> subprocess.Popen[bytes]:
         # In a session of its own, Ctrl-C does not reach it before the server has finished with it.
         return subprocess.Popen(self._command, cwd=self._folder, stdout=sys.stderr, start_new_session=True)
+
+
+def _find_program() -> str:
+    """Redis comes first if it is new enough, since Valkey cannot read the files of every Redis."""
+    programs = [path for name in ("redis-server", "valkey-server") if (path := shutil.which(name))]
+    if not programs:
+        raise CannotStart(f"Neither redis-server nor valkey-server is on PATH. Install one with: {_installer()}")
+    for program in programs:
+        shown = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+        version = re.search(r"v=((\d+)\S*)", shown)
+        if not version or int(version[2]) >= OLDEST_VERSION:
+            return program
+    raise CannotStart(f"{program} is version {version and version[1]}, and {TOO_OLD}: install one, or give --redis-url")
 
 
 def _stop_orphan(path: Path) -> None:

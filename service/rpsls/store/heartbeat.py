@@ -72,11 +72,11 @@ class Heartbeat:
         probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.landmarks)
         reports = [report for report in await asyncio.gather(*probes) if report]
         self._round_trips.append(monotonic() - started)
-        self.overdrawn = any(0 < OVERDRAFT * int(limit) < int(used) for used, limit, _, _ in reports)
+        self.overdrawn = any(0 < OVERDRAFT * int(limit or 0) < int(used or 0) for used, limit, _, _ in reports)
         for _, limit, policy, persists in reports:
-            if int(limit) and policy != b"noeviction":
+            if int(limit or 0) and policy not in (b"noeviction", b""):
                 self._warn(f"Redis may evict live matches: set maxmemory-policy to noeviction, not {policy.decode()}")
-            if persists != b"1":
+            if persists == b"0":
                 self._warn("A restart of Redis can lose matches: set appendonly yes and appendfsync always")
         if self.overdrawn:
             raise StoreFull

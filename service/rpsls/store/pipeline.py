@@ -13,6 +13,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from rpsls.store.errors import StoreUnavailable
+from rpsls.store.requirements import TRIALS, WAIT_TRIAL, Unsuitable
 
 # A healthy exchange takes about a millisecond, and a slow disk's sync some hundreds.
 TIMEOUT = 2.0
@@ -37,8 +38,8 @@ class Pipeline:
 
     def send(self, command: Command) -> asyncio.Future[Any]:
         reply = asyncio.get_running_loop().create_future()
-        if isinstance(self._fault, TimeoutError):
-            # Fail at once while Redis is silent. One command at a time is still sent, to see whether it is back.
+        if isinstance(self._fault, TimeoutError | Unsuitable):
+            # Fail at once while Redis is silent or unfit. One command at a time is still sent, to see if it is back.
             reply.set_exception(_refusal(self._fault))
             if self._sender:
                 return reply
@@ -55,6 +56,8 @@ class Pipeline:
         while self._queue:
             batch, self._queue = self._queue, []
             try:
+                if not self._connection.is_connected:
+                    await self._connect()
                 async with asyncio.timeout(TIMEOUT):
                     answers = await self._exchange([command for command, _ in batch])
                 self._note(None)
@@ -72,11 +75,24 @@ class Pipeline:
                     reply.set_result(answer)
         self._sender = None
 
+    async def _connect(self) -> None:
+        """With TLS and a password this takes several round trips, so each step has a time limit of its own."""
+        async with asyncio.timeout(TIMEOUT):
+            await self._connection.connect()
+        trials = [*TRIALS, WAIT_TRIAL] if self._min_replicas else TRIALS
+        async with asyncio.timeout(TIMEOUT):
+            await self._write([trial.command for trial in trials])
+            for trial in trials:
+                trial.judge(await self._answer())
+
+    async def _write(self, commands: list[Command]) -> None:
+        packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]  # its stub allows one argument
+        await self._connection.send_packed_command(packed, check_health=False)
+
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if self._min_replicas:
             commands.append(("WAIT", self._min_replicas, REPLICA_TIMEOUT_MS))
-        packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]  # its stub allows one argument
-        await self._connection.send_packed_command(packed, check_health=False)
+        await self._write(commands)
         answers = [await self._answer() for _ in commands]
         if self._min_replicas:
             copies = answers.pop()
@@ -95,7 +111,7 @@ class Pipeline:
             return error
 
     def _note(self, fault: Exception | None) -> None:
-        if fault and not self._fault:
+        if fault and (not self._fault or (isinstance(fault, Unsuitable) and fault.args != self._fault.args)):
             log.error("Redis cannot be used: %s", str(fault) or "it does not answer")
         elif self._fault and not fault:
             log.info("Redis is back")
@@ -105,4 +121,6 @@ class Pipeline:
 def _refusal(fault: Exception) -> StoreUnavailable:
     if isinstance(fault, _Unreplicated):
         return StoreUnavailable("Too few of Redis's replicas have confirmed its data")
+    if isinstance(fault, Unsuitable):
+        return StoreUnavailable("Redis is not set up as the server needs, and the server's log says how")
     return StoreUnavailable("Redis is not answering")

@@ -6,8 +6,9 @@ from itertools import count
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis.asyncio import Redis
-from redis.asyncio.connection import AbstractConnection, Connection, ConnectionPool, parse_url
+from redis.asyncio import ConnectionPool, Redis, Sentinel, SSLConnection
+from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.sentinel import MasterNotFoundError
 from redis.crc import key_slot
 from redis.exceptions import ResponseError
 
@@ -16,35 +17,27 @@ from rpsls.settings import Settings, split
 from rpsls.store.errors import StoreUnavailable
 from rpsls.store.pipeline import TIMEOUT
 from rpsls.store.scripts import key
+from rpsls.store.urls import connection_options
 
 Address = tuple[str, int]
 
 
 class Standalone:
     def __init__(self, settings: Settings) -> None:
-        try:
-            # Callers set their own time limits, around whole exchanges.
-            self._options: dict[str, Any] = {**parse_url(settings.redis_url), "socket_timeout": None, "protocol": 2}
-            self._connection_class = self._options.pop("connection_class", Connection)
-            self._address: Address = self._options.get("host", "localhost"), self._options.get("port", 6379)
-            self.connection(self._address)
-        except (TypeError, ValueError):
-            # The library's own message may quote a password.
-            form = "redis[s]://user:password@host:port/db or unix://path"
-            raise Malformed(
-                f"Write {form}, with the password percent-encoded and no unknown option", "redis_url"
-            ) from None
+        self._options = connection_options(settings.redis_url)
+        self._address: Address = self._options.get("host", "localhost"), self._options.get("port", 6379)
         self.landmarks = [key("probe", 0)]
         """One key on each primary."""
         self.doubted = False
         """Set while the primaries fail, which may mean that they are primaries no longer."""
 
-    def connection(self, address: Address, **overrides: object) -> AbstractConnection:
-        connection: AbstractConnection = self._connection_class(**self._options_for(address) | overrides)
+    def connection(self, address: Address) -> AbstractConnection:
+        options = self._options_for(address)
+        connection: AbstractConnection = options.pop("connection_class")(**options)
         return connection
 
     def client(self, address: Address) -> Redis:
-        return Redis.from_pool(ConnectionPool(connection_class=self._connection_class, **self._options_for(address)))
+        return Redis.from_pool(ConnectionPool(**self._options_for(address)))
 
     def owner(self, name: str) -> Address:
         return self._address
@@ -52,40 +45,27 @@ class Standalone:
     async def survey(self) -> None:
         """Learn of any change of primaries."""
 
+    async def close(self) -> None:
+        """Close the connections that `survey` made."""
+
     def _options_for(self, address: Address) -> dict[str, Any]:
-        return self._options if "path" in self._options else self._options | {"host": address[0], "port": address[1]}
+        return self._options | ({} if "path" in self._options else {"host": address[0], "port": address[1]})
 
 
-class _Guided(Standalone):
-    """The URL names only the first of several nodes that can tell where the primaries are."""
-
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        try:
-            others = [urlsplit(f"//{node}") for node in split(settings.redis_nodes)]
-            self._seeds = [self._address, *((node.hostname or "localhost", node.port or 6379) for node in others)]
-        except ValueError:
-            raise Malformed("Write host:port,host:port", "redis_nodes") from None
-        self._guide: AbstractConnection | None = None
-        self._turns = count()
-
-    async def _ask(self, nodes: list[Address], *command: str, **credentials: object) -> Any:
-        """One node is asked every time, until it fails or its primaries do. It may be cut off from the rest."""
-        if self._guide and self.doubted:
-            await self._guide.disconnect(nowait=True)
-        if not (self._guide and self._guide.is_connected):
-            self._guide = self.connection(nodes[next(self._turns) % len(nodes)], **credentials)
-        async with asyncio.timeout(TIMEOUT):
-            await self._guide.send_command(*command)
-            return await self._guide.read_response()
-
-
-class Sentinels(_Guided):
+class Sentinels(Standalone):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._service = settings.sentinel_service
-        self._credentials = {"username": None, "password": settings.sentinel_password or None, "db": 0}
         self._primary: Address | None = None
+        options = {name: value for name, value in self._options.items() if name.startswith("ssl_")} | {
+            "ssl": self._options["connection_class"] is SSLConnection,
+            "username": settings.sentinel_username or None,
+            "password": settings.sentinel_password or None,
+            "socket_timeout": TIMEOUT,
+            "socket_connect_timeout": TIMEOUT,
+            "protocol": 2,
+        }
+        self._discovery = Sentinel([self._address, *_other_nodes(settings)], sentinel_kwargs=options)
 
     def owner(self, name: str) -> Address:
         if self._primary is None:
@@ -93,18 +73,33 @@ class Sentinels(_Guided):
         return self._primary
 
     async def survey(self) -> None:
-        named = await self._ask(self._seeds, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._service, **self._credentials)
-        if not named:
-            raise ResponseError(f"the sentinel knows no service named {self._service}")
-        self._primary = named[0].decode(), int(named[1])
+        sentinels = self._discovery.sentinels
+        if self.doubted:
+            # The first is believed while it answers, and it may be cut off together with a primary that was replaced.
+            sentinels.append(sentinels.pop(0))
+        try:
+            self._primary = await self._discovery.discover_master(self._service)
+        except MasterNotFoundError:
+            # That error lists every connection's options. Asking one sentinel gives the cause alone.
+            if self._service not in await sentinels[0].sentinel_masters():
+                raise ResponseError(f"the sentinel knows no service named {self._service}") from None
+            raise ResponseError("the sentinels see no primary that is up") from None
+
+    async def close(self) -> None:
+        await self._discovery.aclose()
 
 
-class Cluster(_Guided):
+class Cluster(Standalone):
+    """This asks for the slots itself, since redis-py's cluster client stalls the event loop for 10 ms each time."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
+        self._seeds = [self._address, *_other_nodes(settings)]
+        self._members: list[Address] = []
+        self._asked, self._turns = self._address, count()
+        self._informant = self.connection(self._asked)
         self._last_slots: list[int] = []
         self._owners: list[Address] = []
-        self._members: list[Address] = []
 
     def owner(self, name: str) -> Address:
         if not self._owners:
@@ -112,17 +107,32 @@ class Cluster(_Guided):
         return self._owners[bisect_left(self._last_slots, key_slot(name.encode())) % len(self._owners)]
 
     async def survey(self) -> None:
-        ranges = sorted(await self._ask(self._seeds + self._members, "CLUSTER", "SLOTS"))
+        ranges = sorted(await self._ask_for_slots())
         if not ranges:
             raise ResponseError("the cluster's slots are not assigned")
-        # A node that does not know its own address yet leaves it empty.
-        asked = getattr(self._guide, "host", "")
-        shards = [[(host.decode() if host else asked, port) for host, port, *_ in nodes] for _, _, *nodes in ranges]
+        # A node with no address is on the host that was asked.
+        shards = [
+            [(host.decode() if host else self._asked[0], port) for host, port, *_ in nodes] for _, _, *nodes in ranges
+        ]
         self._members = [node for shard in shards for node in shard]
         layout = [last for _, last, *_ in ranges], [shard[0] for shard in shards]
         if layout != (self._last_slots, self._owners):
             self._last_slots, self._owners = layout
             self.landmarks = self._find_landmarks()
+
+    async def close(self) -> None:
+        await self._informant.disconnect(nowait=True)
+
+    async def _ask_for_slots(self) -> Any:
+        """One node is asked every time, until it fails or the primaries do. It may be cut off from the rest."""
+        if self.doubted or not self._informant.is_connected:
+            await self.close()
+            nodes = list(dict.fromkeys(self._seeds + self._members))
+            self._asked = nodes[next(self._turns) % len(nodes)]
+            self._informant = self.connection(self._asked)
+        async with asyncio.timeout(TIMEOUT):
+            await self._informant.send_command("CLUSTER", "SLOTS")
+            return await self._informant.read_response()
 
     def _find_landmarks(self) -> list[str]:
         """This takes thousands of tries for a new primary that has one slot."""
@@ -132,6 +142,14 @@ class Cluster(_Guided):
             name = key("probe", next(numbers))
             found.setdefault(self.owner(name), name)
         return list(found.values())
+
+
+def _other_nodes(settings: Settings) -> list[Address]:
+    try:
+        nodes = [urlsplit(f"//{node}") for node in split(settings.redis_nodes)]
+        return [(node.hostname or "localhost", node.port or 6379) for node in nodes]
+    except ValueError:
+        raise Malformed("Write host:port,host:port", "redis_nodes") from None
 
 
 def topology(settings: Settings) -> Standalone:

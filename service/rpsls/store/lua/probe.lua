@@ -1,9 +1,9 @@
--- Shows that this primary takes writes, and reports on it. Some hosts forbid INFO.
+-- Shows that this primary takes writes, and reports on it. Managed services forbid INFO, or leave fields out.
 redis.call('SET', KEYS[1], '', 'PX', 1000)
 local info = redis.pcall('INFO', 'memory', 'persistence')
 if type(info) ~= 'string' then return {} end
 local report = {}
 for index, name in ipairs{'used_memory', 'maxmemory', 'maxmemory_policy', 'aof_enabled'} do
-  report[index] = info:match('\n' .. name .. ':(%S+)')
+  report[index] = info:match('\n' .. name .. ':(%S+)') or ''
 end
 return report

@@ -12,7 +12,7 @@ import redis
 
 from tests.faults.signs import answered, logged
 from tests.players import Table, ok
-from tests.processes import RPSLS, Server, eventually, free_port
+from tests.processes import REDIS, RPSLS, Server, eventually, free_port
 
 # The server leads a process group, as it does in a terminal, whose Ctrl-C goes to the whole group.
 AS_A_JOB = sys.executable, "-c", "import os, sys; os.setpgrp(); os.execv(sys.argv[1], sys.argv[1:])", RPSLS
@@ -123,6 +123,28 @@ def test_data_path_too_long_for_a_socket(start, data):
 def test_no_redis_on_path(data):
     (data / "brew").touch(0o700)
     assert refused("--data-dir", data, PATH=str(data)).endswith("Install one with: brew install redis")
+
+
+@pytest.fixture
+def old_redis(tmp_path):
+    """A folder whose redis-server gives Redis 6's version, and can do nothing else."""
+    program = tmp_path / "redis-server"
+    program.write_text("#!/bin/sh\necho Redis server v=6.2.6 sha=00000000:0 malloc=jemalloc-5.1.0 bits=64\n")
+    program.chmod(0o700)
+    return tmp_path
+
+
+@pytest.mark.slow
+def test_an_old_redis_is_named(data, old_redis):
+    message = refused("--data-dir", data, PATH=str(old_redis))
+    assert f"{old_redis}/redis-server is version 6.2.6, and rpsls needs Redis 7.0 or later, or Valkey" in message
+
+
+@pytest.mark.slow
+def test_valkey_is_preferred_to_an_old_redis(start, data, old_redis):
+    (old_redis / "valkey-server").write_text(f'#!/bin/sh\nexec {REDIS} "$@"\n')
+    (old_redis / "valkey-server").chmod(0o700)
+    assert_finishes(half_played(start(Server, data_dir=data, program=("env", f"PATH={old_redis}", RPSLS))))
 
 
 @pytest.mark.slow
