@@ -1,35 +1,31 @@
+"""Editing a game, and what the page says of it."""
+
 import json
+import random
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitors import MARKUP, circle
+from tests.browser.designers import (
+    TRIANGLE,
+    add_moves,
+    arrive,
+    cell,
+    exported,
+    has_moves,
+    has_read,
+    has_shares,
+    open_file,
+    sentences,
+)
+from tests.browser.visitors import MARKUP, PHONE, circle
 
 pytestmark = pytest.mark.slow
-
-TRIANGLE = "Fire burns Grass\nGrass drinks Water\nWater douses Fire\n"
 
 
 @pytest.fixture
 def designer(visit):
-    visitor = visit("#design")
-    visitor.has_verdict("Balanced")
-    return visitor
-
-
-def cell(designer, name):
-    return designer.find("gridcell", name)
-
-
-def has_shares(designer, *shares):
-    expect(designer.page.locator(".shares td:last-child")).to_have_text(list(shares))
-
-
-def exported(designer, label):
-    designer.find("combobox", "Export format").select_option(label=label)
-    with designer.page.expect_download() as download:
-        designer.press("Export")
-    return download.value.suggested_filename, download.value.path().read_text()
+    return arrive(visit)
 
 
 def test_a_click_changes_the_verdict_picture_and_optimal_play_and_the_repair_mends_it(designer):
@@ -89,7 +85,6 @@ def test_moves_are_added_renamed_reworded_and_removed(designer):
 
 
 def test_a_circle_and_a_shuffle_are_balanced_and_need_an_odd_number(designer):
-    designer.excuse("422")
     designer.press("Make it a circle")
     expect(cell(designer, "Rock beats Paper")).to_be_visible()
     designer.find("textbox", "New move").fill("Sixth")
@@ -99,64 +94,8 @@ def test_a_circle_and_a_shuffle_are_balanced_and_need_an_odd_number(designer):
     designer.find("textbox", "New move").fill("Seventh")
     designer.press("Add")
     designer.press("Shuffle")
+    designer.press("Change them")
     has_shares(designer, *["1/7"] * 7)
-
-
-@pytest.mark.parametrize("way", ["drop", "pick", "paste", "dialog"])
-def test_rules_come_in_every_way(designer, way):
-    page = designer.page
-    if way == "drop":
-        carry = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.txt')); return data }"
-        page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(carry, TRIANGLE)})
-    elif way == "pick":
-        with page.expect_file_chooser() as chooser:
-            designer.press("Open a file")
-        chooser.value.set_files({"name": "a.txt", "mimeType": "text/plain", "buffer": TRIANGLE.encode()})
-    elif way == "paste":
-        page.context.grant_permissions(["clipboard-write"])
-        page.evaluate("text => navigator.clipboard.writeText(text)", TRIANGLE)
-        page.keyboard.press("ControlOrMeta+v")
-    else:
-        designer.paste_rules(TRIANGLE)
-    has_shares(designer, *["1/3"] * 3)
-    designer.press("Swap winners and losers")
-    expect(cell(designer, "Grass beats Fire")).to_be_visible()
-
-
-def test_the_importer_s_questions_are_answered_in_turn(designer):
-    designer.excuse("422")
-    games = {
-        "abc": {"A": ["B"], "B": ["C"], "C": ["A"]},
-        "arms": {"Épée": ["Axe"], "Axe": ["Lance"], "Lance": ["Épée"]},
-    }
-    file = json.dumps(games, ensure_ascii=False).encode("windows-1252")
-    designer.page.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": file})
-    for answer in ("Western (Windows-1252)", "arms"):
-        designer.find("radio", answer).check()
-        designer.press("Continue")
-    expect(cell(designer, "Épée beats Axe")).to_be_visible()
-
-    designer.paste_rules('["Ant", "Man", "Elephant"]')
-    designer.sees("Set direction to")
-    designer.find("radio", "The first loses to the others").check()
-    designer.press("Continue")
-    expect(cell(designer, "Ant loses to Man")).to_be_visible()
-
-
-def test_an_unreadable_file_is_explained_and_leaves_the_design(designer):
-    designer.excuse("422")
-    designer.paste_rules('{"rules": [')
-    expect(designer.page.get_by_role("dialog").last).to_contain_text("JSON")
-    designer.page.reload()
-    has_shares(designer, *["1/5"] * 5)
-
-
-def test_a_contradiction_is_located_and_a_click_settles_it(designer):
-    designer.paste_rules(TRIANGLE + "grass beats FIRE\n")
-    designer.has_verdict("Not a game yet")
-    designer.sees("line 4")
-    cell(designer, "Fire has conflicting rules against Grass").click()
-    designer.has_verdict("Balanced")
 
 
 def test_a_weighted_game_is_analysed_and_not_offered_for_play(designer):
@@ -187,3 +126,158 @@ def test_101_moves_can_be_edited(designer):
     designer.page.locator("[aria-label='Tank beats Helicopter']").click()
     designer.has_verdict("Unbalanced")
     designer.sees("Smallest repair: 1 change")
+
+
+def test_a_blank_start_has_nothing_of_a_preset_and_takes_gestures(designer):
+    designer.press("New game")
+    designer.has_verdict("Add the moves")
+    expect(designer.find("textbox", "New move")).to_be_focused()
+    add_moves(designer, "Ant", "Bee", "Cat")
+    designer.press("Make it a circle")
+    designer.has_verdict("Balanced")
+    designer.find("rowheader", "Bee: edit").click()
+    designer.find("textbox", "Gesture").fill("Buzzing")
+    designer.press("Save")
+    game = json.loads(exported(designer, "JSON")[1])
+    assert game["moves"] == ["Ant", {"name": "Bee", "gesture": "Buzzing"}, "Cat"]
+    assert not {"name", "credit"} & game.keys()
+
+
+def test_the_keyboard_undoes_and_redoes(designer):
+    cell(designer, "Rock beats Lizard").click()
+    designer.page.keyboard.press("ControlOrMeta+z")
+    expect(cell(designer, "Rock beats Lizard")).to_be_visible()
+    designer.page.keyboard.press("ControlOrMeta+Shift+z")
+    expect(cell(designer, "Rock loses to Lizard")).to_be_visible()
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["desk", "phone"])
+def test_the_grid_stays_still_under_clicks(visit, screen):
+    designer = arrive(visit, **screen)
+    open_file(designer, TRIANGLE)
+    has_read(designer)
+    designer.has_verdict("Balanced")
+    target = designer.page.get_by_role("gridcell").nth(1)
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    for rule, verdict in [("loses to", "Unbalanced"), ("ties with", "Unbalanced"), ("beats", "Balanced")]:
+        designer.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        designer.has_verdict(verdict)
+        assert cell(designer, f"Fire {rule} Grass").bounding_box() == box
+
+
+def test_a_click_after_typing_the_name_counts(designer):
+    cell(designer, "Rock beats Lizard").click()
+    designer.has_verdict("Unbalanced")
+    designer.find("textbox", "Name of the game").fill("Mine")
+    assert not designer.page.locator(".advice").evaluate("advice => advice.inert")
+    designer.press("Apply the repair")
+    designer.has_verdict("Balanced")
+    expect(designer.find("textbox", "Name of the game")).to_have_value("Mine")
+
+
+def test_a_game_that_grows_keeps_its_rules(designer):
+    old = sentences(designer) - {"# Rock Paper Scissors Lizard Spock", ""}
+    add_moves(designer, "Well", "Fire")
+    designer.sees("10 pairs locked")
+    for name in ("Rock", "Paper", "Scissors", "Spock", "Lizard"):
+        for new in ("Well", "Fire"):
+            cell(designer, f"{new} has no rule against {name}").click()
+    cell(designer, "Well has no rule against Fire").click()
+    designer.sees("Smallest repair that keeps 10 locked pairs")
+    designer.has_verdict("Unbalanced")
+    designer.press("Apply the repair")
+    designer.has_verdict("Balanced")
+    assert "Spock smashes Scissors." in old
+    assert old < sentences(designer)
+
+
+def test_a_repair_goes_round_a_locked_pair_or_says_that_it_cannot(designer):
+    cell(designer, "Rock beats Lizard").click()
+    designer.sees("Smallest repair: 1 change")
+    designer.find("checkbox", "Click cells to lock").check()
+    cell(designer, "Rock loses to Lizard").click()
+    designer.sees("Smallest repair that keeps 1 locked pair: 2 changes")
+    designer.press("Apply the repair")
+    designer.has_verdict("Balanced")
+    expect(cell(designer, "Lizard beats Rock")).to_have_accessible_description("locked")
+
+    designer.press("Swap winners and losers")
+    designer.sees("This would change 1 locked pair")
+    designer.page.keyboard.press("Escape")
+    designer.press("Undo")
+    designer.press("Unlock all")
+    designer.press("Lock all")
+    designer.sees("No repair is possible")
+    designer.press("Unlock every pair")
+    designer.sees("Smallest repair: 1 change")
+    designer.page.get_by_text("Limits on the repair").click()
+    designer.find("checkbox", "No winner becomes the loser").check()
+    designer.sees("Even up, so that")
+
+
+def test_verbs_stay_with_their_rules_and_reversed_rules_ask_for_theirs(designer):
+    before = sentences(designer)
+    for rule in ("beats", "loses to", "ties with"):
+        cell(designer, f"Rock {rule} Lizard").click()
+    assert sentences(designer) == before
+    designer.press("Make it a circle")
+    designer.sees("need a verb")
+    after = sentences(designer)
+    assert {"Rock crushes Scissors.", "Rock beats Paper."} <= after
+    assert all(" beats " in rule for rule in after - before)
+
+    designer.paste_rules(TRIANGLE)
+    has_moves(designer, "Fire", "Grass", "Water")
+    designer.press("Swap winners and losers")
+    designer.sees("3 new or reversed rules need a verb")
+    designer.press("Add verbs")
+    designer.find("textbox", "Grass against Fire").fill("smothers")
+    designer.press("Save")
+    expect(designer.find("button", "Add verbs")).to_be_hidden()
+    assert sentences(designer) == {"Grass smothers Fire.", "Water beats Grass.", "Fire beats Water."}
+
+
+def test_a_large_chart_shows_every_row_its_dead_moves_and_true_figures(designer):
+    chance = random.Random(1)
+    names = [f"Type{n}" for n in range(18)]
+    margins = {(a, b): chance.randint(-30, 30) for a in range(12) for b in range(a)}
+    margins |= {(a, b): -125 if b == 0 else -1 for a in range(12, 18) for b in range(12)}
+    rules = [
+        {"winner": names[a if margin > 0 else b], "loser": names[b if margin > 0 else a], "weight": abs(margin)}
+        for (a, b), margin in margins.items()
+        if margin
+    ]
+    open_file(designer, json.dumps({"moves": names, "rules": rules, "unlisted": "tie"}))
+    designer.has_verdict("Unbalanced")
+    designer.sees("Type12, Type13, Type14, Type15, Type16 or Type17")
+    expect(cell(designer, "Type0 beats Type17 by 125")).to_have_text("+125")
+    expect(cell(designer, "Type1 beats Type17 by 1")).to_have_text("+1")
+    shares = designer.page.locator(".results .share").all_inner_texts()
+    assert [share[-1] for share in shares] == ["%"] * 18
+    cut_short = """all => all
+        .filter((each) => getComputedStyle(each).overflowY === "auto" && each.scrollHeight > each.clientHeight)
+        .map((each) => each.className)"""
+    assert designer.page.locator(".workspace div").evaluate_all(cut_short) == []
+
+
+def test_the_verdict_is_readable_on_a_narrow_screen(designer):
+    add_moves(designer, "Well")
+    designer.has_verdict("Not a game yet")
+    glance = designer.page.locator(".glance")
+    for width in (360, 390, 480, 600):
+        designer.page.set_viewport_size({"width": width, "height": 740})
+        assert glance.bounding_box()["height"] <= designer.find("button", "Undo").bounding_box()["height"]
+
+
+def test_the_changes_since_the_file_was_opened_are_listed(designer):
+    open_file(designer, TRIANGLE)
+    has_read(designer)
+    changes = designer.find("region", "Changes since the file was opened")
+    expect(changes).to_be_hidden()
+    cell(designer, "Fire beats Grass").click()
+    designer.page.reload()
+    changes.get_by_text("What that does to optimal play").click()
+    expect(changes.get_by_role("row", name="Water")).to_have_text("Water33.3%0%")
+    add_moves(designer, "Air")
+    expect(changes.get_by_role("listitem")).to_have_text(["Added Air", "Grass beats Fire (was: Grass loses to Fire)"])

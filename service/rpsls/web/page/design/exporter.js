@@ -1,45 +1,71 @@
-// The draft as a picture, and as a file to keep.
+// The ways a draft leaves the page: as a file, and as a link.
 
+import { ask } from "../shell/dialog.js";
 import { form, h, select, set } from "../shell/dom.js";
-import { send } from "../shell/service.js";
-import { titleOf } from "../shell/words.js";
+import { call, send } from "../shell/service.js";
+import { linkField } from "../shell/sharing.js";
+import { hasVerbs, isWeighted, MIN_MOVES, ruleSetOf } from "./draft.js";
 
-const FORMATS = [
-  ["json", "JSON"],
-  ["yaml", "YAML"],
-  ["csv", "CSV chart"],
-  ["markdown", "Markdown"],
-  ["sentences", "Sentences"],
-  ["dot", "Graphviz DOT"],
-  ["svg", "SVG picture"],
-];
-
-export function picture() {
-  const element = h("img.picture", { hidden: true });
-  async function show(draft, signal) {
-    const reply = await send("POST", "v1/export", { rule_set: draft, format: "svg" }, signal);
-    const blob = await reply.blob();
-    const old = element.src;
-    set(element, { src: URL.createObjectURL(blob), alt: `${titleOf(draft)}: the chart as a picture`, hidden: false });
-    element
-      .decode()
-      .catch(() => {})
-      .then(() => URL.revokeObjectURL(old));
-  }
-  return { element, show };
-}
+const FORMATS = {
+  JSON: { format: "json" },
+  YAML: { format: "yaml" },
+  "CSV chart": { format: "csv" },
+  Markdown: { format: "markdown" },
+  Sentences: { format: "sentences" },
+  "Graphviz DOT": { format: "dot" },
+  "SVG picture": { format: "svg" },
+  "Plain SVG picture": { format: "svg", plain: true },
+};
 
 export function exportForm(current) {
-  async function download({ format }) {
-    const reply = await send("POST", "v1/export", { rule_set: current(), format });
-    const [, name] = reply.headers.get("content-disposition").match(/filename\*=UTF-8''(.*)/);
-    const href = URL.createObjectURL(await reply.blob());
-    h("a", { href, download: decodeURIComponent(name) }).click();
-    // The browser reads the address some time after the click.
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  async function submit({ choice }) {
+    const draft = current();
+    const file = await exported(draft, FORMATS[choice]);
+    if (!file && choice !== "JSON")
+      throw new Error("Until its mistakes are fixed, this game can be saved only as JSON.");
+    download(file ?? unfinished(draft));
   }
-  return set(
-    form(download, select({ name: "format", "aria-label": "Export format" }, FORMATS), h("button", "Export")),
-    { class: "joined" },
-  );
+  const choices = Object.keys(FORMATS).map((label) => [label, label]);
+  const formats = select({ name: "choice", "aria-label": "Export format" }, choices);
+  return set(form(submit, formats, h("button", "Export")), { class: "joined" });
+}
+
+/** Resolves to the id under which the server now keeps the game. */
+export const store = async (draft) => (await call("POST", "v1/rule-sets", ruleSetOf(draft))).id;
+
+export async function share(draft) {
+  const id = await store(draft);
+  const linkTo = (hash) => new URL(hash, location.href).href;
+  const content = [
+    h("p.quiet", "The server now keeps the game as it stands. Later edits need a new link."),
+    !isWeighted(draft) && linkField("Link to play it", linkTo(`#rules=${id}`)),
+    linkField("Link to open it in Design", linkTo(`#design&rules=${id}`)),
+  ];
+  await ask("Copy link", content, []);
+}
+
+/** The server's file, or null if the format needs a valid game and this is not one. */
+async function exported(draft, options) {
+  if (draft.moves.length < MIN_MOVES) return null;
+  const body = { rule_set: ruleSetOf(draft), verbs: hasVerbs(draft.rules), out_of: draft.outOf, ...options };
+  try {
+    const reply = await send("POST", "v1/export", body);
+    const [, name] = reply.headers.get("content-disposition").match(/filename\*=UTF-8''(.*)/);
+    return new File([await reply.blob()], decodeURIComponent(name));
+  } catch (error) {
+    if (error.code === "invalid-rule-set") return null;
+    throw error;
+  }
+}
+
+function unfinished(draft) {
+  const text = JSON.stringify(ruleSetOf(draft), (_, value) => value ?? undefined, 2);
+  return new File([text, "\n"], `${draft.name ?? "game"} (unfinished).json`);
+}
+
+function download(file) {
+  const href = URL.createObjectURL(file);
+  h("a", { href, download: file.name }).click();
+  // The browser reads the address some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,51 +1,55 @@
 // The chart that is edited by clicking. It is one tab stop, and the arrow keys move within it.
 
 import { fill, h, set } from "../shell/dom.js";
-import { chartOf } from "./draft.js";
+import { chartOf, namesOf } from "./draft.js";
+import { cellSentence, cellText, unitOf } from "./figures.js";
 
 const NEXT = { win: "loss", loss: "tie", tie: "win", missing: "win", contradicted: "win" };
-const KEYS = { w: "win", l: "loss", t: "tie" };
-const SIGNS = { win: "W", loss: "L", tie: "T", missing: "?", contradicted: "!", self: "" };
-const SAYS = {
-  win: "beats",
-  loss: "loses to",
-  tie: "ties with",
-  self: "ties with",
-  missing: "has no rule against",
-  contradicted: "has conflicting rules against",
-};
+const KEYS = { w: "win", l: "loss", t: "tie", k: "lock" };
+const SIGNS = { missing: "?", contradicted: "!", self: "" };
 const ROOMY = 9;
+// Up to this many moves, every row is on the page. A larger chart scrolls in a window, under its column heads.
+const WHOLE = 32;
 
-/** Calls `decide(i, j, state, weight)` for a cell, and `edit(i)` for a move's name. */
-export function grid({ decide, edit }) {
+/**
+ * Calls `decide(i, j, state)` for a cell, or `lock(i, j)` while `isLocking()`, and `edit(i)` for a move's name.
+ */
+export function grid({ decide, lock, isLocking, edit }) {
   const table = h("div.grid", { role: "grid", "aria-label": "Who beats whom", onclick, onkeydown });
   const caption = h("p.caption", { "aria-hidden": true });
+  const element = h("div", h("div.grid-window", table), caption);
   let names = [];
   let chart = [];
+  let unit;
   // Column 0 of each row is the move's name.
   let cells = [];
   let [row, column] = [0, 2];
 
-  for (const type of ["pointerover", "focusin"]) {
-    table.addEventListener(type, ({ target }) => (caption.textContent = target.ariaLabel ?? ""));
+  for (const type of ["pointerover", "focusin"]) table.addEventListener(type, ({ target }) => describe(target));
+
+  function describe(cell) {
+    caption.textContent = [cell?.ariaLabel, cell?.getAttribute("aria-description")].filter(Boolean).join(", ");
   }
 
   function show(draft) {
-    const wanted = draft.moves.map((move) => move.name);
-    if (wanted.join("\n") !== names.join("\n")) build(wanted);
-    const before = chart;
-    chart = chartOf(draft);
-    chart.forEach((entries, i) => {
-      entries.forEach(({ state, weight }, j) => {
-        if (before[i]?.[j].state !== state || before[i][j].weight !== weight) paint(i, j, state, weight);
-      });
-    });
-    caption.textContent = table.contains(document.activeElement) ? document.activeElement.ariaLabel : "";
+    const isNew = namesOf(draft).join("\n") !== names.join("\n");
+    if (isNew) build(namesOf(draft));
+    const before = isNew || unitOf(draft) !== unit ? [] : chart;
+    [chart, unit] = [chartOf(draft), unitOf(draft)];
+    for (const [i, entries] of chart.entries()) {
+      for (const [j, entry] of entries.entries()) {
+        const old = before[i]?.[j];
+        if (old?.state !== entry.state || old.margin !== entry.margin || old.locked !== entry.locked) paint(i, j);
+      }
+    }
+    if (!before.length) fitFigures();
+    element.hidden = !names.length;
+    describe(table.querySelector(":focus"));
   }
 
   function build(wanted) {
     const focused = table.contains(document.activeElement);
-    [names, chart] = [wanted, []];
+    names = wanted;
     cells = names.map((name) => [
       h("div", { role: "rowheader", "aria-label": `${name}: edit`, "aria-haspopup": "dialog" }, h("span", name)),
       ...names.map(() => h("div", { role: "gridcell" })),
@@ -57,16 +61,25 @@ export function grid({ decide, edit }) {
       table,
       [heads, ...cells].map((line) => h("div", { role: "row" }, line)),
     );
-    set(table, { "--moves": names.length, "data-dense": names.length > ROOMY });
+    set(table, { "--moves": names.length, "data-dense": names.length > ROOMY, "data-windowed": names.length > WHOLE });
     moveTo(row, column, focused);
   }
 
-  function paint(i, j, state, weight = 1) {
+  function paint(i, j) {
+    const { state, margin, locked } = chart[i][j];
     const cell = cells[i][j + 1];
-    const by = weight === 1 ? "" : ` by ${weight}`;
-    cell.className = by ? `${state} weighted` : state;
-    cell.ariaLabel = `${names[i]} ${SAYS[state]} ${names[j]}${by}`;
-    cell.textContent = by ? `${state === "win" ? "+" : "−"}${Number(weight.toPrecision(2))}` : SIGNS[state];
+    cell.className = state;
+    cell.textContent = SIGNS[state] ?? cellText(margin, unit);
+    set(cell, {
+      "aria-label": cellSentence(names[i], names[j], chart[i][j], unit),
+      "aria-description": locked && "locked",
+    });
+  }
+
+  /** Not after a click, which must never move the cells. */
+  function fitFigures() {
+    const longest = (most, line) => Math.max(most, ...line.slice(1).map((cell) => cell.textContent.length));
+    set(table, { "--digits": cells.reduce(longest, 1) });
   }
 
   function moveTo(toRow, toColumn, focus = true) {
@@ -78,17 +91,22 @@ export function grid({ decide, edit }) {
     if (focus) cell?.focus();
   }
 
+  /** `wanted` is what a letter key asks for. */
   function press(wanted) {
     if (column === 0) return wanted || edit(row);
-    const { state, weight } = chart[row][column - 1];
-    if (state !== "self" && state !== wanted) decide(row, column - 1, wanted ?? NEXT[state], weight);
+    const { state } = chart[row][column - 1];
+    const action = wanted ?? (isLocking() ? "lock" : NEXT[state]);
+    if (state === "self" || state === action) return;
+    if (action === "lock") lock(row, column - 1);
+    else decide(row, column - 1, action);
   }
 
   function onclick({ target }) {
     const cell = target.closest("[role=gridcell], [role=rowheader]");
     if (!cell) return;
     const i = cells.findIndex(([head]) => head.parentNode === cell.parentNode);
-    moveTo(i, cells[i].indexOf(cell));
+    moveTo(i, cells[i].indexOf(cell), false);
+    cell.focus({ preventScroll: true });
     press();
   }
 
@@ -111,5 +129,5 @@ export function grid({ decide, edit }) {
     event.preventDefault();
   }
 
-  return { element: h("div", h("div.grid-window", table), caption), show, focus: () => moveTo(row, column) };
+  return { element, show, focus: () => moveTo(row, column) };
 }

@@ -1,39 +1,70 @@
-// The draft, kept across reloads, and the drafts before and after it.
+// A design that is open for editing, with the drafts before and after the present one.
 
-import { browser } from "../shell/memory.js";
+import { load, saveEdit, whenEditedElsewhere } from "./library.js";
 
 const DEPTH = 100;
 
-let present = null;
-const past = [];
-let future = [];
+export class History {
+  #past = [];
+  #future = [];
+  #typing = null;
 
-export const current = () => (present ??= browser.get("design"));
+  constructor(design) {
+    this.design = design;
+  }
 
-export const canUndo = () => past.length > 0;
-export const canRedo = () => future.length > 0;
+  get draft() {
+    return this.design.draft;
+  }
 
-export function record(draft) {
-  if (current()) past.push(present);
-  if (past.length > DEPTH) past.shift();
-  future = [];
-  keep(draft);
-}
+  get canUndo() {
+    return this.#past.length > 0;
+  }
 
-export const undo = () => step(past, future);
-export const redo = () => step(future, past);
+  get canRedo() {
+    return this.#future.length > 0;
+  }
 
-function step(from, to) {
-  if (!from.length) return;
-  to.push(present);
-  keep(from.pop());
-}
+  /** Edits in a row with the same `typing`, a field's name, are undone together. */
+  record(draft, typing = null) {
+    if (!typing || typing !== this.#typing) this.#remember();
+    this.#typing = typing;
+    this.design = saveEdit(this.design, draft);
+  }
 
-function keep(draft) {
-  present = draft;
-  try {
-    browser.put("design", draft);
-  } catch {
-    reportError(new Error("This browser has no room to keep the design. Export it before you leave."));
+  undo() {
+    this.#step(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#step(this.#future, this.#past);
+  }
+
+  /** Takes up another tab's edits as they are made, and calls `listener` after each. */
+  follow(listener, signal) {
+    const { id } = this.design;
+    const catchUp = () => {
+      const kept = load(id);
+      // A dialog works on the draft that it was opened with, so what it saves must go to a copy.
+      if (id !== this.design.id || !(kept?.revision > this.design.revision) || document.querySelector("dialog")) return;
+      this.#remember();
+      this.design = { ...kept, origin: this.design.origin };
+      listener();
+    };
+    whenEditedElsewhere(id, catchUp, signal);
+    catchUp();
+  }
+
+  #remember() {
+    this.#past = [...this.#past, this.draft].slice(-DEPTH);
+    this.#future = [];
+    this.#typing = null;
+  }
+
+  #step(from, to) {
+    if (!from.length) return;
+    to.push(this.draft);
+    this.#typing = null;
+    this.design = saveEdit(this.design, from.pop());
   }
 }

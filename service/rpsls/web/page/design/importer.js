@@ -1,84 +1,88 @@
 // Reading a rules file. The server reads it, and asks when a file can be read in more than one way.
+//
+// Each way in resolves to a new design, or to undefined if a question goes unanswered.
 
 import { ask } from "../shell/dialog.js";
-import { button, field, h } from "../shell/dom.js";
+import { field, h } from "../shell/dom.js";
+import { tab } from "../shell/memory.js";
 import { call } from "../shell/service.js";
+import { draftOf } from "./draft.js";
+import { newDesign } from "./library.js";
+import { optionNamed, withoutAdvice } from "./questions.js";
 
 const EXAMPLE = "Fire burns Grass\nGrass drinks Water\nWater douses Fire";
+const UNREAD_TEXT = "design-pasted";
 
-// The answers to each question. Those for `key` and `set` are in the file, and the question quotes them.
-const ANSWERS = {
-  direction: { beats: "The first beats the others", "loses-to": "The first loses to the others" },
-  scale: { margin: "Margins, such as +2", score: "Scores, such as 6 of 10", multiplier: "Multipliers, such as 2×" },
-  charset: { "windows-1252": "Western (Windows-1252)", "utf-16": "Unicode (UTF-16)" },
-  format: {
-    json: "JSON",
-    yaml: "YAML",
-    csv: "CSV",
-    tsv: "TSV",
-    markdown: "Markdown",
-    sentences: "Sentences",
-    dot: "DOT",
-  },
-  unlisted: { tie: "They are ties", error: "They are mistakes" },
-  key: {},
-  set: {},
-};
-const OPEN_ENDED = ["charset", "key", "set"];
-
-/** Resolves to the server's reading of a file or a text, or to undefined if a question goes unanswered. */
-export async function readRules(file, options = {}) {
+/** `answered` are the questions that have a value by now. The last of them is still on the screen. */
+export async function readFile(file, answered = []) {
+  const options = new URLSearchParams(answered.map(({ option, value }) => [option, value]));
   try {
-    return await call("POST", `v1/import?${new URLSearchParams(options)}`, new Blob([file]));
-  } catch (error) {
-    if (!Object.hasOwn(ANSWERS, error.field)) throw error;
-    const answer = await question(error);
-    return answer && readRules(file, { ...options, [error.field]: answer });
+    return await designOf(await call("POST", `v1/import?${options}`, file), file, answered);
+  } catch ({ code, field: option, message, choices }) {
+    // A file that is unreadable as what it seems to be is seldom another format.
+    const answerMayHelp = optionNamed(option) && (option !== "format" || code === "ambiguous-file");
+    if (!answerMayHelp || option === answered.at(-1)?.option) throw new Error(withoutAdvice(message));
+    return askAbout(file, answered, { option, message, choices: choices?.[option] ?? [] });
   }
 }
 
-/** Lets the user paste text or choose a file, and resolves as `readRules` does. */
-export function askForRules() {
-  const text = h("textarea", { name: "text", rows: 9, required: true, placeholder: EXAMPLE, spellcheck: "false" });
-  const content = [
-    h("p.quiet", "Sentences, a chart from a spreadsheet, JSON, YAML, CSV, Markdown or Graphviz DOT."),
-    field("Rules", text),
-  ];
-  return ask("Paste rules", content, h("button.primary", "Read"), (fields) => readRules(fields.text));
+/** Asks one question again about the file that a design came from. */
+export function readAgain({ file: { name, base64 }, reading }, question) {
+  if (base64 === undefined) throw new Error("The file was too large for this browser to keep. Open it again.");
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return askAbout(new File([bytes], name), reading.answered, question);
 }
 
-export function fileButton(read) {
-  const input = h("input", { type: "file", hidden: true, onchange });
-  function onchange() {
-    const [file] = input.files;
-    // Otherwise choosing the same file again, after editing it, would not be a change.
-    input.value = "";
-    if (file) read(file);
-  }
-  return [button("Open a file", () => input.click()), input];
+/** Shows the text before it is read. Text that was not read is there again the next time. */
+export async function readText(text = tab.get(UNREAD_TEXT)) {
+  const area = h(
+    "textarea",
+    { name: "text", rows: 9, required: true, placeholder: EXAMPLE, spellcheck: "false" },
+    text,
+  );
+  const content = [
+    h("p.quiet", "Sentences, a chart or results from a spreadsheet, JSON, YAML, CSV, Markdown, DOT or Mermaid."),
+    field("Rules", area),
+    h("p.quiet.small", "They open as a new design. The present one stays under “Your designs”."),
+  ];
+  const design = await ask("Paste rules", content, h("button.primary", "Read"), async (fields) => {
+    const read = await readFile(new File([fields.text], ""));
+    if (!read) throw new Error("The text cannot be read without an answer.");
+    return read;
+  });
+  if (design) tab.drop(UNREAD_TEXT);
+  else tab.put(UNREAD_TEXT, area.value);
+  return design;
 }
 
-async function question({ field: option, message: detail }) {
-  const answers = Object.entries(ANSWERS[option]);
-  const offered = answers.length ? answers : quotedAfter(option, detail).map((text) => [text, text]);
-  const open = OPEN_ENDED.includes(option);
-  const content = [
-    h("p", detail),
-    h(
-      "div.answers",
-      offered.map(([value, label]) =>
-        h("label", h("input", { type: "radio", name: "answer", value, required: !open }), label),
-      ),
-    ),
-    open && field(`Or another ${option}`, h("input", { name: "other", autocomplete: "off" })),
-  ];
-  return ask("How should this be read?", content, h("button.primary", "Continue"), ({ answer, other }) => {
-    if (!other && !answer) throw new Error("Choose an answer.");
-    return other || answer;
+function askAbout(file, answered, question) {
+  const { title, controls, answer } = optionNamed(question.option);
+  const others = answered.filter(({ option }) => option !== question.option);
+  const content = [h("p", withoutAdvice(question.message)), controls(question)];
+  return ask(title, content, h("button.primary", "Continue"), (fields) =>
+    readFile(file, [...others, { ...question, value: answer(fields, question) }]),
+  );
+}
+
+async function designOf(
+  { read_as: readAs, assumed = [], choices = {}, out_of: outOf, estimate, report },
+  file,
+  answered,
+) {
+  const { rule_set: ruleSet, findings } = report;
+  const withChoices = (assumption) => ({ ...assumption, choices: choices[assumption.option] ?? [] });
+  return newDesign(draftOf(ruleSet, outOf), {
+    ruleSet,
+    file: { name: file.name, base64: await base64Of(file) },
+    reading: { readAs, assumed: assumed.map(withChoices), answered, estimate, findings },
   });
 }
 
-function quotedAfter(option, detail) {
-  const [, choices = ""] = detail.match(new RegExp(`(?:Set|Give) ${option} (?:to|as) (.*)`)) ?? [];
-  return Array.from(choices.matchAll(/"([^"]+)"/g), ([, text]) => text);
+function base64Of(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",").at(-1));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
 }

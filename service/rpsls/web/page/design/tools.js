@@ -1,66 +1,79 @@
-// The controls that replace or extend the whole draft.
+// The controls under the grid. `editor` is `{current, change}`.
 
-import { button, form, h, select, set } from "../shell/dom.js";
+import { ask } from "../shell/dialog.js";
+import { button, fill, form, h, set } from "../shell/dom.js";
+import { tab } from "../shell/memory.js";
 import { call } from "../shell/service.js";
-import { addMove } from "./draft.js";
-import { askForRules, fileButton, readRules } from "./importer.js";
-import { nameInput } from "./move.js";
+import { counted } from "../shell/words.js";
+import { addMove, allLocked, chartOf, lightest, namesOf, pairsWhere, reversed, unlocked, withRules } from "./draft.js";
+import { askForVerbs, nameInput } from "./move.js";
 
-/** Starting points. `take` gets the promise of a reading, from a button, or from a file or text dropped or pasted on the page. */
-export function sources(presets, { change, take }, signal) {
-  const read = (file) => take(readRules(file));
-  const listen = (type, listener) => document.addEventListener(type, listener, { signal });
-  const asking = () => document.querySelector("dialog");
-
-  listen("dragover", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.toggle("dropping", !asking());
-  });
-  listen("dragleave", ({ relatedTarget }) => relatedTarget || document.body.classList.remove("dropping"));
-  listen("drop", (event) => {
-    document.body.classList.remove("dropping");
-    const [file] = event.dataTransfer.files;
-    if (!file) return;
-    event.preventDefault();
-    if (!asking()) read(file);
-  });
-  listen("paste", ({ target, clipboardData }) => {
-    const pasted = clipboardData.getData("text") || clipboardData.files[0];
-    if (pasted && !asking() && !target.matches("input")) read(pasted);
-  });
-
-  async function start({ preset }) {
-    change((await call("GET", `v1/rule-sets/${preset}`)).rule_set);
-  }
-  const choices = presets.map(({ preset, name }) => [preset, name]);
-  return [
-    fileButton(read),
-    button("Paste rules", () => take(askForRules())),
-    set(form(start, select({ name: "preset", "aria-label": "Preset" }, choices), h("button", "Load")), {
-      class: "joined",
-    }),
-  ];
-}
+const TYPED_MOVE = "design-new-move";
 
 export function moveAdder({ current, change }) {
-  const input = nameInput({ placeholder: "New move", "aria-label": "New move" });
+  const oninput = () => tab.put(TYPED_MOVE, input.value);
+  const input = nameInput({ placeholder: "New move", "aria-label": "New move", value: tab.get(TYPED_MOVE), oninput });
   function add({ name }) {
     change(addMove(current(), name.trim()));
     input.value = "";
+    tab.drop(TYPED_MOVE);
   }
   return set(form(add, input, h("button", "Add")), { class: "joined" });
 }
 
-/** Balanced rules for the moves that are there. */
-export function constructions({ current, change }) {
+/** Buttons that rewrite every rule at once. */
+export function rewrites({ current, change }) {
   async function construct(kind, more) {
-    const moves = current().moves.map((move) => move.name);
-    const { rule_set: made } = await call("POST", `v1/design/${kind}`, { moves, ...more });
-    change({ ...current(), rules: made.rules, ties: made.ties });
+    const draft = current();
+    const moves = namesOf(draft);
+    if (moves.length < 3 || moves.length % 2 === 0)
+      throw new Error("That needs an odd number of moves, three or more.");
+    const { rules, ties } = (await call("POST", `v1/design/${kind}`, { moves, ...more })).rule_set;
+    if (current() !== draft) throw new Error("The game was edited meanwhile, so its rules were left as they are.");
+    const weight = lightest(draft);
+    await rewrite(withRules(draft, { rules: rules.map((rule) => ({ ...rule, weight })), ties }));
   }
+
+  async function rewrite(draft) {
+    const before = chartOf(current());
+    const broken = pairsWhere(draft, ({ locked, margin }, i, j) => locked && margin !== before[i][j].margin).length;
+    const warning = h("p", `This would change ${counted(broken, "locked pair")}.`);
+    if (!broken || (await ask("Change locked pairs?", warning, h("button.primary", "Change them")))) change(draft);
+  }
+
   return [
     button("Make it a circle", () => construct("cyclic")),
     button("Shuffle", () => construct("random", { seed: Math.floor(Math.random() * 2 ** 32) })),
+    button("Swap winners and losers", () => rewrite(reversed(current()))),
   ];
+}
+
+export function lockBar({ current, change }) {
+  const mode = h("input", { type: "checkbox" });
+  const count = h("span.quiet.small");
+  const all = button("", () => change(current().locks.length ? unlocked(current()) : allLocked(current())));
+  function show({ locks }) {
+    fill(all, locks.length ? "Unlock all" : "Lock all");
+    fill(
+      count,
+      `A repair leaves locked pairs alone. ${locks.length ? `${counted(locks.length, "pair")} locked.` : ""}`,
+    );
+  }
+  const element = h("div.locks", h("label.tick", mode, "Click cells to lock"), all, count);
+  return { element, show, isLocking: () => mode.checked };
+}
+
+export function verbReminder({ current, change }) {
+  const count = h("p");
+  async function add() {
+    const worded = await askForVerbs(current());
+    if (worded) change(worded);
+  }
+  const element = h("div.verb-reminder", count, button("Add verbs", add));
+  function show({ rules }) {
+    const waiting = rules.filter((rule) => !rule.verb).length;
+    fill(count, `${counted(waiting, "new or reversed rule")} ${waiting === 1 ? "needs" : "need"} a verb.`);
+    element.hidden = !waiting;
+  }
+  return { element, show };
 }

@@ -33,7 +33,7 @@ async function route() {
 }
 
 function viewOf(asked, visiting) {
-  if (asked.has("design")) return studio(visiting.signal);
+  if (asked.has("design")) return studio(asked, visiting.signal);
   if (asked.get("match")) return entrance(asked.get("match"), asked.get("invite"), visiting);
   return lobby(asked.get("rules"));
 }

@@ -26,8 +26,12 @@ export function send(method, path, body, signal) {
       throw new Error("The server does not answer.");
     });
     if (reply.ok) return reply;
-    const { detail, code, field } = await reply.json().catch(() => ({}));
-    throw Object.assign(new Error(detail ?? `The server's reply has the status ${reply.status}.`), { code, field });
+    const { detail, code, field, choices } = await reply.json().catch(() => ({}));
+    throw Object.assign(new Error(detail ?? `The server's reply has the status ${reply.status}.`), {
+      code,
+      field,
+      choices,
+    });
   });
 }
 

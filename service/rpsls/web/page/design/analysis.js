@@ -1,0 +1,84 @@
+// The cards that hold the server's report on a draft, and the ways to use the draft.
+
+import { button, fill, h, set } from "../shell/dom.js";
+import { announce } from "../shell/notices.js";
+import { call } from "../shell/service.js";
+import { isWeighted, MIN_MOVES, missingTied, ruleSetOf } from "./draft.js";
+import { exportForm, share, store } from "./exporter.js";
+import { limitsForm, repairOf } from "./repair.js";
+import { findingsOf, optimalPlayOf, verdictOf } from "./report.js";
+
+export function analysis(editor, origin) {
+  const { current, change } = editor;
+  // On a phone the verdict is out of sight of the grid.
+  const glance = h("b.glance", { "aria-hidden": true });
+  const verdict = h("div.verdict", { tabindex: -1 });
+  const advice = h("div.advice");
+  const limits = limitsForm(editor);
+  const play = button("Play this game", playIt, ".primary");
+  const link = button("Copy link", () => share(current()));
+  const optimal = h("section.card");
+  const element = h(
+    "div.results",
+    h("section.card", verdict, advice, limits.element, h("div.actions", play, link, exportForm(current))),
+    optimal,
+  );
+
+  async function playIt() {
+    location.hash = `rules=${await store(current())}`;
+  }
+
+  /** For a button that the change will take away. */
+  function mend(edit) {
+    change(edit(current()));
+    verdict.focus({ preventScroll: true });
+  }
+
+  /** Resolves to whether the draft was analysed. */
+  async function show(draft, signal, retry) {
+    if (draft.moves.length < MIN_MOVES) {
+      present(draft, ["none", "Add the moves", "Name two or more, then click the cells to say who wins."]);
+      return true;
+    }
+    const body = { rule_set: ruleSetOf(draft), out_of: draft.outOf, repair: { ...draft.limits, keep: draft.locks } };
+    try {
+      const report = await call("POST", "v1/validate", body, signal);
+      signal.throwIfAborted();
+      present(draft, verdictOf(report, draft), adviceOn(report, draft), report);
+      return true;
+    } catch (error) {
+      if (!signal.aborted) present(draft, ["bad", "Not analysed", error.message], button("Try again", retry));
+      return false;
+    }
+  }
+
+  function adviceOn(report, draft) {
+    const isUnfinished = report.findings.some(({ code }) => code === "missing-pair");
+    return [
+      findingsOf(report, origin?.reading?.findings ?? []),
+      isUnfinished && button("Make undecided pairs ties", () => mend(missingTied)),
+      repairOf(report.repair, draft, mend),
+      isWeighted(draft) && h("p.quiet", "Matches count rounds, so a game with unequal weights cannot be played here."),
+    ];
+  }
+
+  function present(draft, [tone, title, reason], hints, report) {
+    fill(set(glance, { "data-tone": tone }), title);
+    fill(set(verdict, { "data-tone": tone }), h("h2", title), h("p", reason));
+    announce(`${title}. ${reason}`);
+    fill(advice, hints);
+    limits.show(draft, Boolean(report) && !report.balanced);
+    fill(optimal, report && [h("h2", "Optimal play"), optimalPlayOf(report, draft)]).hidden = !report;
+    link.disabled = !report?.valid;
+    play.disabled = !report?.valid || isWeighted(draft);
+    setBusy(false);
+  }
+
+  // An old repair would undo the newest edit.
+  function setBusy(busy) {
+    set(element, { "aria-busy": busy });
+    advice.inert = busy;
+  }
+
+  return { element, glance, show, wait: () => setBusy(true) };
+}

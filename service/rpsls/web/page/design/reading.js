@@ -1,0 +1,54 @@
+// How a design's file was read. It stays as it is while the design is edited, since the grid is below it.
+
+import { button, h, set } from "../shell/dom.js";
+import { optionNamed, withoutAdvice } from "./questions.js";
+import { findingList } from "./report.js";
+
+// The report finds these again after each edit. The rest can only be found in the file.
+const ABOUT_THE_RULES = new Set([
+  "too-few-moves",
+  "unknown-move",
+  "self-win",
+  "contradiction",
+  "missing-pair",
+  "unbalanced-move",
+  "even-move-count",
+  "dominated-move",
+  "dead-move",
+]);
+
+/** `reread(question)` is called to change an answer or an assumption. */
+export function readingCard({ file, reading }, reread) {
+  const { readAs, assumed, answered, estimate, findings } = reading;
+  const aboutTheFile = findings.filter(({ code }) => !ABOUT_THE_RULES.has(code));
+
+  function row(lead, text, question) {
+    const change = button("Change", () => reread(question));
+    set(change, { "aria-label": `Change: ${optionNamed(question.option).title}` });
+    return h("li", h("p", h("b", lead), " ", text), change);
+  }
+  const assumption = (question) => row("Assumed:", withoutAdvice(question.message), question);
+  function answer(question) {
+    const { title, said } = optionNamed(question.option);
+    return row(title, said(question.value), question);
+  }
+  const rows = [...assumed.map(assumption), ...answered.map(answer)];
+  const isSettled = (option) => [...assumed, ...answered].some((question) => question.option === option);
+  if (estimate?.moves.some(({ games }) => games < estimate.min_games) && !isSettled("min_games")) {
+    const message = `A move with fewer than ${estimate.min_games} games gets no share of optimal play.`;
+    rows.push(assumption({ option: "min_games", value: estimate.min_games, message }));
+  }
+
+  return h(
+    "details.card.reading",
+    { open: true },
+    h("summary", `How ${file.name || "the text"} was read`),
+    rows.length > 0 && h("ul.assumptions", rows),
+    h("p", withoutAdvice(readAs)),
+    aboutTheFile.length > 0 &&
+      findingList(
+        "In the file",
+        aboutTheFile.map((finding) => ({ ...finding, message: withoutAdvice(finding.message) })),
+      ),
+  );
+}
