@@ -42,6 +42,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_watchers: Annotated[Count, about("The same for all clients together.")] = 10_000
     trusted_proxies: Annotated[str, about("Addresses or networks whose X-Forwarded-For is believed, with commas.")] = ""
     api_keys: Annotated[str, about("Keys, with commas. If any are set, creating and storing need one.")] = ""
+    signing_keys: Annotated[str, about("A PEM file of keys that sign receipts. Default: one key, kept in Redis.")] = ""
     cors_origins: Annotated[str, about("Origins whose pages may call the API, with commas.")] = "*"
     body_seconds: Annotated[float, Meta(gt=0), about("Time allowed for a request's body to arrive.")] = 20
 

@@ -30,7 +30,7 @@ def test_worked_match(table):
         "Scissors cuts Paper",
         "Rock crushes Lizard",
     ]
-    assert ok(table.b.api.post("/v1/verify", json=transcript)) == {"valid": True, "findings": [], "signed": False}
+    assert ok(table.b.api.post("/v1/verify", json=transcript)) == {"valid": True, "findings": [], "signed": True}
 
 
 def test_defaults(replicas):

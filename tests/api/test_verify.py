@@ -17,7 +17,8 @@ def transcript(api):
 
 def verdict(api, transcript, path, value):
     *parents, last = [int(part) if part.isdigit() else part for part in path.split(".")]
-    forged = deepcopy(transcript)
+    # With no receipt to give it away.
+    forged = deepcopy(transcript) | {"receipt": None}
     holder = reduce(getitem, parents, forged)
     holder[last] = value(holder[last]) if callable(value) else value
     return ok(api.post("/v1/verify", json=forged))
@@ -84,3 +85,41 @@ def test_long_transcript_is_whole(api):
     transcript = table.transcript()
     assert [played["round"] for played in transcript["rounds"]] == list(range(1, 504))
     assert ok(api.post("/v1/verify", json=transcript))["valid"]
+
+
+def test_fixed_rounds_with_held_moves(api):
+    table = Table(api, rounds=2)
+    for number in 1, 2:
+        ok(table.a.commit("rock", number))
+        ok(api.put(f"{table.path}/rounds/{number}/move", json={"move": "paper"}, headers=table.b.headers))
+        ok(table.a.reveal(number))
+    transcript = table.transcript()
+    assert ok(api.post("/v1/verify", json=transcript)) == {"valid": True, "findings": [], "signed": True}
+    for path, value, code in [
+        ("match.rounds", 3, "invalid-terms"),
+        ("match.rounds", None, "invalid-terms"),
+        ("match.best_of", 3, "invalid-terms"),
+        ("match.result.reason", "score", "result-mismatch"),
+        ("match.last_round.b.held", False, "result-mismatch"),
+    ]:
+        assert [finding["code"] for finding in verdict(api, transcript, path, value)["findings"]] == [code]
+
+
+@pytest.mark.parametrize(
+    ("hosting", "possible"),
+    [
+        ({}, {"void expired", "void cancelled"}),
+        ({"host": "h", "no_show": "void"}, {"void expired", "void cancelled", "void aborted"}),
+        ({"host": "h", "no_show": "forfeit"}, {"a walkover", "b walkover", "void aborted"}),
+    ],
+)
+def test_endings_before_both_have_committed(api, hosting, possible):
+    table = Table(api)
+    ok(table.a.commit("rock"))
+    ok(table.b.resign())
+    transcript = table.transcript()
+    transcript["match"] |= hosting
+    reasons = "expired", "cancelled", "walkover", "aborted", "timeout", "resigned"
+    results = [{"outcome": outcome, "reason": reason} for outcome in ("a", "b", "void") for reason in reasons]
+    valid = [result for result in results if verdict(api, transcript, "match.result", result)["valid"]]
+    assert {" ".join(result.values()) for result in valid} == possible

@@ -45,6 +45,7 @@ def serve(**flags: str | None) -> None:
     import uvicorn
     from platformdirs import user_data_path
 
+    from rpsls.services.receipts import read_key_file
     from rpsls.store.embedded import CannotStart, embedded_redis
     from rpsls.store.topology import topology
 
@@ -55,6 +56,7 @@ def serve(**flags: str | None) -> None:
     with ExitStack() as stack:
         try:
             settings = Settings.read(os.environ)
+            read_key_file(settings)
             if settings.redis_url:
                 topology(settings)
             elif settings.redis_mode != "standalone" or settings.min_replicas:

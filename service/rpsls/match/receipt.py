@@ -28,6 +28,12 @@ class UnknownKey(BadReceipt):
     """The receipt names a key that is not among those given."""
 
 
+class Receipt(Struct, frozen=True):
+    """The server's signature on a finished match."""
+
+    receipt: Annotated[str, Meta(description="A JWT signed with ES256, by a key in /.well-known/jwks.json.")]
+
+
 class PublicKey(Struct, frozen=True):
     """A JSON Web Key that checks receipts."""
 
@@ -85,7 +91,6 @@ class Claims(Struct, frozen=True):
 
     @classmethod
     def of(cls, match: MatchView | ClaimedMatch, rounds: Sequence[Round | ClaimedRound]) -> "Claims":
-        match = convert(to_builtins(match), ClaimedMatch)
         return cls(
             sub=match.id,
             aud=match.host or PUBLIC,

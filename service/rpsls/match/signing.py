@@ -36,6 +36,10 @@ class SigningKeys:
         return jws.serialize_compact(header, json.encode(claims), self._signer, [ALGORITHM])
 
 
+def new_key() -> bytes:
+    return ECKey.generate_key(CURVE).as_pem(private=True)
+
+
 def _read_key(block: bytes, number: int) -> ECKey:
     try:
         key = ECKey.import_key(block)

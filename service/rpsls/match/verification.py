@@ -1,7 +1,6 @@
 """The check that anyone can run on a transcript."""
 
 from msgspec import Struct, json
-from msgspec.structs import replace
 
 from rpsls.match.commitment import commitment_to
 from rpsls.match.receipt import NO_KEYS, BadReceipt, Claims, PublicKeys, UnknownKey, signed_claims
@@ -128,12 +127,12 @@ def _terms(match: ClaimedMatch) -> Terms:
     if (match.best_of, match.max_rounds) != (2 * match.rounds + 1, match.rounds):
         needs = f"max_rounds {match.rounds} and best_of {2 * match.rounds + 1}"
         raise InvalidTerms(f"A match of {counted(match.rounds, 'round')} has {needs}", "rounds")
-    return replace(Terms.agreed(), best_of=match.best_of, max_rounds=match.max_rounds)
+    return Terms.agreed(rounds=match.rounds)
 
 
 def early_endings(match: ClaimedMatch | MatchView) -> list[Result]:
     """The results that a deadline, a resignation or the host could have given."""
-    aborted = [Result("void", "aborted")] if getattr(match, "host", None) else []
+    aborted = [Result("void", "aborted")] if match.host else []
     locked = match.seats.a.committed and match.seats.b.committed
     acted = [seat for seat in SEATS if (match.seats[seat].revealed if locked else match.seats[seat].committed)]
     if len(acted) == len(SEATS):
@@ -141,7 +140,7 @@ def early_endings(match: ClaimedMatch | MatchView) -> list[Result]:
     if match.round > 1 or locked:
         timeout = Result(acted[0] if acted else "void", "timeout")
         return [timeout, Result("a", "resigned"), Result("b", "resigned"), *aborted]
-    if getattr(match, "no_show", None) != "forfeit":
+    if match.no_show != "forfeit":
         return [Result("void", "expired"), Result("void", "cancelled"), *aborted]
     # Either seat may have resigned. The deadline gives a walkover too, unless neither had committed.
     expired = [] if acted else [Result("void", "expired")]

@@ -14,6 +14,7 @@ from rpsls.services.lobby import Lobby
 from rpsls.services.long_poll import Topics
 from rpsls.services.matches import Matches
 from rpsls.services.play import Gameplay
+from rpsls.services.receipts import Receipts
 from rpsls.services.rematches import Rematches
 from rpsls.services.reminders import Reminders
 from rpsls.services.resolver import Resolver
@@ -51,14 +52,15 @@ class Services:
         self.designer = Designer(self.rule_sets, self.work)
         self.files = Files(self.rule_sets, self.work)
         self.catalogue = Catalogue(self.work)
-        self.verifier = Verifier(self.work)
 
         bots = Bots(rule_set_store, self.rule_sets, self.work)
         self.reminders = Reminders(Schedule(database, "deadlines"), host_matches)
         match_store = MatchStore(database, subscriptions)
         self.matches = Matches(match_store, heartbeat, subscriptions, self.rule_sets, bots, self.reminders)
         self.lobby = Lobby(settings, database, self.access, self.rule_sets, bots, self.matches)
-        self.play = Gameplay(self.matches, self.rule_sets, subscriptions, wait_limits)
+        self.receipts = Receipts(settings, database, self.matches)
+        self.verifier = Verifier(self.work, self.receipts)
+        self.play = Gameplay(self.matches, self.rule_sets, self.receipts, subscriptions, wait_limits)
         self.rematches = Rematches(self.access, self.matches, topics)
 
     @asynccontextmanager

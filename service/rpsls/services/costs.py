@@ -102,7 +102,7 @@ def census(size: int) -> float:
 
 
 def verification(transcript: ClaimedTranscript) -> float:
-    if (rounds := 15 * len(transcript.rounds)) > HEAVY:
+    if (rounds := 15 * len(transcript.rounds) + 400 * bool(transcript.receipt)) > HEAVY:
         return rounds
     plays = chain.from_iterable((each.a, each.b) for each in transcript.rounds)
     return rounds + names(play.move_as_sent for play in plays) + review(transcript.rule_set)

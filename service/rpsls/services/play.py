@@ -17,6 +17,7 @@ from rpsls.rules.game import TypedMove
 from rpsls.services.access import Caller
 from rpsls.services.long_poll import hold
 from rpsls.services.matches import Matches, Transition
+from rpsls.services.receipts import Receipts
 from rpsls.services.rule_sets import RuleSets
 from rpsls.services.wait_limits import TooManyWatchers, WaitLimits
 from rpsls.store.matches import UnknownMatch
@@ -34,8 +35,16 @@ class MoveRequest(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Gameplay:
-    def __init__(self, matches: Matches, rule_sets: RuleSets, subscriptions: Subscriptions, limits: WaitLimits) -> None:
-        self._matches, self._rule_sets, self._subscriptions, self._limits = matches, rule_sets, subscriptions, limits
+    def __init__(
+        self,
+        matches: Matches,
+        rule_sets: RuleSets,
+        receipts: Receipts,
+        subscriptions: Subscriptions,
+        limits: WaitLimits,
+    ) -> None:
+        self._matches, self._rule_sets, self._receipts = matches, rule_sets, receipts
+        self._subscriptions, self._limits = subscriptions, limits
 
     async def commit(
         self, match_id: str, n: int, token: str, commitment: str, wait: float, caller: Caller
@@ -97,7 +106,9 @@ class Gameplay:
     async def transcript(self, match_id: str) -> Transcript:
         seen = await self._matches.get(match_id)
         game = await self._rule_sets.in_play(seen.match.rule_set_id)
-        return Transcript(seen.view(), game.rule_set, await self._matches.rounds(seen.match))
+        rounds = await self._matches.rounds(seen.match)
+        receipt = await self._receipts.of(seen, rounds) if seen.match.result else None
+        return Transcript(seen.view(), game.rule_set, rounds, receipt)
 
     async def _write(
         self,

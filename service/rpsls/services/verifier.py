@@ -1,15 +1,29 @@
 """Checking a transcript that somebody sends."""
 
+from msgspec.structs import replace
+
+from rpsls.match.receipt import NO_KEYS
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.match.verification import Verdict, verify
+from rpsls.rules.findings import Finding
 from rpsls.services import costs
 from rpsls.services.access import Caller
+from rpsls.services.receipts import Receipts
 from rpsls.services.work import Work
+from rpsls.store.errors import StoreUnavailable
+
+UNCHECKED = Finding("receipt-unchecked", "warning", "The server cannot read its keys just now", location="receipt")
 
 
 class Verifier:
-    def __init__(self, work: Work) -> None:
-        self._work = work
+    def __init__(self, work: Work, receipts: Receipts) -> None:
+        self._work, self._receipts = work, receipts
 
     async def verify(self, transcript: ClaimedTranscript, caller: Caller) -> Verdict:
-        return await self._work.run(caller, costs.verification(transcript), verify, transcript)
+        try:
+            keys, warnings = await self._receipts.public_keys() if transcript.receipt else NO_KEYS, []
+        except StoreUnavailable:
+            # The rest of the check needs no stored data, so it goes on without Redis.
+            keys, warnings = NO_KEYS, [UNCHECKED]
+        verdict = await self._work.run(caller, costs.verification(transcript), verify, transcript, keys)
+        return replace(verdict, findings=[*verdict.findings, *warnings])

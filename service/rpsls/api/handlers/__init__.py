@@ -13,6 +13,7 @@ from rpsls.api.handlers import (
     lobby,
     matches,
     page,
+    receipts,
     rounds,
     rule_sets,
 )
@@ -28,6 +29,7 @@ ROUTERS = [
     chairs.router,
     lobby.router,
     matches.router,
+    receipts.router,
     classic.router,
     health.router,
     docs.router,

@@ -204,8 +204,8 @@ async def verify_transcript(
 ) -> Verdict:
     """Check a transcript.
 
-    This rechecks the rule set's id, each commitment, each round and the result. It shows that the transcript is
-    consistent, and not who wrote it.
+    This rechecks the rule set's id, each commitment, each round and the result. `signed` is true when the
+    transcript's receipt is by one of this server's keys, and agrees with it.
     """
     return await verifier.verify(data, request.caller)
 
