@@ -35,7 +35,7 @@ def test_a_refusal_names_the_parameter_that_settles_it(api):
         ("", "Épée beats Rock".encode("latin-1"), 422, "charset"),
         ("?format=json", WORDS, 422, "format"),
         ("", "", 422, None),
-        ("?format=xlsx", WORDS, 400, "format"),
+        ("?format=pdf", WORDS, 400, "format"),
         ("?directoin=beats", WORDS, 400, "directoin"),
     ],
 )

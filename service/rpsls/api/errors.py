@@ -11,6 +11,7 @@ from litestar.types import ExceptionHandlersMap
 from msgspec import Meta, Struct
 
 from rpsls.api.middleware import PROBLEM_CODE, REQUEST_ID
+from rpsls.formats.read.options import Choices, NotRead
 from rpsls.problems import Malformed, Problem, TryLater
 from rpsls.rules.findings import Finding
 from rpsls.rules.review import InvalidRuleSet
@@ -53,12 +54,14 @@ class ProblemDetails(Struct, frozen=True):
     detail: str
     field: Annotated[str, Meta(description="The field, parameter or header at fault.")] | None
     findings: Annotated[Sequence[Finding], Meta(description="Empty unless the code is invalid-rule-set.")]
+    choices: Choices
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemDetails":
         findings = problem.findings if isinstance(problem, InvalidRuleSet) else ()
-        kind, code = problem.__class__, problem.code
-        return cls(f"urn:rpsls:problem:{code}", title(kind), kind.status, code, problem.detail, problem.field, findings)
+        choices = problem.choices if isinstance(problem, NotRead) else {}
+        kind, urn = problem.__class__, f"urn:rpsls:problem:{problem.code}"
+        return cls(urn, title(kind), kind.status, kind.code, problem.detail, problem.field, findings, choices)
 
 
 def title(kind: type[Problem]) -> str:

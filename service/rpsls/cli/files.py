@@ -50,9 +50,11 @@ def reading_flags(command: F) -> F:
         assert isinstance(field.type, inspect.UnionType)
         described = field.type.types[0]
         assert isinstance(described, inspect.Metadata)
-        kind = click.Choice(described.type.values) if isinstance(described.type, inspect.LiteralType) else str
+        kind: Any = int if isinstance(described.type, inspect.IntType) else str
+        if isinstance(described.type, inspect.LiteralType):
+            kind = click.Choice(described.type.values)
         about = (described.extra_json_schema or {})["description"]
-        command = click.option(f"--{field.name}", type=kind, help=about)(command)
+        command = click.option(f"--{field.name.replace('_', '-')}", type=kind, help=about)(command)
     return command
 
 

@@ -10,7 +10,7 @@ from rpsls.balance.estimate import Estimate, estimate, estimate_chart
 from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
 from rpsls.formats.read import Reading
-from rpsls.formats.read.options import Assumption, Format
+from rpsls.formats.read.options import Assumption, Choices, Format
 
 
 class Imported(Struct, frozen=True):
@@ -19,6 +19,7 @@ class Imported(Struct, frozen=True):
     format: Format
     read_as: Annotated[str, Meta(description="How the file was taken, with one of its rules. Check that it is right.")]
     assumed: list[Assumption]
+    choices: Choices
     out_of: Annotated[float | None, Meta(description="What a pair's two scores add up to.")]
     report: Report
     estimate: Annotated[Estimate | None, Meta(description="For results, or a chart of win rates.")]
@@ -35,6 +36,7 @@ class Imported(Struct, frozen=True):
             format=reading.format,
             read_as=reading.read_as,
             assumed=reading.assumed,
+            choices=reading.choices,
             out_of=reading.out_of,
             report=exact,
             estimate=estimated,

@@ -3,6 +3,7 @@
 from litestar import Router, post
 from litestar.di import NamedDependency
 from litestar.params import RawBody
+from msgspec.structs import replace
 
 from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import COMPUTING
@@ -23,12 +24,15 @@ from rpsls.services.work import Encoded
     example="Rock crushes Scissors.\nScissors cuts Paper.\nPaper covers Rock.\n",
 )
 async def import_file(body: RawBody, request: Request, files: NamedDependency[Files]) -> Encoded[Imported]:
-    """Read a file of rules, and report on them.
+    """Read a file of rules or results, and report on them.
 
-    The body is the file's bytes: CSV, TSV, JSON, YAML, Markdown, sentences or DOT. Mistakes in the rules are findings
-    with their line or cell. Where the file can be read in two ways, the refusal's `field` is the parameter to add.
+    The body is the file's bytes: CSV, TSV, a workbook, JSON, YAML, Markdown, sentences, DOT or Mermaid. Mistakes in the
+    rules are findings with their line or cell. Where the file can be read in two ways, the refusal's `field` is the
+    parameter to add. A charset in `Content-Type` is as good as the parameter.
     """
-    return await files.read(body, request.query_as(Options), request.caller)
+    options = request.query_as(Options)
+    charset = options.charset or request.content_type[1].get("charset")
+    return await files.read(body, replace(options, charset=charset), request.caller)
 
 
 router = Router("/", tags=["imports"], route_handlers=[import_file])

@@ -2,7 +2,7 @@
 
 import re
 
-from rpsls.formats.read.words import WIN, side_of
+from rpsls.formats.read.meaning.vocabulary import WIN, says, side_of
 from rpsls.formats.write.quoting import heading, quoted
 from rpsls.rules.document import PLAIN_VERB, decimal
 from rpsls.rules.game import Game
@@ -33,7 +33,8 @@ def as_sentences(game: Game) -> str:
 
 
 def _is_plain_name(name: str) -> bool:
-    return name.isalpha() and side_of(name) is None and not _GRAMMAR.fullmatch(name.casefold())
+    grammar = _GRAMMAR.fullmatch(name.casefold()) or says(name, "conjunction", "everyday")
+    return name.isascii() and name.isalpha() and side_of(name) is None and not grammar
 
 
 def _is_plain_verb(verb: str) -> bool:

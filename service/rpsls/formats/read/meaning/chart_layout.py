@@ -1,0 +1,150 @@
+"""A chart laid out as a table: which column names the rows, and which move each heading means."""
+
+import re
+from collections.abc import Sequence
+
+from rpsls.formats.read.meaning.chart import OWN_CORNER, codes_of, read_chart
+from rpsls.formats.read.meaning.numbers import is_result, number_of
+from rpsls.formats.read.meaning.results import Cell
+from rpsls.formats.read.meaning.rows import cell_at, first_cell, is_note, name_in, refuse_strays
+from rpsls.formats.read.meaning.rulebook import Rulebook
+from rpsls.formats.read.meaning.sets import NotRules
+from rpsls.formats.read.meaning.vocabulary import NOTHING, plain, says
+from rpsls.formats.read.options import Unreadable, quoted, some
+from rpsls.formats.read.syntax.parts import BLANK, Row, Text
+from rpsls.rules.document import MAX_MOVES
+from rpsls.rules.names import fold
+
+
+def chart_under(header: Row, body: Sequence[Row]) -> list[Row] | None:
+    """The rows with their names first, if the header names the same moves."""
+    if OWN_CORNER.fullmatch(header[0].text):
+        return [header, *body]
+    if len(body) > 2 * MAX_MOVES:
+        return None
+    if len(body[0]) > len(header) and {*map(name_in, header)} <= {name_in(row[0]) for row in body}:
+        return [[BLANK, *header], *body]
+    worded = [i for i, cell in enumerate(body[0]) if cell.text not in NOTHING and not is_result(cell.text)]
+    for column in dict.fromkeys([*worded[: len(worded) == 1], *range(min(3, len(header)))]):
+        # Whatever stands to the left of the names is a number or a caption, unless the names are on the right.
+        start = 0 if column > 1 and worded == [column] and column >= len(header) - 1 else column
+        rows: list[Row] = [[cell_at(row, column), *row[start:column], *row[column + 1 :]] for row in (header, *body)]
+        if _names_match(rows[0], rows[1:]):
+            return rows
+    return None
+
+
+def _names_match(header: Row, body: Sequence[Row]) -> bool:
+    corner, headings = header[0].text, [name_in(cell) for cell in header[1:] if cell.text]
+    inside = [cell.text for row in body[:8] for cell in row[1:] if cell.text]
+    if (
+        all(is_result(c.text) for c in header)
+        if is_result(corner)
+        else plain(corner) and fold(corner) in map(fold, inside)
+    ):
+        return False
+    labels = {name_in(row[0]) for row in body if row[1:]}
+    labels = {label for label in labels if label in headings or not says(label, "summary")}
+    named = sum(heading in labels for heading in headings)
+    # Headings need not be the rows' names, if they stand over results and are not results themselves.
+    over_results = 2 * sum(map(is_result, inside)) > len(inside) and not all(map(is_result, labels))
+    if over_results and not all(is_result(cell.text) for cell in header[1:]) and len(labels) > 1:
+        short = sum(any(_abbreviates(heading, label) for label in labels) for heading in headings)
+        named = len(labels) if len(headings) == len(labels) else max(named, short * (len(headings) > len(labels)))
+    return named >= 2 and 2 * named >= min(len(headings), 2 * len(labels))
+
+
+def named_square(rows: Sequence[Row]) -> list[Row] | None:
+    """A chart whose moves are named only across, only down or not at all, with the missing names filled in."""
+
+    def results(part: Sequence[Row], skip: int) -> bool:
+        filled = ([cell.text for cell in row[skip:] if cell.text not in NOTHING] for row in part)
+        square = max(map(len, part)) == len(part) + skip <= MAX_MOVES + 1
+        return square and all(3 * sum(map(is_result, cells)) > 2 * len(cells) - (not cells) for cells in filled)
+
+    if len(rows[0]) == len(rows) - 1 and results(rows[1:], 0):
+        return [[BLANK, *rows[0]], *([name, *row] for name, row in zip(rows[0], rows[1:], strict=True))]
+    if results(rows, 0):
+        names = [first_cell(row).saying(str(number)) for number, row in enumerate(rows, 1)]
+        return [[BLANK, *names], *([name, *row] for name, row in zip(names, rows, strict=True))]
+    return [[BLANK, *(row[0] for row in rows)], *rows] if results(rows, 1) else None
+
+
+def different_things(across: Sequence[str], down: Sequence[str], book: Rulebook) -> NotRules:
+    return NotRules(
+        f"The rows ({some(down, most=3)}) and the columns ({some(across, most=3)}) are different things. A game needs "
+        "the same moves across and down. Set columns if each row is a pair of moves.",
+        "columns",
+        book.offer("columns", across),
+    )
+
+
+def read_laid_out(rows: Sequence[Row], book: Rulebook) -> None:
+    header, *body = rows
+    across, down = {fold(cell.text) for cell in header[1:]}, {fold(row[0].text) for row in body}
+
+    def is_summary(cell: Text, opposite: set[str]) -> bool:
+        """`Net` or `Score` may be a move, if it is both a row and a column."""
+        kind = "total" if fold(cell.text) in opposite else "summary"
+        return says(cell.text, kind) and not OWN_CORNER.fullmatch(header[0].text)
+
+    body = [row for row in body if any(cell.text for cell in row)]
+    extra = [row for row in body if is_note(row, across) or is_summary(row[0], across)]
+    body = [row for row in body if row not in extra]
+    book.consider(*(first_cell(row).text for row in extra))
+    book.ignore("rows", (first_cell(row).text for row in extra))
+    for row in body:
+        if not row[0].text:
+            raise Unreadable(f"The row with {first_cell(row).place} has results but no move's name")
+        book.moves.declare(row[0])
+    moves = [book.moves.mention(row[0]) for row in body]
+    headings = {i: cell for i, cell in enumerate(header) if i and cell.text and not is_summary(cell, down)}
+    opponents = _match_columns(headings, moves, body, book)
+    for row in body:
+        refuse_strays(row, header, row[0].text)
+    for i, cell in headings.items():
+        texts = {cell_at(row, i).text for row in body}
+        if i in opponents or not any(is_result(text) or fold(text) in codes_of(book) for text in texts):
+            continue
+        if i == max(headings) and moves[0] not in opponents.values() and not book.moves.resemble(cell.text):
+            # The upper half of a chart needs no first column and no last row.
+            book.moves.declare(cell)
+            opponents[i] = cell.text
+        elif len(opponents) < len(moves):
+            book.findings.error("unknown-move", f"The column {quoted(cell.text)} has no row", (), cell.place)
+    book.ignore("columns", (cell.text for i, cell in enumerate(header) if i and i not in opponents))
+    cells = (Cell(m, o, cell_at(row, i)) for m, row in zip(moves, body, strict=True) for i, o in opponents.items())
+    read_chart(cells, book, header[0].text)
+
+
+def _abbreviates(short: str, name: str) -> bool:
+    letters = iter(name)
+    return bool(short) and short[0] == name[:1] and all(letter in letters for letter in short.rstrip("."))
+
+
+def _match_columns(headings: dict[int, Text], moves: list[str], body: list[Row], book: Rulebook) -> dict[int, str]:
+    """Each column's move: by name, then by abbreviation, and by position only if no heading says otherwise."""
+    matched = {i: move for i, cell in headings.items() if (move := book.moves.find(cell.text))}
+    free = {move: name_in(Text(move)) for move in moves if move not in matched.values()}
+    short = {i: name_in(cell) for i, cell in headings.items() if i not in matched}
+    fits = {i: [move for move, name in free.items() if _abbreviates(text, name)] for i, text in short.items()}
+    # `GR` is Grave sooner than Geiger.
+    fits = {i: [move for move in fit if free[move].startswith(short[i])] or fit for i, fit in fits.items()}
+    in_order, square = dict(zip(headings, moves, strict=False)), len(headings) == len(moves)
+    guessed = {i: fit[0] for i, fit in fits.items() if len(fit) == 1}
+    if len(headings) >= len(moves) and all(in_order.get(i) in fit for i, fit in fits.items() if fit):
+        guessed = {i: in_order[i] for i, fit in fits.items() if fit}
+        # Pictures, or names in another language, will do if each move is even with the one in its own position.
+        diagonal = {cell_at(row, i).text for i, row in zip(headings, body, strict=False)} - NOTHING
+        pictures = not any(re.search(r"[^\W\d]", text) for text in short.values())
+        even = len(diagonal) < 2 and not any(number_of(text) in (1, 100) for text in diagonal)
+        by_position = 2 * len(guessed) > len(fits) or (not matched and not guessed and (pictures or even))
+        if square and by_position and matched.items() <= in_order.items():
+            guessed = {i: in_order[i] for i in fits}
+    elif unclear := [headings[i].text for i, fit in fits.items() if len(fit) > 1]:
+        raise Unreadable(f"The headings {some(unclear)} could each mean several rows: write them out in full")
+    if 2 * len(matched | guessed) < min(len(moves), len(headings)) or not moves:
+        raise different_things([cell.text for cell in headings.values()], moves, book)
+    for i in list(guessed)[:1]:
+        book.notes.append(f"Headings differ from the rows' names: {quoted(headings[i].text)} is {guessed[i]}.")
+    return dict(sorted((matched | guessed).items()))

@@ -1,0 +1,157 @@
+"""Prose as rules: which of its words are moves, and which of its lines are rules about them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from msgspec import DecodeError, json
+
+from rpsls.formats.read.meaning import sentences as grammar
+from rpsls.formats.read.meaning.rulebook import Rulebook
+from rpsls.formats.read.meaning.sentences import BULLET, BY, Clause, Sentence, bare, knows, sentences_of, split
+from rpsls.formats.read.meaning.sets import Found, attempt
+from rpsls.formats.read.meaning.vocabulary import TIE, WIN, has
+from rpsls.formats.read.options import Options, Unreadable, quoted
+from rpsls.formats.read.syntax.parts import Prose, Text
+from rpsls.rules.names import fold
+from rpsls.text import counted
+
+_STRING = r'"(?:[^"\\]|\\.)++"'
+_QUOTED_RULE = re.compile(rf"({_STRING}) (.{{1,256}}?) ({_STRING})(?:{BY})?\.?")
+
+Rules = list[tuple[Text, Clause]]
+
+
+def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Sequence[str] = ()) -> list[Found]:
+    """Sections that each give the same rules anew are separate rule sets. `usual` is the side of an arrow's tail."""
+    lines = [line for section in prose.sections.values() for line in section]
+    clauses = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
+    free = {line: sentences_of(line.text) for line in lines if line not in clauses}
+    clauses |= _under_moves(prose, free)
+    sure = {fold(name) for found in clauses.values() for rule in found for name in (rule.subject, rule.opponent)}
+    names = sure | _names([sentence for line in free if line not in clauses for sentence in free[line]])
+    skipped: dict[Text, bool] = {}
+    for line in [line for line in free if line not in clauses]:
+        parsed = [grammar.clauses_of(sentence, names) for sentence in free[line]]
+        clauses[line] = [rule for found, _ in parsed for rule in found]
+        if (doubtful := any(doubt for _, doubt in parsed)) or not clauses[line]:
+            skipped[line] = doubtful or any(_is_plain(sentence, strictly=True) for sentence in free[line])
+
+    rules = {name: [(line, rule) for line in each for rule in clauses[line]] for name, each in prose.sections.items()}
+    sets = {name: found for name, found in rules.items() if len({fold(rule.subject) for _, rule in found}) > 2}
+    said = Counter(pair for found in sets.values() for pair in {(fold(r.subject), fold(r.opponent)) for _, r in found})
+    if max(said.values(), default=0) < 2:
+        sets = {"": [rule for found in rules.values() for rule in found]}
+    with_arrows = [name for name, found in rules.items() if any(rule[1:3] == (None, None) for _, rule in found)]
+    captions = [text for name in with_arrows for text in (*captions, name, prose.sections[name][0].text)]
+    readers = ((name, partial(_read, found, skipped, usual)) for name, found in sets.items() if found)
+    return [found for name, reader in readers for found in attempt(reader, options, captions, name)]
+
+
+def _quoted_rule(line: Text) -> Clause | None:
+    """With both names in quotes nothing is guessed: the first wins, whatever the verb."""
+    if not (match := _QUOTED_RULE.fullmatch(BULLET.sub("", line.escaped or line.text).strip())):
+        return None
+    try:
+        first, second = json.decode(match[1], type=str), json.decode(match[3], type=str)
+    except DecodeError as error:
+        raise Unreadable(f"A quoted name on {line.place} is not a JSON string: {error}") from None
+    return Clause(first, match[2], TIE if match[2] == "ties with" else WIN, second, match[4])
+
+
+def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text, list[Clause]]:
+    """Where moves stand as headings, each is the subject of the phrases under it, such as `soars over Bell`."""
+    lines = [line for heading, section in prose.sections.items() for line in (Text(heading), *section)]
+    pieces = {line: [p.words for s in free.get(line) or sentences_of(line.text[:99]) for p in s] for line in lines}
+    labels = {line: " ".join(found[0]) for line, found in pieces.items() if len(found) == 1 and len(found[0]) < 4}
+    endings = {fold(" ".join(w[-n:])) for found in pieces.values() for w in found for n in (1, 2, 3) if len(w) > n}
+    names = endings & {*map(fold, labels.values())}
+    clauses: dict[Text, list[Clause]] = {}
+    subject = ""
+    for line in lines if len(names) > 1 else ():
+        found, verb = [], ""
+        for words in pieces[line]:
+            spans = [(i, j) for j in range(len(words), 0, -1) for i in range(max(j - 3, 0), j)]
+            spans = [span for span in spans if fold(" ".join(words[slice(*span)])) in names]
+            if (
+                spans
+                and (verb := " ".join(words[: spans[0][0]]) or verb)
+                and all(i for i, _ in spans[1:] if i < spans[0][0])
+            ):
+                found.append(grammar.clause(subject, verb, " ".join(words[slice(*spans[0])])))
+        if found and subject and not any(fold(subject) in fold(rule.verb or "").split() for rule in found):
+            clauses[line] = found
+        elif line in labels and not (line.text.endswith(":") and knows(line.text)):
+            subject, clauses[line] = labels[line], []
+    return clauses if sum(map(bool, clauses.values())) > max(1, len(free) / 3) else {}
+
+
+def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
+    """Whether a sentence is no more than `X verb Y`. Strictly, its verb must be a known one or end in s."""
+    parts = split(sentence[0].words)
+    if not parts or any(has(name, "everyday") or name.count(" ") > 1 for name in parts[::2]):
+        return False
+    return not strictly or knows(parts[1]) or (parts[1].split()[0].endswith("s") and parts[2][0].isupper())
+
+
+def _names(sentences: list[Sentence]) -> set[str]:
+    """The moves. Prose has subjects and objects too, but only moves keep meeting one another."""
+    sure, with_known_verb, partners = set[str](), set[str](), defaultdict[str, set[str]](set)
+    plain_names, known_verbs = list[tuple[str, str]](), 0
+    for sentence in sentences:
+        subject, known = "", False
+        for words, _ in sentence:
+            if grammar.is_chain(words):
+                sure.update(map(fold, words[::2]))
+                continue
+            if parts := split(words):
+                subject, opponent, known = fold(parts[0]), fold(parts[2]), knows(parts[1])
+                plain_names += [(subject, opponent)] * _is_plain(sentence)
+            elif subject and len(words) <= 3:
+                opponent = fold(bare(words[1:] if words[1:] and re.fullmatch("[a-z]+s", words[0]) else words))
+            else:
+                continue
+            partners[subject].add(opponent)
+            partners[opponent].add(subject)
+            with_known_verb.update((subject, opponent) if known else ())
+        known_verbs += known
+    popular = {name for name, others in partners.items() if len(others) > 1}
+    moves = {name for name in popular if len(partners[name] & popular) > (name not in with_known_verb)}
+    # Where there is little else, even a name that comes once is a move.
+    if 3 * len(plain_names) >= 2 * sum(len(sentence[0].words) > 2 for sentence in sentences):
+        moves.update(*plain_names)
+    if not moves and 2 * known_verbs > len(sentences):
+        moves = with_known_verb
+    # In a bare list of rules, with no verbs that we know, the moves are the words that both start and end them.
+    starts = [fold(sentence[0].words[0]) for sentence in sentences]
+    ends = set(starts) & {fold(words[-1]) for sentence in sentences for words, _ in sentence if words[1:]}
+    return sure | moves | (ends if len(ends) > 2 and 3 * sum(s in ends for s in starts) > 2 * len(starts) else set())
+
+
+def _read(rules: Rules, skipped: Mapping[Text, bool], usual: int, book: Rulebook) -> bool:
+    mentions = [line.saying(r.subject) for line, r in rules] + [line.saying(r.opponent) for line, r in rules]
+    counts = Counter(fold(name.text) for name in mentions)
+    first = {fold(name.text): name for name in reversed(mentions)}
+    # A name that comes once, and is nearly one that comes often, is a slip and not a move.
+    for name in (name for name in counts if counts[name] > 1):
+        book.moves.declare(first[name])
+    slips_are_seen = len(counts) > 3 and book.options.unlisted != "tie"
+    for name in [name for name in counts if counts[name] == 1 and not (slips_are_seen and book.moves.resemble(name))]:
+        book.moves.declare(first[name])
+    for line, (subject, verb, side, opponent, weight) in rules:
+        if side is None:
+            what = f"The verb {quoted(verb)} is not a known one. It is" if verb else "An arrow is"
+            means = "wins" if usual == WIN else "loses"
+            side = book.direction(f"{what} taken to mean that the first move {means}.", usual=usual)
+        margin = float(weight.replace(",", ".")) if weight else None
+        book.add(
+            book.moves.mention(line.saying(subject)), side, line.saying(opponent), verb if side == WIN else None, margin
+        )
+    for line in (line for line, doubtful in skipped.items() if doubtful):
+        message = f"{quoted(line.text)} looks like a rule, but not all of it could be read"
+        book.findings.warning("unread-line", message, (), line.place)
+    for line in list(skipped)[:1]:
+        book.notes.append(f"Passed over {counted(len(skipped), 'line')} of other text, from {line.place}.")
+    book.how = "sentences"
+    return True

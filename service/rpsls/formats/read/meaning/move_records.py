@@ -1,0 +1,96 @@
+"""Records that are each about one move, with its opponents under one key or several."""
+
+from rpsls.formats.read.meaning.attack_lists import read_attack_lists
+from rpsls.formats.read.meaning.columns import OWN_KEY, Columns, given_roles, roles_among, scalars
+from rpsls.formats.read.meaning.opponents import Entry, Lists, entries, read_cells, read_lists
+from rpsls.formats.read.meaning.pair_records import read_pair_records
+from rpsls.formats.read.meaning.rulebook import Rulebook
+from rpsls.formats.read.meaning.sets import NotRules
+from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, heading_for, plain, side_of_key
+from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
+from rpsls.formats.read.syntax.parts import Text
+from rpsls.rules.document import MAX_MOVES
+from rpsls.rules.names import fold
+
+
+def read_records(columns: Columns, book: Rulebook) -> bool:
+    """Whether records of either kind are rules or results at all."""
+    choices = book.offer("columns", columns)
+    found, wanted = roles_among(columns, book.options), given_roles(book.options)
+    if OWN_KEY not in columns and (missing := [name for role, name in wanted.items() if role not in found]):
+        raise NotRules(f"There is no column {some(missing, 'or')} among {some(columns, most=32)}.", "columns", choices)
+    return (OWN_KEY not in columns and read_pair_records(columns, book)) or _read_moves(columns, found, book)
+
+
+def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool:
+    unsided = [key for key in columns if side_of_key(key) is None]
+    number = heading_for("id", columns)
+    identity, name = OWN_KEY if OWN_KEY in columns else number, roles.get("move") or heading_for("name", unsided)
+    if identity == OWN_KEY and not (name and plain(name) in ("name", "title") and all(map(_text, columns[name]))):
+        name = OWN_KEY
+    name = name or next((key for key in unsided if key != identity), identity)
+    others = [key for key in columns if key not in (name, identity, number)]
+    if name is None or not others or not all(isinstance(value, Text) for value in columns[name]):
+        return False
+    moves, sided = scalars(columns, name), [key for key in others if key not in unsided]
+    # A long list of something else is not a rule set with too many moves.
+    if not sided and (len({move.text for move in moves}) > MAX_MOVES or not all(move.text for move in moves)):
+        return False
+    if nameless := [row for row, move in enumerate(moves) if not move.text]:
+        place = next(filter(None, (column[nameless[0]].place for column in columns.values())), "the top")
+        raise Unreadable(f"The entry at {place} has no move under {quoted(name)}")
+    # A move may have a record for each of its rules, but only one record of lists.
+    single = identity != OWN_KEY and all(isinstance(v, Text) and "," not in v.text for k in sided for v in columns[k])
+    for move in () if book.moves.declared else moves:
+        if not (single and book.moves.find(move.text)):
+            book.moves.declare(move)
+    owners = [book.moves.mention(move) for move in moves]
+    for key in filter(None, (identity, number)):
+        for owner, value in zip(owners, columns[key], strict=True):
+            book.moves.nickname(_text(value) or owner, owner)
+    if 2 * sum(book.moves.find(key) is not None for key in others) > max(len(others), 2):
+        cells = ((o, key, columns[key][row]) for row, o in enumerate(owners) for key in others)
+        read_cells([(o, Entry(v.saying(key), v.text)) for o, key, v in cells if isinstance(v, Text)], book, name)
+        return True
+    return _read_lists({key: columns[key] for key in others}, owners, book)
+
+
+def _text(value: object) -> str:
+    return value.text if isinstance(value, Text) else ""
+
+
+def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> bool:
+    def lists_under(key: str) -> Lists:
+        return [(o, entry) for o, value in zip(owners, columns[key], strict=True) for entry in entries(value, book)]
+
+    wanted = book.options.key
+    keys = [key for key in columns if (fold(key) == fold(wanted) if wanted else side_of_key(key) is not None)]
+    if wanted and not keys:
+        detail = f"No move has {quoted(wanted)}. Set key to {some(columns, 'or')}."
+        raise Ambiguous(detail, "key", book.offer("key", columns))
+    if not wanted and read_attack_lists(list(columns), lists_under, book):
+        return True
+    chosen = {key: lists for key in keys or columns if _are_opponents(lists := lists_under(key), key, book)}
+    if len(chosen) > 1 and not keys:
+        detail = f"More than one key lists opponents. Set key to {some(chosen, 'or')}."
+        raise Ambiguous(detail, "key", book.offer("key", chosen))
+    used: list[str | None] = [*chosen]
+    for key, lists in chosen.items():
+        if len(chosen) == 1 and len(lists) == len(owners):
+            used += (beside := [heading_for(kind, columns) for kind in ("verb", "weight")])
+            verbs, weights = ([_text(v) for v in columns[k]] if k else [""] * len(owners) for k in beside)
+            rows = zip(lists, verbs, weights, strict=True)
+            lists = [(o, Entry(e.opponent, e.remark or verb, e.weight or weight)) for (o, e), verb, weight in rows]
+        question = f"Does each move beat the moves under {quoted(key)}, or lose to them?"
+        read_lists(lists, None if wanted and book.options.direction else side_of_key(key), book, key, question)
+    if {WIN, LOSS} <= set(map(side_of_key, chosen)):
+        book.expect_both_sides()
+    book.ignore("fields", (key for key in columns if key not in used))
+    return bool(chosen)
+
+
+def _are_opponents(lists: Lists, key: str, book: Rulebook) -> bool:
+    """Other keys hold counts, pictures or descriptions."""
+    found = [(move, book.moves.find(entry.opponent.text)) for move, entry in lists]
+    others = [opponent for move, opponent in found if opponent != move]
+    return 2 * sum(map(bool, others)) > len(others) or (any(others) and side_of_key(key) is not None)

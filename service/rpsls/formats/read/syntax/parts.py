@@ -1,0 +1,104 @@
+"""What any file comes down to: tables, trees, graphs and prose. Scalars stay text, so `no` and `007` can be moves."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from rpsls.formats.read.options import Format, Unreadable
+from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
+
+MAX_DEPTH = 32
+MAX_PARTS = 256
+MAX_COLUMNS = 2 * MAX_MOVES
+MAX_ROWS = 2 * MAX_PAIRS
+MAX_VALUES = 2_000_000
+# Words of prose and tokens of a graph cost more to read than values. This is ten for each pair of the largest game.
+MAX_WORDS = 10 * MAX_PAIRS
+
+
+class Text(Struct, frozen=True, gc=False):
+    """A scalar, a cell or a line. Its place is in two pieces, so that the cells of a long table can share them."""
+
+    text: str
+    area: str = ""
+    number: int | str = ""
+    escaped: str | None = None
+    """With its backslashes, which alone tell a name's own punctuation from a list's."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.area}{self.number}"
+
+    def saying(self, text: str) -> "Text":
+        return Text(text, self.area, self.number)
+
+
+class Items(Struct, frozen=True, gc=False):
+    """A tree's list."""
+
+    items: Sequence["Node"]
+    place: str
+
+
+class Fields(Struct, frozen=True, gc=False):
+    """A tree's mapping, in which a key may be repeated."""
+
+    pairs: Sequence[tuple[Text, "Node"]]
+    place: str
+
+
+Node = Text | Items | Fields
+Row = Sequence[Text]
+BLANK = Text("")
+
+
+class Table(Struct, frozen=True):
+    rows: Sequence[Row]
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """An arrow as it is drawn. One with two heads or none is `even`."""
+
+    tail: Text
+    head: Text
+    label: str = ""
+    even: bool = False
+    margin: str = ""
+
+
+class Graph(Struct):
+    """`nodes` has each node's name by its id."""
+
+    name: str = ""
+    directed: bool = True
+    nodes: dict[str, Text] = {}
+    edges: list[Edge] = []
+    captions: list[str] = []
+
+    def add(self, edge: Edge) -> None:
+        if len(self.edges) == MAX_PAIRS:
+            raise Unreadable(f"The file has more than {MAX_PAIRS:,} rules, which is the limit")
+        self.edges.append(edge)
+
+
+class Prose(Struct, frozen=True):
+    """Lines, by the heading that they are under."""
+
+    sections: dict[str, list[Text]]
+
+
+class Part(Struct, frozen=True):
+    """A whole file, a sheet, or a piece of a README. `captions` are the comments and lines around it."""
+
+    format: Format
+    content: Table | Node | Graph | Prose | Unreadable
+    name: str = ""
+    captions: Sequence[str] = ()
+    title: str = ""
+
+
+def texts(node: Node | None) -> list[Text]:
+    """The scalars of a list that has nothing else in it."""
+    items = node.items if isinstance(node, Items) else ()
+    scalars = [item for item in items if isinstance(item, Text)]
+    return scalars if len(scalars) == len(items) else []
