@@ -19,6 +19,16 @@ REQUESTS = Histogram(
 )
 FINISHED = Counter("rpsls_matches_finished", "Results saved.", ["reason"], registry=_registry)
 RESTARTS = Counter("rpsls_task_restarts", "Restarts of background tasks.", ["task"], registry=_registry)
+EVENTS = Counter("rpsls_events", "Events added to hosts' feeds.", registry=_registry)
+WEBHOOKS = Counter("rpsls_webhooks", "Tries at delivering an event.", ["outcome"], registry=_registry)
+JOBS = Counter("rpsls_jobs", "Jobs taken from a schedule.", ["schedule", "outcome"], registry=_registry)
+JOB_DELAY = Histogram(
+    "rpsls_job_delay_seconds",
+    "Time from when a job fell due to its start.",
+    ["schedule"],
+    buckets=(0.01, 0.1, 0.5, 2, 15, 60),
+    registry=_registry,
+)
 WATCHERS = Gauge("rpsls_watchers", "Open streams and held requests.", multiprocess_mode="livesum", registry=_registry)
 ANALYSES = Gauge("rpsls_analyses", "Heavy work, running or queued.", multiprocess_mode="livesum", registry=_registry)
 REDIS_UP = Gauge(

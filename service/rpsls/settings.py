@@ -44,6 +44,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     api_keys: Annotated[str, about("Keys, with commas. If any are set, creating and storing need one.")] = ""
     signing_keys: Annotated[str, about("A PEM file of keys that sign receipts. Default: one key, kept in Redis.")] = ""
     cors_origins: Annotated[str, about("Origins whose pages may call the API, with commas.")] = "*"
+    webhook_origins: Annotated[str, about("Origins that hosts' webhooks may be sent to, with commas.")] = ""
     body_seconds: Annotated[float, Meta(gt=0), about("Time allowed for a request's body to arrive.")] = 20
 
     work_processes: Annotated[Count, about("Processes for heavy analysis, for each server process.")] = 1
@@ -63,6 +64,10 @@ class Settings(Struct, frozen=True, kw_only=True):
             if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/A-Z]+", origin):
                 cause = f"{origin} is not an origin, such as https://example.com, in lower case and with no path"
                 raise Malformed(f"{variable('cors_origins')}: {cause}", "cors_origins")
+        for origin in split(self.webhook_origins):
+            if not re.fullmatch(r"https?://(\[[0-9a-f:]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?", origin):
+                cause = f"{origin} is not an origin, such as https://example.com, in lower case and with no path"
+                raise Malformed(f"{variable('webhook_origins')}: {cause}", "webhook_origins")
 
     @classmethod
     def read(cls, environment: Mapping[str, str]) -> "Settings":

@@ -1,1 +1,26 @@
 """What happens with nobody asking. Every server process runs these, and they share the work through Redis."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from rpsls.jobs.deadlines import follow_up
+from rpsls.jobs.runner import Runner
+from rpsls.jobs.webhooks import Webhooks
+from rpsls.services.container import Services
+
+
+@asynccontextmanager
+async def running(services: Services) -> AsyncIterator[None]:
+    # httpx would log each webhook's URL, which may hold a secret.
+    logging.getLogger("httpx").setLevel(logging.WARNING)
+    webhooks = Webhooks(services.events.feeds, services.hosting_policy)
+    try:
+        async with services.health.supervising(
+            deadlines=Runner(services.reminders.schedule, partial(follow_up, services), at_once=100).keep_running,
+            webhooks=Runner(services.events.deliveries, webhooks.deliver, at_once=500).keep_running,
+        ):
+            yield
+    finally:
+        await webhooks.close()

@@ -33,9 +33,12 @@ class Reminders:
         steps = [self.schedule.add(reminder, replacing=deadline_reminder(old) if old else "")]
         if new.result or not old:
             # The job lists the match too, but the host may ask first.
-            steps.append(self._host_matches.put(new))
+            steps.append(self.list_for_host(new))
         with suppress(TryLater):
             await asyncio.gather(*steps)
+
+    async def list_for_host(self, match: Match) -> None:
+        await self._host_matches.put(match)
 
 
 def deadline_reminder(match: Match) -> str:

@@ -26,6 +26,11 @@ class Schedule:
         if seconds <= 0:
             self.has_work.set()
 
+    async def ensure(self, job: str) -> None:
+        """Add a job that is due at once, unless it is there already."""
+        await self._database.run(REPLACE, self._keys, "", job, 0, "NX")
+        self.has_work.set()
+
     async def remove(self, job: str) -> None:
         await self._database.run(REPLACE, self._keys, job, "", 0)
 

@@ -1,4 +1,5 @@
 -- Removes one job from a schedule and adds another, due after a delay. Either name may be empty.
-local removed, added, delay = unpack(ARGV)
+-- With NX, a job that is there already keeps its time.
+local removed, added, delay, option = unpack(ARGV)
 redis.call('ZREM', KEYS[1], removed)
-if added ~= '' then redis.call('ZADD', KEYS[1], now + delay, added) end
+if added ~= '' then redis.call('ZADD', KEYS[1], option or 'CH', now + delay, added) end

@@ -1,0 +1,25 @@
+"""Looking at a hosted match when a reminder falls due: enforce its deadline, tell its host, and set the next one."""
+
+import asyncio
+
+from rpsls.services.container import Services
+from rpsls.services.reminders import deadline_reminder
+from rpsls.store.matches import UnknownMatch
+
+
+async def follow_up(services: Services, reminder: str) -> float | None:
+    try:
+        seen = await services.matches.get(reminder.partition(" ")[0])
+    except UnknownMatch:
+        return None
+    match = seen.match
+    if not match.hosting:
+        return None
+    await asyncio.gather(services.events.announce(seen, match.hosting), services.reminders.list_for_host(match))
+    if match.deadline is None:
+        return None
+    seconds = (match.deadline - seen.now()) / 1000
+    if deadline_reminder(match) == reminder:
+        return seconds
+    await services.reminders.schedule.add(deadline_reminder(match), seconds)
+    return None
