@@ -3,12 +3,14 @@
 import pytest
 
 from rpsls.match.credentials import Applicant
-from rpsls.match.state import Match, Moment
+from rpsls.match.occupants import Occupant
+from rpsls.match.state import Match, Moment, Setup
 from rpsls.match.terms import Terms
 from rpsls.rules.presets import preset
 
 GAME, HOST, GUEST = preset("rps"), Applicant("host", None, ""), Applicant("guest", None, "")
-WAITING = Match.open(HOST, Terms.agreed(turn_seconds=5, start_seconds=60), 1000, Moment(100_000, GAME), invited=True)
+SETUP = Setup(GAME.id, Terms.agreed(turn_seconds=5, start_seconds=60), 1000)
+WAITING = Match.open(HOST.match_id, SETUP, Occupant.admitting(HOST, HOST.match_id, "a"), 100_000, HOST.invite)
 
 
 def settled(match, now, outages):

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from rpsls.match.commitment import Reveal
 from rpsls.match.credentials import Applicant
+from rpsls.match.occupants import Occupant
 from rpsls.match.seats import OTHER, SEATS
-from rpsls.match.state import Match, Moment
+from rpsls.match.state import Match, Moment, Setup
 from rpsls.match.terms import Result, Terms
 from rpsls.match.transcript import ClaimedTranscript, Transcript
 from rpsls.match.verification import verify
@@ -21,7 +22,8 @@ from rpsls.rules.presets import preset
 
 GAME, NOW, ROUNDS = preset("rps"), 1_000_000, 3
 HOST, GUEST, RIVAL = (Applicant(key, key, key) for key in ("host", "guest", "rival"))
-START = Match.open(HOST, Terms.agreed(3, 60, 600, ROUNDS), 3600, Moment(NOW, GAME), invited=True)
+SETUP = Setup(GAME.id, Terms.agreed(3, 60, 600, ROUNDS), 3600)
+START = Match.open(HOST.match_id, SETUP, Occupant.admitting(HOST, HOST.match_id, "a"), NOW, HOST.invite)
 TOKENS = {"a": HOST.token(START.id, "a"), "b": GUEST.token(START.id, "b"), "stranger": HOST.invite}
 
 

@@ -24,8 +24,8 @@ from rpsls.store.matches import UnknownMatch
 from rpsls.store.snapshot import Snapshot
 from rpsls.text import Name, matching
 
-Cursor = Annotated[str, matching("[0-9]{1,15}-[0-9a-f]{32}", "the `next` of an earlier reply")]
-PageSize = Annotated[int, Meta(ge=1, le=100, description="The most matches to give.")]
+MatchCursor = Annotated[str, matching("[0-9]{1,15}-[0-9a-f]{32}", "the `next` of an earlier reply")]
+MatchLimit = Annotated[int, Meta(ge=1, le=100, description="The most matches to give.")]
 
 
 class HostedPlayer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
