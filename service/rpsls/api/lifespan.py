@@ -9,6 +9,7 @@ from types import FrameType
 
 from litestar import Litestar
 
+from rpsls import jobs
 from rpsls.services.container import Services
 from rpsls.services.workers import follow_parent
 
@@ -18,7 +19,7 @@ async def lifespan(app: Litestar) -> AsyncIterator[None]:
     services: Services = app.state["services"]
     follow_parent()
     _before_stopping(services.drain)
-    async with services.running():
+    async with services.running(), jobs.running(services):
         # By default the collector would search all that start-up made, and every request in flight, again and again.
         gc.freeze()
         gc.set_threshold(20_000)

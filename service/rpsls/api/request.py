@@ -12,6 +12,8 @@ from rpsls.api.bodies import ARRIVED, UnsupportedEncoding
 from rpsls.api.decoding import decode_json, decode_query
 from rpsls.api.middleware import HEADERS
 from rpsls.api.operations import operation_of
+from rpsls.match.credentials import HostKey
+from rpsls.services.hosting import host_key
 from rpsls.match.refusals import WrongToken
 from rpsls.services import costs
 from rpsls.services.access import Caller
@@ -45,6 +47,10 @@ class Request(litestar.Request[Any, Any, Any]):
         """The bearer token, or an empty string."""
         scheme, _, token = (self.header(b"authorization") or "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def host_key(self) -> HostKey:
+        return host_key(self.header(b"x-host-key"))
 
     def header(self, name: bytes) -> str | None:
         """By its name in lower case."""

@@ -15,7 +15,7 @@ from rpsls.store.feeds import Delivery, Feeds, Subject
 
 # With the wait for a turn, this is shorter than a job's lease.
 TIMEOUT_SECONDS = 10
-AT_ONCE_PER_URL = 8
+AT_ONCE_PER_URL = 25
 # An event waits this long for a receiver that is busy, and is then put off, so that it keeps no other waiting.
 TURN_SECONDS = 0.5
 MAX_DELAY_SECONDS = 3600

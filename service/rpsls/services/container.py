@@ -8,6 +8,11 @@ from rpsls.services.analysis import Analysis
 from rpsls.services.bots import Bots
 from rpsls.services.census import Catalogue
 from rpsls.services.design import Designer
+from rpsls.services.events import HostEvents
+from rpsls.services.hosting import HostingPolicy
+from rpsls.services.hosts import Hosts
+from rpsls.services.pools import Pools
+from rpsls.store.feeds import Feeds
 from rpsls.services.files import Files
 from rpsls.services.health import Health
 from rpsls.services.lobby import Lobby
@@ -62,6 +67,12 @@ class Services:
         self.verifier = Verifier(self.work, self.receipts)
         self.play = Gameplay(self.matches, self.rule_sets, self.receipts, subscriptions, wait_limits)
         self.rematches = Rematches(self.access, self.matches, topics)
+
+        policy = self.hosting_policy = HostingPolicy(settings)
+        feeds = Feeds(database, settings.keep_seconds)
+        self.events = HostEvents(feeds, Schedule(database, "webhooks"), self.receipts, topics)
+        self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, host_matches)
+        self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from httpx import URL, InvalidURL
-from msgspec import Meta
+from msgspec import Meta, ValidationError, convert
+
+from rpsls.match.commitment import Salt
 
 from rpsls.match.credentials import HostKey
 from rpsls.match.hosting import Hosting, MatchEvent, NoShow
@@ -21,7 +23,7 @@ Metadata = Annotated[dict[str, str], Meta(max_length=16, description="Shown with
 
 
 class WrongHostKey(Problem):
-    """The host's key is missing, or is not 22 to 128 characters of A-Z, a-z, 0-9, _ and -."""
+    """The host's key is missing or malformed."""
 
     status = 401
     code = "wrong-host-key"
@@ -72,6 +74,14 @@ class HostingPolicy:
             return _origin(webhook) in self._origins
         except (InvalidURL, UnicodeError):
             return False
+
+
+def host_key(text: str | None) -> HostKey:
+    try:
+        return HostKey(convert(text, Salt))
+    except ValidationError:
+        detail = "Send a secret of 22 to 128 random characters of A-Z, a-z, 0-9, _ and - as X-Host-Key"
+        raise WrongHostKey(detail, "X-Host-Key") from None
 
 
 def _origin(address: str) -> tuple[str, bytes, int | None]:

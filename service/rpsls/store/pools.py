@@ -21,7 +21,8 @@ UNRATED, ANY_RANGE = 4 * MAX_RATING, 8 * MAX_RATING
 # If neither player has asked by then, neither was told of the pairing, and both have gone.
 UNMADE_SECONDS = 600
 
-ENTER = Script("clock", "pool_enter", when_full=True)
+ENTER = Script("clock", "pool_enter", when_full=False)
+RENEW = Script("clock", "pool_enter", when_full=True)
 READ = Script("pool_read", when_full=True)
 MADE = Script("pool_made", when_full=True)
 
@@ -70,7 +71,7 @@ class Pool:
         """None if the player would need a new place, and may not have one. A new match would get `spare_id`."""
         wanted = json.encode((setup.rule_set_id, setup.terms, setup.hosting)).decode()
         answer = await self._database.run(
-            ENTER,
+            ENTER if may_be_new else RENEW,
             (self._place_key(who.player),),
             *(self._place_key(""), who.player, f"{self._prefix}:queue:{digest(wanted)}", json.encode(who.name)),
             repr(UNRATED if who.rating is None else who.rating),

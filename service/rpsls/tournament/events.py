@@ -7,14 +7,14 @@ from msgspec import Meta, Struct
 from rpsls.match.view import MatchView
 from rpsls.tournament.view import TournamentView
 
-TYPES = ("match.started", "round.finished", "match.finished", "tournament.finished")
+TYPES = ["match.started", "round.finished", "match.finished", "tournament.finished"]
 
 
 class Event(Struct, frozen=True):
     """Something that has happened. `match` or `tournament` is as it stood when the event was added."""
 
     id: Annotated[str, Meta(description="Unique in the host's feed, and usable as a `cursor`.")]
-    type: Annotated[str, Meta(description=f"So far: {', '.join(TYPES[:-1])} or {TYPES[-1]}.")]
+    type: Annotated[str, Meta(description="What happened.", examples=TYPES)]
     match: MatchView | None
     tournament: TournamentView | None
     receipt: Annotated[str, Meta(description="The signed result, in match.finished.")] | None

@@ -1,5 +1,8 @@
 """Sets of problems that many handlers list, for the OpenAPI document."""
 
+from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
+from rpsls.services.hosting import WebhookNotAllowed, WrongHostKey
+from rpsls.services.rule_sets import QuotaExceeded
 from rpsls.problems import Problem
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.access import WrongApiKey
@@ -13,3 +16,5 @@ COMPUTING: tuple[type[Problem], ...] = (RateLimited, Busy, OverBudget)
 FINDING_RULES = (AmbiguousRules, UnknownRuleSet, InvalidRuleSet, TooManyMoves, StoreUnavailable, *COMPUTING)
 CREATING = (WrongApiKey, RateLimited, StoreUnavailable, StoreFull)
 READING_MATCH = (UnknownMatch, StoreUnavailable, StoreFull)
+HOSTING = (WrongApiKey, WrongHostKey, StoreUnavailable, StoreFull)
+SETTING_UP = (*HOSTING, *CREATING, *FINDING_RULES, InvalidTerms, WeightedRuleSet, QuotaExceeded, WebhookNotAllowed)
