@@ -40,6 +40,15 @@ class Player:
     def reveal(self, number=1, secret=None, **query):
         return self._put(f"{number}/reveal", secret or self.secrets[number], query)
 
+    def move(self, move, number=1, salt=None, **query):
+        return self._put(f"{number}/move", {"move": move, "salt": salt}, query)
+
+    def rematch(self):
+        return self.api.post(f"{self.path}/rematch", headers=self.headers)
+
+    def transcript(self):
+        return ok(self.api.get(f"{self.path}/transcript"))
+
     def resign(self):
         return self.api.post(f"{self.path}/resign", headers=self.headers)
 
@@ -71,4 +80,4 @@ class Table:
         return ok(self.b.reveal(number))
 
     def transcript(self):
-        return ok(self.a.api.get(f"{self.path}/transcript"))
+        return self.a.transcript()

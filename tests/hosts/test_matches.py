@@ -13,7 +13,10 @@ def test_a_match_starts_at_once_and_the_key_alone_finds_its_tokens(backend, api)
     match, tokens = created.json()["match"], created.json()["tokens"]
     assert (created.status_code, match["status"], match["no_show"]) == (201, "committing", "forfeit")
     assert (match["host"], match["metadata"]) == (ok(backend.ask("GET", ""))["id"], {"room": "#general"})
-    assert [(seat["player"], seat["name"]) for seat in match["seats"].values()] == [("user:1", "Alex"), ("user:2", None)]
+    assert [(seat["player"], seat["name"]) for seat in match["seats"].values()] == [
+        ("user:1", "Alex"),
+        ("user:2", None),
+    ]
     assert ok(Backend(api, backend.key).ask("GET", f"/matches/{match['id']}"))["tokens"] == tokens
     a, b = (Player(api, {"match": match, "seat": seat, "token": token}) for seat, token in tokens.items())
     ok(a.move("rock"))

@@ -13,11 +13,11 @@ from rpsls.api.decoding import decode_json, decode_query
 from rpsls.api.middleware import HEADERS
 from rpsls.api.operations import operation_of
 from rpsls.match.credentials import HostKey
-from rpsls.services.hosting import host_key
 from rpsls.match.refusals import WrongToken
 from rpsls.services import costs
 from rpsls.services.access import Caller
 from rpsls.services.container import Services
+from rpsls.services.hosting import host_key
 
 T = TypeVar("T")
 

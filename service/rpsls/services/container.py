@@ -9,17 +9,16 @@ from rpsls.services.bots import Bots
 from rpsls.services.census import Catalogue
 from rpsls.services.design import Designer
 from rpsls.services.events import HostEvents
-from rpsls.services.hosting import HostingPolicy
-from rpsls.services.hosts import Hosts
-from rpsls.services.pools import Pools
-from rpsls.store.feeds import Feeds
 from rpsls.services.files import Files
 from rpsls.services.health import Health
+from rpsls.services.hosting import HostingPolicy
+from rpsls.services.hosts import Hosts
 from rpsls.services.lobby import Lobby
 from rpsls.services.long_poll import Topics
 from rpsls.services.matches import Matches
 from rpsls.services.play import Gameplay
 from rpsls.services.receipts import Receipts
+from rpsls.services.pools import Pools
 from rpsls.services.rematches import Rematches
 from rpsls.services.reminders import Reminders
 from rpsls.services.resolver import Resolver
@@ -29,6 +28,7 @@ from rpsls.services.wait_limits import WaitLimits
 from rpsls.services.work import Work
 from rpsls.settings import Settings
 from rpsls.store.database import Database
+from rpsls.store.feeds import Feeds
 from rpsls.store.heartbeat import Heartbeat
 from rpsls.store.host_matches import HostMatches
 from rpsls.store.matches import MatchStore
@@ -70,7 +70,7 @@ class Services:
 
         policy = self.hosting_policy = HostingPolicy(settings)
         feeds = Feeds(database, settings.keep_seconds)
-        self.events = HostEvents(feeds, Schedule(database, "webhooks"), self.receipts, topics)
+        self.events = HostEvents(feeds, Schedule(database, "webhooks"), topics)
         self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, host_matches)
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
 

@@ -6,7 +6,6 @@ from httpx import URL, InvalidURL
 from msgspec import Meta, ValidationError, convert
 
 from rpsls.match.commitment import Salt
-
 from rpsls.match.credentials import HostKey
 from rpsls.match.hosting import Hosting, MatchEvent, NoShow
 from rpsls.problems import Malformed, Problem

@@ -1,12 +1,11 @@
 """Sets of problems that many handlers list, for the OpenAPI document."""
 
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
-from rpsls.services.hosting import WebhookNotAllowed, WrongHostKey
-from rpsls.services.rule_sets import QuotaExceeded
 from rpsls.problems import Problem
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.access import WrongApiKey
-from rpsls.services.rule_sets import AmbiguousRules, UnknownRuleSet
+from rpsls.services.hosting import WebhookNotAllowed, WrongHostKey
+from rpsls.services.rule_sets import AmbiguousRules, QuotaExceeded, UnknownRuleSet
 from rpsls.services.workers import Busy, OverBudget
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.matches import UnknownMatch
