@@ -54,6 +54,7 @@ def test_far_past_the_limit_matches_pause_and_can_still_be_read(start, redis):
 
     eventually(lambda: api.get("/readyz").is_error)
     assert refusal(api.get("/readyz")) == refusal(table.b.reveal()) == FULL
+    assert table.b.reveal().headers["retry-after"] == "1"
     assert table.b.look()["status"] == "revealing"
 
     fill(redis, 1.1)

@@ -1,0 +1,114 @@
+"""A server's link to Redis is slow, narrow or stalled."""
+
+import json
+import time
+from itertools import combinations
+from secrets import token_hex
+
+import pytest
+
+from tests.backends import Backend
+from tests.faults.link import Link
+from tests.faults.signs import UNAVAILABLE, moment
+from tests.players import Player, Table, ok, refusal
+from tests.processes import Redis, Server, eventually
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def redis(start):
+    return start(Redis)
+
+
+@pytest.fixture
+def link(start, redis):
+    return start(Link, redis)
+
+
+@pytest.fixture
+def far(start, link):
+    return start(Server, redis_url=link.url, work_seconds=60)
+
+
+@pytest.fixture
+def near(start, redis):
+    return start(Server, redis_url=redis.url, work_seconds=60)
+
+
+def test_a_turn_starts_when_it_is_saved(link, far, near):
+    table = Table(near.api, far.api, turn_seconds=600)
+    ok(table.a.commit("rock"))
+    table.b.look()
+    commitment = table.b.choose("paper")
+    link.stall_at = commitment.encode()
+    assert refusal(table.b.commit_raw(commitment)) == UNAVAILABLE
+    resumed = time.time()
+    link.resumed.set()
+    match = eventually(lambda: (match := table.a.look())["status"] == "revealing" and match)
+    assert resumed - 0.1 <= moment(match["deadline"]) - 600
+    assert moment(match["expires_at"]) - moment(match["deadline"]) == pytest.approx(7 * 24 * 3600)
+
+
+def test_deadlines_fire_over_a_slow_link(link, far):
+    link.delay = 0.2
+    table = Table(far.api, turn_seconds=4)
+    table.lock("rock", "paper")
+    assert ok(table.a.reveal(wait=30))["result"] == {"outcome": "a", "reason": "timeout"}
+
+
+def test_a_large_rule_set_crosses_a_narrow_link_once_and_moves_pass_it(link, far, near, redis, threads):
+    moves = [f"m{number}".ljust(64, "x") for number in range(255)]
+    rules = [{"winner": a, "loser": b, "verb": "v" * 80} for a, b in combinations(moves, 2)]
+    table = Table(far.api, rounds=10_000)
+    link.rate = 3_000_000
+    stored = ok(far.api.post("/v1/rule-sets", json={"moves": moves, "rules": rules}))
+    assert len(json.dumps(stored)) > 7_500_000
+
+    sent = redis.client.info("stats")["total_net_output_bytes"]
+    body = {"rule_set_id": stored["id"], "a": moves[0], "b": moves[1]}
+    loads, number = [threads.submit(far.api.post, "/v1/resolve", json=body) for _ in range(40)], 0
+    while not all(load.done() for load in loads):
+        number += 1
+        ok(table.a.move("rock", number))
+        ok(table.b.move("rock", number))
+    assert {ok(load.result())["outcome"] for load in loads} == {"a"}
+    assert number > 1
+    assert 7_500_000 < redis.client.info("stats")["total_net_output_bytes"] - sent < 15_000_000
+    assert ok(near.api.get(f"/v1/rule-sets/{stored['id']}")) == stored
+
+
+def test_a_quick_match_outlives_the_server_that_was_filling_it(link, far, near, threads):
+    body = {"pool": token_hex()}
+    first = ok(near.api.post("/v1/matches", json=body))
+    link.stall_at = f"rpsls:match:{{{first['match']['id']}}}".encode()
+    threads.submit(far.api.post, "/v1/matches", json=body)
+    assert link.stalled.wait(30)
+    far.kill()
+    third = ok(near.api.post("/v1/matches", json=body))
+    assert (third["match"]["id"], third["seat"]) == (first["match"]["id"], "b")
+
+
+def test_an_ending_is_told_although_its_server_dies_as_it_saves_it(link, far, start, redis, threads):
+    backend = Backend(far.api)
+    a, b = backend.start(best_of=1)
+    ok(a.move("rock"))
+    link.stall_at = b'"status":"finished"'
+    threads.submit(b.move, "paper")
+    assert link.stalled.wait(30)
+    far.kill()
+    link.resumed.set()
+    backend.api = start(Server, redis_url=redis.url).api
+    assert [event["match"]["result"]["outcome"] for event in backend.events(1, 60)] == ["b"]
+    assert backend.matches(finished=True) == [a.match["id"]]
+
+
+def test_a_pairing_is_made_although_its_server_dies_before_making_it(link, far, near, threads):
+    backend = Backend(near.api)
+    ok(backend.queue("ann", stay_seconds=600))
+    link.stall_at = b'"status":"committing"'
+    threads.submit(Backend(far.api, backend.key).queue, "bob")
+    assert link.stalled.wait(30)
+    far.kill()
+    ann, bob = (Player(near.api, ok(backend.queue(player))) for player in ("ann", "bob"))
+    assert backend.matches() == [ann.match["id"]] == [bob.match["id"]]
