@@ -5,7 +5,7 @@ from fractions import Fraction
 from rpsls.match.credentials import digest
 from rpsls.match.terms import Result, Terms
 from rpsls.tournament import credentials
-from rpsls.tournament.stages import Score
+from rpsls.tournament.stages import PairingScore
 from rpsls.tournament.state import Ending, Plan, Tournament
 
 INVITE, NONCE = "invite", "nonce"
@@ -38,7 +38,7 @@ def token(player):
 
 
 def ended(tournament, pairing, result, score=(0, 0), moved=True):
-    return tournament.record(Ending(pairing.match_ids[-1], result, Score(*score), moved), 0).advance(0)
+    return tournament.record(Ending(pairing.match_ids[-1], result, PairingScore(*score), moved), 0).advance(0)
 
 
 def played_at_random(tournament, chance):

@@ -17,8 +17,8 @@ from rpsls.services.lobby import Lobby
 from rpsls.services.long_poll import Topics
 from rpsls.services.matches import Matches
 from rpsls.services.play import Gameplay
-from rpsls.services.receipts import Receipts
 from rpsls.services.pools import Pools
+from rpsls.services.receipts import Receipts
 from rpsls.services.rematches import Rematches
 from rpsls.services.reminders import Reminders
 from rpsls.services.resolver import Resolver
@@ -70,7 +70,7 @@ class Services:
 
         policy = self.hosting_policy = HostingPolicy(settings)
         feeds = Feeds(database, settings.keep_seconds)
-        self.events = HostEvents(feeds, Schedule(database, "webhooks"), topics)
+        self.events = HostEvents(feeds, Schedule(database, "webhooks"), self.receipts, topics)
         self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, host_matches)
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
 

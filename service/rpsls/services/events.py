@@ -11,6 +11,7 @@ from rpsls.match.hosting import Hosting
 from rpsls.match.terms import DAY, MAX_ROUNDS
 from rpsls.services.access import Caller
 from rpsls.services.long_poll import Topics
+from rpsls.services.receipts import Receipts
 from rpsls.store.feeds import Feeds, Subject
 from rpsls.store.schedules import Schedule
 from rpsls.store.snapshot import Snapshot
@@ -26,9 +27,9 @@ EventLimit = Annotated[int, Meta(ge=1, le=1000, description="The most to give. L
 
 
 class HostEvents:
-    def __init__(self, feeds: Feeds, deliveries: Schedule, topics: Topics) -> None:
+    def __init__(self, feeds: Feeds, deliveries: Schedule, receipts: Receipts, topics: Topics) -> None:
         self.feeds, self.deliveries = feeds, deliveries
-        self._topics = topics
+        self._receipts, self._topics = receipts, topics
 
     async def read(self, host: str, cursor: str | None, limit: int, wait: float, caller: Caller) -> Events:
         after = cursor or START
@@ -43,7 +44,7 @@ class HostEvents:
         elif match.status in ("committing", "revealing") and "match.started" in hosting.notify:
             events[0] = Event("", "match.started", view, None, None)
         if match.result:
-            events[MAX_ROUNDS + 1] = Event("", "match.finished", view, None, None)
+            events[MAX_ROUNDS + 1] = Event("", "match.finished", view, None, await self._receipts.of(seen))
         if events:
             await self.publish(hosting, f"{match.id}-{hosting.created}", events, match.expires_at)
 

@@ -17,7 +17,7 @@ Pair = tuple[str, str | None]
 """The players in seats a and b, or one player and None for a bye."""
 
 
-class Score(BySeat[int], frozen=True):
+class PairingScore(BySeat[int], frozen=True):
     """The rounds that each player won."""
 
 
@@ -28,7 +28,7 @@ class Pairing(Struct, frozen=True, gc=False):
     b: Annotated[str, Meta(description="The other player. A bye has null.")] | None
     match_ids: Annotated[tuple[str, ...], Meta(description="Empty for a bye, or a walkover with no match.")]
     result: Result | None
-    score: Score | None
+    score: PairingScore | None
 
     @property
     def advancing(self) -> str | None:

@@ -26,7 +26,7 @@ from rpsls.text import counted
 from rpsls.tournament import credentials
 from rpsls.tournament.pairing import pair
 from rpsls.tournament.refusals import TooFewPlayers, TournamentFull
-from rpsls.tournament.stages import MAX_PLAYERS, Format, Pair, Pairing, RankBy, Score, Stage, bye, stage_count
+from rpsls.tournament.stages import MAX_PLAYERS, Format, Pair, Pairing, PairingScore, RankBy, Stage, bye, stage_count
 
 FORMAT = 1
 MAX_REPLAYED_DRAWS = 2
@@ -73,7 +73,7 @@ class Ending(Struct, frozen=True, gc=False):
 
     match_id: str
     result: Result
-    score: Score
+    score: PairingScore
     moved: bool
     """Whether either player committed to a move."""
 
@@ -206,7 +206,7 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
         gone = [each.player for each in self.entrants if each.withdrawn and each.player in (pairing.a, pairing.b)]
         if gone:
             result = Result("void" if len(gone) == 2 else "b" if pairing.a in gone else "a", "walkover")
-            return replace(pairing, result=result, score=Score(0, 0))
+            return replace(pairing, result=result, score=PairingScore(0, 0))
         match_id = credentials.match_id(self.nonce, stage, pairing.a, pairing.b, len(pairing.match_ids))
         return replace(pairing, match_ids=(*pairing.match_ids, match_id))
 

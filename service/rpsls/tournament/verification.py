@@ -11,7 +11,7 @@ from rpsls.match.terms import Result
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.match.verification import Verdict
 from rpsls.rules.findings import Findings
-from rpsls.tournament.stages import Pairing, Score, bye, stage_count
+from rpsls.tournament.stages import Pairing, PairingScore, bye, stage_count
 from rpsls.tournament.standings import standings, winner
 from rpsls.tournament.state import MAX_REPLAYED_DRAWS
 from rpsls.tournament.view import TournamentView
@@ -68,7 +68,7 @@ def _wrong_result(tournament: TournamentView, pairing: Pairing, matches: list[Cl
         if match.result and match.result.outcome == "draw" and replays:
             replays -= 1
             continue
-        score = Score(match.seats.a.score, match.seats.b.score)
+        score = PairingScore(match.seats.a.score, match.seats.b.score)
         if (match.sub, match.result, score) == (pairing.match_ids[-1], pairing.result, pairing.score):
             return None
         return f"The match {match.sub} decided this pairing, and the result or score shown is not its own"
@@ -76,7 +76,7 @@ def _wrong_result(tournament: TournamentView, pairing: Pairing, matches: list[Cl
         return "A finished tournament has a pairing with no result" if tournament.status == "finished" else None
     losers = {"a": {pairing.b}, "b": {pairing.a}, "void": {pairing.a, pairing.b}}.get(pairing.result.outcome)
     withdrawn = {row.player for row in tournament.standings if row.withdrawn}
-    if losers and losers <= withdrawn and (pairing.result.reason, pairing.score) == ("walkover", Score(0, 0)):
+    if losers and losers <= withdrawn and (pairing.result.reason, pairing.score) == ("walkover", PairingScore(0, 0)):
         return None
     return "No match gave this result, and it is not a walkover against a player who withdrew"
 
