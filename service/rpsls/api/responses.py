@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import litestar
+from litestar import MediaType
 from litestar.background_tasks import BackgroundTask
 from litestar.response import ServerSentEventMessage, Stream
+from litestar.types import Receive, Scope, Send
 from msgspec import json
 
 from rpsls.api.large_replies import CHUNK
@@ -25,8 +27,20 @@ class Response(litestar.Response[T]):
         return content if isinstance(content, bytes) else json.encode(content)
 
     def to_asgi_response(self, app: Any, request: litestar.Request[Any, Any, Any], **options: Any) -> Any:
+        if self.media_type == MediaType.JSON and self.status_code and not (self.headers or options.get("headers")):
+            # Nearly every reply is this, and needs none of what Litestar does for cookies, headers and other types.
+            body = self.render(self.content, self.media_type)
+            if len(body) <= CHUNK:
+                return partial(send_json, self.status_code, body)
+            self.content = cast(T, body)
         response = super().to_asgi_response(app, request, **options)
         return response if len(response.body) <= CHUNK else partial(request.app.state["replies"].send, response)
+
+
+async def send_json(status: int, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body, "more_body": False})
 
 
 async def event_stream(values: AsyncGenerator[T | None, None], event_id: Callable[[T], int]) -> litestar.Response[Any]:

@@ -8,7 +8,6 @@ from litestar.params import HeaderParameter, JSONBody
 from msgspec import Meta
 
 from rpsls.api.bodies import LARGE
-from rpsls.api.guards import require_api_key
 from rpsls.api.handlers import examples
 from rpsls.api.handlers.matches import MatchId, Wait
 from rpsls.api.handlers.problems import CREATING, FINDING_RULES, READING_MATCH
@@ -53,7 +52,6 @@ _LINKS = {
 @post(
     "/v1/matches",
     status_code=201,
-    guards=[require_api_key],
     security=API_KEY,
     request_max_body_size=LARGE,
     problems=[*CREATING, *FINDING_RULES, InvalidTerms, WeightedRuleSet, IdempotencyMismatch, QuotaExceeded],

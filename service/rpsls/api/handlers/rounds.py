@@ -10,6 +10,7 @@ from msgspec import json
 from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import FINDING_RULES
 from rpsls.api.request import Request, check_parameters
+from rpsls.api.responses import send_json
 from rpsls.rules import presets
 from rpsls.rules.game import BatchResolution, Resolution
 from rpsls.rules.names import UnknownMove
@@ -53,10 +54,8 @@ async def resolve_directly(scope: Scope, receive: Receive, send: Send) -> None:
     if request.method != "POST":
         raise MethodNotAllowedException(headers={"allow": "POST"})
     await check_parameters(request)
-    body = json.encode(await resolve.fn(await request.json(), request, request.services.resolver))
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-    await send({"type": "http.response.start", "status": 200, "headers": headers})
-    await send({"type": "http.response.body", "body": body, "more_body": False})
+    resolution = await resolve.fn(await request.json(), request, request.services.resolver)
+    await send_json(200, json.encode(resolution), scope, receive, send)
 
 
 router = Router("/", tags=["rules"], route_handlers=[resolve_directly, resolve_batch])
