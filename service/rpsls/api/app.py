@@ -3,13 +3,13 @@
 import os
 
 from litestar import Litestar
-from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.types import ASGIApp
 
 from rpsls.api.access_log import AccessLog
 from rpsls.api.bodies import BodyReader
+from rpsls.api.cors import Cors
 from rpsls.api.errors import EXCEPTION_HANDLERS
 from rpsls.api.handlers import ROUTERS
 from rpsls.api.large_replies import LargeReplies
@@ -34,16 +34,13 @@ def create_app() -> ASGIApp:
         before_request=check_parameters,  # type: ignore[arg-type]
         response_class=Response,
         exception_handlers=EXCEPTION_HANDLERS,
-        cors_config=CORSConfig(
-            allow_origins=split(settings.cors_origins), expose_headers=["Retry-After", "X-Request-ID"], max_age=7200
-        ),
         lifespan=[lifespan],
         on_shutdown=[log.flush],
         # Litestar's own document leaves out constraints. `openapi/` writes ours from the same handlers.
         openapi_config=None,
         logging_config=None,
     )
-    return CommonMiddleware(app, log)
+    return CommonMiddleware(app, log, Cors(split(settings.cors_origins)))
 
 
 def _provide(service: object) -> Provide:

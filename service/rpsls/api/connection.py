@@ -31,7 +31,8 @@ class Connection(HttpToolsProtocol):
     _partial_line = b""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(cast(asyncio.Transport, _CorkedTransport(transport)))
+        self._output = _CorkedTransport(transport)
+        super().connection_made(cast(asyncio.Transport, self._output))
         self._unanswered: list[RequestResponseCycle] = []
         self._start_clock()
 
@@ -56,7 +57,11 @@ class Connection(HttpToolsProtocol):
             raise HttpParserError
         super().on_headers_complete()
         self._in_body, self._header_bytes = True, 0
-        self._unanswered = [cycle for cycle in self._unanswered if not cycle.response_complete] + [self.cycle]
+        while self._unanswered and self._unanswered[0].response_complete:
+            del self._unanswered[0]
+        if not self._unanswered:
+            self._output.corked = self.scope["method"] != "HEAD" and not self.expect_100_continue
+        self._unanswered.append(self.cycle)
 
     def on_body(self, body: bytes) -> None:
         self._header_bytes = 0
@@ -88,6 +93,7 @@ class Connection(HttpToolsProtocol):
     def _refuse(self, detail: str) -> None:
         if not self.transport.is_closing():
             body = json.encode(ProblemDetails.of(Malformed(detail)))
+            self._output.corked = False
             self.transport.write(_REFUSAL % (PROBLEM_JSON.encode(), len(body), body))
             self.transport.close()
 
@@ -105,24 +111,16 @@ class _CorkedTransport:
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport, self._head = transport, b""
-        self._soon = asyncio.get_running_loop().call_soon
         self.is_closing = transport.is_closing
+        self.corked = False
+        """Whether the next write waits for the one after it."""
 
     def write(self, data: bytes) -> None:
-        if not self._head and data.startswith(b"HTTP/1.1 "):
-            self._head = data
-            self._soon(self._flush)
+        if self.corked:
+            self.corked, self._head = False, data
         else:
             data, self._head = self._head + data, b""
             self._transport.write(data)
-
-    def close(self) -> None:
-        self._flush()
-        self._transport.close()
-
-    def _flush(self) -> None:
-        if self._head and not self.is_closing():
-            self.write(b"")
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._transport, name)

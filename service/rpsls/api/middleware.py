@@ -7,25 +7,27 @@ from time import monotonic
 from typing import Any
 
 from litestar.datastructures import MutableScopeHeaders
+from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Send
 
 from rpsls.api.access_log import AccessLog
+from rpsls.api.cors import Cors
 
 # Keys in a request's state.
 HEADERS = "rpsls.headers"
 REQUEST_ID = "rpsls.request_id"
 PROBLEM_CODE = "rpsls.problem_code"
 
-_DEFAULT_HEADERS = {b"cache-control": b"no-store", b"vary": b"Origin"}
 _PLAIN_ID = re.compile(rb"[\w.-]{1,64}")
 _QUOTED = re.compile(rb'"(.+)"')
+_NO_CONTENT = ASGIResponse(status_code=204)
 
 
 class CommonMiddleware:
-    """Gives a request its id and its line in the log, and a reply its default headers."""
+    """Gives a request its id and its line in the log, and a reply the headers for caches and browsers."""
 
-    def __init__(self, app: ASGIApp, log: AccessLog) -> None:
-        self._app, self._log = app, log
+    def __init__(self, app: ASGIApp, log: AccessLog, cors: Cors) -> None:
+        self._app, self._log, self._cors = app, log, cors
         self._process, self._serial = token_hex(4).encode(), count(1)
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
@@ -33,7 +35,7 @@ class CommonMiddleware:
             return await self._app(scope, receive, send)
         if scope["method"] == "HEAD":
             scope, send = {**scope, "method": "GET"}, _without_body(send)
-        started, state = monotonic(), scope["state"]
+        app, started, state = self._app, monotonic(), scope["state"]
         state[HEADERS] = headers = dict(scope["headers"])
         given = headers.get(b"x-request-id")
         request_id = given if given and _PLAIN_ID.fullmatch(given) else b"%b-%d" % (self._process, next(self._serial))
@@ -43,14 +45,21 @@ class CommonMiddleware:
             headers[b"idempotency-key"] = quoted[1]
             MutableScopeHeaders(scope)["idempotency-key"] = quoted[1].decode("latin-1")
 
+        reply_headers = {b"x-request-id": request_id, b"cache-control": b"no-store"}
+        if scope["method"] == "GET":
+            reply_headers[b"vary"] = b"Origin"
+        if origin := headers.get(b"origin"):
+            app = _NO_CONTENT if scope["method"] == "OPTIONS" else app
+            reply_headers |= self._cors.headers(origin, headers, preflight=app is _NO_CONTENT)
+
         async def send_logged(message: Message) -> None:
             if message["type"] == "http.response.start":
                 self._log.record(scope, state[REQUEST_ID], message["status"], state.get(PROBLEM_CODE), started)
-                merged = {**_DEFAULT_HEADERS, **dict(message["headers"]), b"x-request-id": request_id}
-                message["headers"] = merged.items()
+                reply_headers.update(message["headers"])
+                message["headers"] = reply_headers.items()
             await send(message)
 
-        return await self._app(scope, receive, send_logged)
+        return await app(scope, receive, send_logged)
 
 
 def _without_body(send: Send) -> Send:

@@ -22,7 +22,7 @@ from rpsls.services.hosting import host_key
 T = TypeVar("T")
 
 # Some clients put a charset in Content-Encoding, so only real compression is refused.
-_COMPRESSED = re.compile(r"gzip|deflate|compress|\bbr\b|zstd", re.IGNORECASE)
+_COMPRESSED = re.compile(rb"gzip|deflate|compress|\bbr\b|zstd", re.IGNORECASE)
 
 
 class Request(litestar.Request[Any, Any, Any]):
@@ -63,18 +63,19 @@ class Request(litestar.Request[Any, Any, Any]):
 
     async def body(self) -> bytes:
         if self._content is None:
-            if (encoding := self.header(b"content-encoding")) and _COMPRESSED.search(encoding):
+            state = self.scope["state"]
+            if (encoding := state[HEADERS].get(b"content-encoding")) and _COMPRESSED.search(encoding):
                 raise UnsupportedEncoding("Send the body uncompressed", "Content-Encoding")
             operation = operation_of(self.route_handler)
             # The parser has checked that the length fits 20 digits, but `int` refuses a long run of zeros before them.
-            declared, arrived = int((self.header(b"content-length") or "0")[-20:]), ARRIVED in self.scope["state"]
+            declared, arrived = int(state[HEADERS].get(b"content-length", b"0")[-20:]), ARRIVED in state
             content = await self.app.state["bodies"].read(self.receive, declared, operation.max_body, arrived=arrived)
             self._content = content if content or operation.body is bytes else b"{}"
         return self._content
 
     async def json(self) -> Any:
         """The body as the type of the handler's `data`, whatever its Content-Type."""
-        kind, body = operation_of(self.route_handler).body, await self.body()
+        kind, body = operation_of(self.route_handler).body, self._content or await self.body()
         if len(body) <= costs.FREE_BYTES:
             return decode_json(kind, body)
         return await self.services.work.run(self.caller, costs.decoding(len(body)), decode_json, kind, body)

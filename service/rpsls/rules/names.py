@@ -9,6 +9,9 @@ from rpsls.problems import Problem
 from rpsls.rules.document import Move
 from rpsls.text import MAX_NAME
 
+# With more spellings than this, a hint looks only at the names and not the aliases, to stay quick.
+MAX_COMPARED = 1024
+
 
 class UnknownMove(Problem):
     """The rule set has no such move."""
@@ -40,6 +43,10 @@ class Roster:
         self.moves.append(move)
         self.names.append(move.name)
 
+    def knows(self, name: str) -> bool:
+        """Whether this very spelling finds a move, with no folding."""
+        return name in self._positions
+
     def get(self, name: str) -> int | None:
         position = self._positions.get(name)
         return self._positions.get(fold(name)) if position is None else position
@@ -52,8 +59,7 @@ class Roster:
 
     def explain_unknown(self, name: str) -> str:
         # Folding can make a name 18 times as long, and comparing takes the square of that.
-        nearest = process.extractOne(
-            fold(name), self._positions.keys(), scorer=fuzz.ratio, processor=lambda text: text[:MAX_NAME]
-        )
+        spellings = self._positions.keys() if len(self._positions) <= MAX_COMPARED else self.names
+        nearest = process.extractOne(fold(name), spellings, scorer=fuzz.ratio, processor=lambda text: text[:MAX_NAME])
         hint = f'; the nearest is "{self.names[self._positions[nearest[0]]]}"' if nearest else ""
         return f'"{name}" is not a move{hint}'

@@ -53,7 +53,8 @@ async def resolve_directly(scope: Scope, receive: Receive, send: Send) -> None:
     request = Request(scope, receive)
     if request.method != "POST":
         raise MethodNotAllowedException(headers={"allow": "POST"})
-    await check_parameters(request)
+    if scope["query_string"]:
+        await check_parameters(request)
     resolution = await resolve.fn(await request.json(), request, request.services.resolver)
     await send_json(200, json.encode(resolution), scope, receive, send)
 
