@@ -78,7 +78,7 @@ class Pipeline:
     async def _connect(self) -> None:
         """With TLS and a password this takes several round trips, so each step has a time limit of its own."""
         async with asyncio.timeout(TIMEOUT):
-            await self._connection.connect()
+            await self._connection.connect()  # type: ignore[no-untyped-call]
         trials = [*TRIALS, WAIT_TRIAL] if self._min_replicas else TRIALS
         async with asyncio.timeout(TIMEOUT):
             await self._write([trial.command for trial in trials])
