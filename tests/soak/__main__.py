@@ -9,8 +9,9 @@ from tempfile import mkdtemp
 import click
 import uvloop
 
+from tests.clocks import FAKETIME
 from tests.soak.deployment import FAULTS, TOPOLOGIES
-from tests.soak.network import FAKETIME, ISOLATE, Loopback, Network, why_no_namespaces
+from tests.soak.network import ISOLATE, Loopback, Network, why_no_namespaces
 from tests.soak.run import Plan, soak
 
 

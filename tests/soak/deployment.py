@@ -8,9 +8,10 @@ import signal
 import time
 from contextlib import ExitStack, contextmanager
 
+from tests.clocks import FAKETIME, Clocks
 from tests.processes import RPSLS, Server, eventually
 from tests.soak.history import TURN_SECONDS
-from tests.soak.network import FAKETIME, Clocks, Network
+from tests.soak.network import Network
 from tests.topologies import Cluster, Sentinel, Standalone
 
 TOPOLOGIES = {"standalone": Standalone, "sentinel": Sentinel, "cluster": Cluster}

@@ -11,7 +11,6 @@ import shutil
 import struct
 import subprocess
 from contextlib import contextmanager, suppress
-from glob import glob
 from pathlib import Path
 
 from tests.processes import LOOPBACK, Machine, eventually
@@ -19,7 +18,6 @@ from tests.processes import LOOPBACK, Machine, eventually
 ISOLATE = "unshare", "--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"
 SUBNET = "198.18.0"  # set aside for tests of networks, by RFC 2544
 TUNSETIFF, TAP_WITHOUT_HEADER = 0x400454CA, 0x1002
-FAKETIME = next(iter(glob("/usr/lib*/**/faketime/libfaketime.so.1")), None)  # noqa: PTH207
 
 
 def why_no_namespaces():
@@ -106,24 +104,3 @@ def _tap(name, bridge):
     fcntl.ioctl(device, TUNSETIFF, struct.pack("16sH", name.encode(), TAP_WITHOUT_HEADER))
     _run("ip", "-batch", "-", script=[f"link set {name} master {bridge} up"])
     return device
-
-
-class Clocks:
-    """Gives machines clocks that are wrong, by libfaketime. Their monotonic clocks stay true."""
-
-    def __init__(self, folder):
-        self._folder, self._files = folder, {}
-
-    def skewed(self, machine, seconds):
-        file = self._folder / f"clock-{len(self._files)}"
-        # Naming libc puts its malloc ahead of Redis's jemalloc, which reads the clock before libfaketime is ready.
-        faking = f"LD_PRELOAD={FAKETIME} libc.so.6", f"FAKETIME_TIMESTAMP_FILE={file}", "FAKETIME_CACHE_DURATION=1"
-        machine = Machine(machine.address, (*machine.enter, "env", *faking, "FAKETIME_DONT_FAKE_MONOTONIC=1"))
-        self._files[machine] = file
-        self.set(machine, seconds)
-        return machine
-
-    def set(self, machine, seconds):
-        """Its clock is this far ahead of the true one, within a second."""
-        (new := self._folder / "clock-new").write_text(f"{seconds:+}")
-        new.replace(self._files[machine])

@@ -12,7 +12,8 @@ from rpsls.store.matches import SWAP
 
 
 def write_without_comparing():
-    SWAP.source = SWAP.source.replace("record == old", "new")
+    assert "record ~= old" in SWAP.source
+    SWAP.source = SWAP.source.replace("record ~= old", "not new")
     SWAP.sha = sha1(SWAP.source.encode()).hexdigest()
 
 

@@ -106,10 +106,11 @@ class Matches:
 
     async def _settle(self, seen: Snapshot, recall: int = 0) -> Snapshot:
         """Save whatever time has done to a match, before anybody is told of it."""
+        name = match_key(seen.match.id)
         while True:
             if seen.match.deadline and seen.match.deadline <= seen.time:
-                await self._heartbeat.catch_up(seen.match.deadline)
-            match = seen.match.at(seen.time, self._heartbeat.outages)
+                await self._heartbeat.catch_up(name, seen.match.deadline)
+            match = seen.match.at(seen.time, self._heartbeat.outages(name))
             if match.version == seen.match.version:
                 return seen
             saved, seen = await self._save(seen, Snapshot.of(match, seen.time), False, FOREVER, recall)

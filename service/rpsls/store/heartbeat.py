@@ -1,4 +1,8 @@
-"""A heartbeat in Redis. Every process beats while it can write to every primary, so a silence is an outage."""
+"""A heartbeat in Redis. Every process beats while it can write to every primary, so a silence is an outage.
+
+A deadline is on the clock of the primary that holds its match, and a cluster's clocks may disagree or jump. So each
+primary logs the outages for itself.
+"""
 
 import asyncio
 import logging
@@ -10,6 +14,7 @@ from rpsls.match.state import Outage
 from rpsls.problems import TryLater
 from rpsls.store.database import Database
 from rpsls.store.errors import StoreFull
+from rpsls.store.outages import OutageLog
 from rpsls.store.scripts import Script, key
 
 BEAT_SECONDS = 0.25
@@ -17,12 +22,11 @@ BEAT_SECONDS = 0.25
 SILENCE_MS = 1000
 # On a slow link beats are further apart. Each takes two round trips, and may wait for two more of other commands.
 ROUND_TRIPS_PER_BEAT = 4
-MAX_OUTAGES = 1000
 # Matches under way may write past Redis's `maxmemory`, up to this multiple of it.
 OVERDRAFT = 1.25
 
 PROBE = Script("probe", when_full=True)
-BEAT = Script("clock", "heartbeat", when_full=True)
+# The primary that holds these logs its outages there. Any other uses keys beside its landmark.
 KEYS = (key("pulse", "service"), key("outages", "service"))
 
 log = logging.getLogger(__name__)
@@ -33,22 +37,26 @@ class Heartbeat:
         self._database = database
         self._beating: asyncio.Task[None] | None = None
         self._warned: set[str] = set()
-        self._time, self._heard = 0, 0.0
+        self._main_log = OutageLog(database, KEYS)
+        self._other_logs: dict[str, OutageLog] = {}
         self._round_trips: deque[float] = deque(maxlen=8)
-        self.outages: list[Outage] = []
         self.overdrawn = False
 
     async def now(self) -> int:
         """Redis's time, reckoned from a recent beat."""
-        if not self._time or monotonic() - self._heard > SILENCE_MS / 1000:
+        if not self._main_log.time or monotonic() - self._main_log.heard > SILENCE_MS / 1000:
             await self.beat()
-        return self._time + int(1000 * (monotonic() - self._heard))
+        return self._main_log.time + int(1000 * (monotonic() - self._main_log.heard))
 
-    async def catch_up(self, time: int) -> None:
-        """Make sure that `outages` has every outage that began before this time, which has passed."""
+    def outages(self, name: str) -> list[Outage]:
+        """The outages so far, on the clock of the primary that holds this key."""
+        return self._log_for(name).outages
+
+    async def catch_up(self, name: str, time: int) -> None:
+        """Make sure that this key's `outages` has every one that began before this time, which has passed."""
         # The first beat may be one that had set out earlier.
         for _ in range(2):
-            if self._time < time:
+            if self._log_for(name).time < time:
                 await self.beat()
 
     async def beat(self) -> None:
@@ -80,13 +88,17 @@ class Heartbeat:
                 self._warn("A restart of Redis can lose matches: set appendonly yes and appendfsync always")
         if self.overdrawn:
             raise StoreFull
-        known_until = self.outages[-1][1] if self.outages else 0
         # The quickest of the recent round trips measures the link, and not a passing stall.
         silence = SILENCE_MS + int(1000 * ROUND_TRIPS_PER_BEAT * min(self._round_trips))
-        self._time, news = await self._database.run(BEAT, KEYS, silence, known_until, MAX_OUTAGES)
-        self._heard = monotonic()
-        self.outages += [(int(start), int(end)) for start, end in map(bytes.split, news)]
-        del self.outages[:-MAX_OUTAGES]
+        await asyncio.gather(*(self._log_for(name).beat(silence) for name in self._database.topology.landmarks))
+
+    def _log_for(self, name: str) -> OutageLog:
+        topology = self._database.topology
+        if (landmark := topology.landmark_of(name)) == topology.landmark_of(KEYS[0]):
+            return self._main_log
+        if landmark not in self._other_logs:
+            self._other_logs[landmark] = OutageLog(self._database, (f"{landmark}:pulse", f"{landmark}:outages"))
+        return self._other_logs[landmark]
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

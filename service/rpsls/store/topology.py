@@ -42,6 +42,9 @@ class Standalone:
     def owner(self, name: str) -> Address:
         return self._address
 
+    def landmark_of(self, name: str) -> str:
+        return self.landmarks[0]
+
     async def survey(self) -> None:
         """Learn of any change of primaries."""
 
@@ -100,11 +103,15 @@ class Cluster(Standalone):
         self._informant = self.connection(self._asked)
         self._last_slots: list[int] = []
         self._owners: list[Address] = []
+        self._landmark_on: dict[Address, str] = {}
 
     def owner(self, name: str) -> Address:
         if not self._owners:
             raise StoreUnavailable("No node of the Redis cluster has answered")
         return self._owners[bisect_left(self._last_slots, key_slot(name.encode())) % len(self._owners)]
+
+    def landmark_of(self, name: str) -> str:
+        return self._landmark_on[self.owner(name)]
 
     async def survey(self) -> None:
         ranges = sorted(await self._ask_for_slots())
@@ -118,7 +125,8 @@ class Cluster(Standalone):
         layout = [last for _, last, *_ in ranges], [shard[0] for shard in shards]
         if layout != (self._last_slots, self._owners):
             self._last_slots, self._owners = layout
-            self.landmarks = self._find_landmarks()
+            self._landmark_on = self._find_landmarks()
+            self.landmarks = list(self._landmark_on.values())
 
     async def close(self) -> None:
         await self._informant.disconnect(nowait=True)
@@ -134,14 +142,14 @@ class Cluster(Standalone):
             await self._informant.send_command("CLUSTER", "SLOTS")
             return await self._informant.read_response()
 
-    def _find_landmarks(self) -> list[str]:
+    def _find_landmarks(self) -> dict[Address, str]:
         """This takes thousands of tries for a new primary that has one slot."""
         found: dict[Address, str] = {}
         primaries, numbers = set(self._owners), count()
         while len(found) < len(primaries):
             name = key("probe", next(numbers))
             found.setdefault(self.owner(name), name)
-        return list(found.values())
+        return found
 
 
 def _other_nodes(settings: Settings) -> list[Address]:
