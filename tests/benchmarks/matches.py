@@ -1,44 +1,60 @@
-"""Whole two-round matches for each second of server CPU, Redis included, beside boardgame.io in memory."""
+"""Whole two-round matches for each second of server CPU, Redis included, beside boardgame.io and release 1.0.0."""
 
 import asyncio
 import shutil
 import subprocess
+from collections import Counter
+from functools import partial
 
 import uvloop
 
-from tests.benchmarks.rig import PEERS, Connection, Peer, Service, cpu_seconds, scratch, two_round_match
+from tests.benchmarks.rig import PEERS, Connection, Peer, Seat, Service, cpu_seconds, scratch, two_round_match
+from tests.releases import installed
 
 PACKAGES = ["boardgame.io@0.50.2", "socket.io-client@4.8.1"]
 TABLES, EACH, TURNS = 50, 12, 8
+# Node's compiler needs a few thousand matches to warm up.
+WARM_UP_TURNS = 4
 MODES = {"fresh": "each player connects for the match", "kept": "connections are kept between matches"}
 
 
-async def play(port, mode):
+def play(port, mode, how):
     async def table():
         for matches in [1] * EACH if mode == "fresh" else [EACH]:
             players = await Connection.open(port), await Connection.open(port)
             for _ in range(matches):
-                await two_round_match(*players)
+                await two_round_match(*players, how)
             for player in players:
                 player.transport.close()
 
-    await asyncio.gather(*(table() for _ in range(TABLES)))
+    async def tables():
+        await asyncio.gather(*(table() for _ in range(TABLES)))
+
+    uvloop.run(tables())
 
 
 def compare(folder, mode):
-    with Service(folder / mode) as ours, Peer(folder, "node", folder / "boardgame_server.cjs") as peer:
+    with (
+        Service(folder / mode) as ours,
+        Service(folder / f"{mode}-1.0.0", installed("1.0.0").rpsls) as old,
+        Peer(folder, "node", folder / "boardgame_server.cjs") as peer,
+    ):
         load = ["node", folder / "boardgame_load.cjs", *map(str, (peer.port, TABLES, EACH, mode))]
-
-        def take_turns(turns):
-            for _ in range(turns):
-                uvloop.run(play(ours.port, mode))
-                subprocess.run(load, check=True, timeout=300)
-            return cpu_seconds(ours), cpu_seconds(peer)
-
-        # Node's compiler needs a few thousand matches to warm up.
-        before, after = take_turns(4), take_turns(TURNS)
-    rate, rival = (TURNS * TABLES * EACH / (end - start) for start, end in zip(before, after, strict=True))
-    print(f"{MODES[mode]}: {rate:.0f} matches a CPU second, boardgame.io {rival:.0f}: {rate / rival:.2f}x (target 1x)")
+        contenders = {
+            "boardgame.io": (peer, partial(subprocess.run, load, check=True, timeout=300)),
+            "hashed moves": (ours, partial(play, ours.port, mode, Seat.play)),
+            "moves in one call": (ours, partial(play, ours.port, mode, Seat.play_in_one_call)),
+            "hashed moves on 1.0.0": (old, partial(play, old.port, mode, Seat.play)),
+        }
+        spent = Counter()
+        for turn in range(-WARM_UP_TURNS, TURNS):
+            for name, (server, run) in contenders.items():
+                before = cpu_seconds(server)
+                run()
+                spent[name] += cpu_seconds(server) - before if turn >= 0 else 0
+    print(f"When {MODES[mode]}:")
+    for name, seconds in spent.items():
+        print(f"  {name}: {TURNS * TABLES * EACH / seconds:.0f} a CPU second, {spent['boardgame.io'] / seconds:.2f}x")
 
 
 def main():

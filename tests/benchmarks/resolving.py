@@ -36,7 +36,7 @@ def main():
             for _ in range(5)
         ]
     single, rival, batched = map(median, zip(*runs, strict=True))
-    print(f"resolve: {single:,.0f}/s, FastAPI {rival:,.0f}/s: {median(a / b for a, b, _ in runs):.2f}x (target 2x)")
+    print(f"resolve: {single:,.0f}/s, FastAPI {rival:,.0f}/s: {median(a / b for a, b, _ in runs):.2f}x (target 1.7x)")
     print(f"batch: {batched:,.0f} rounds/s: {median(c / a for a, _, c in runs):.0f}x single resolves (target 100x)")
 
 

@@ -35,9 +35,9 @@ class Service(Server):
     All the load comes from one address, so the limits are set high. They are still checked.
     """
 
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, program=(RPSLS,), **settings):
         limits = {"rate_limit": "on", "creates_per_minute": 10**7, "watchers_per_client": 10**4}
-        super().__init__(folder, program=(*PINNED, RPSLS), **limits, **settings)
+        super().__init__(folder, program=(*PINNED, *program), **limits, **settings)
         self.redis_url = f"unix://{self.folder}/data/redis.sock"
         self.redis = redis.Redis.from_url(self.redis_url)
 
@@ -107,6 +107,16 @@ class Seat:
     async def reveal(self, number, query=""):
         return await self.connection.call("PUT", f"{self.path}/rounds/{number}/reveal{query}", self.secret, self.header)
 
+    async def move(self, number, move, query=""):
+        return await self.connection.call(
+            "PUT", f"{self.path}/rounds/{number}/move{query}", {"move": move}, self.header
+        )
+
+    async def play_in_one_call(self, *moves):
+        for number, move in enumerate(moves, 1):
+            match = await self.move(number, move, "?wait=30")
+        return match
+
     async def play(self, *moves):
         for number, move in enumerate(moves, 1):
             await self.commit(number, move, "?wait=30")
@@ -121,8 +131,8 @@ async def seat_two(first, second, **terms):
     return a, Seat(second, await second.call("POST", f"{a.path}/join", {"invite": opened["invite"]}, key))
 
 
-async def two_round_match(first, second):
+async def two_round_match(first, second, play=Seat.play):
     a, b = await seat_two(first, second)
-    match, _ = await asyncio.gather(a.play("paper", "spock"), b.play("rock", "rock"))
+    match, _ = await asyncio.gather(play(a, "paper", "spock"), play(b, "rock", "rock"))
     assert match["result"] == {"outcome": "a", "reason": "score"}
     return match
