@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from rpsls.match.credentials import digest
+from rpsls.match.hosting import Hosting
 from rpsls.match.terms import Result, Terms
 from rpsls.tournament import credentials
 from rpsls.tournament.stages import PairingScore
@@ -15,22 +16,27 @@ EXPIRED, ABORTED = Result("void", "expired"), Result("void", "aborted")
 
 def opened(format_, players, stages=None, rank_by="points"):
     """Players are named for their seeds: p1, p2 and so on."""
-    plan = Plan("Cup", format_, stages, rank_by, "rules", Terms.agreed())
-    empty = Tournament(
-        id="id",
-        host="host",
-        plan=plan,
+    plan = Plan(
+        name="Cup",
+        format=format_,
+        stages=stages,
+        rank_by=rank_by,
+        rule_set_id="rules",
+        terms=Terms.agreed(),
         keep_seconds=60,
-        fingerprint="",
-        invite_digest=digest(INVITE),
-        nonce=NONCE,
-        changed_at=0,
+        leased=False,
+        hosting=Hosting(host="host"),
     )
+    empty = Tournament(id="id", plan=plan, fingerprint="", invite_digest=digest(INVITE), nonce=NONCE)
     return empty.listing([(f"p{seed}", None) for seed in range(1, players + 1)], INVITE)
 
 
 def started(*args, **options):
-    return opened(*args, **options).start(0).advance(0)
+    return opened(*args, **options).start().advance()
+
+
+def match_ids(tournament):
+    return [match_id for stage in tournament.stages for each in stage.pairings for match_id in each.match_ids]
 
 
 def token(player):
@@ -38,7 +44,7 @@ def token(player):
 
 
 def ended(tournament, pairing, result, score=(0, 0), moved=True):
-    return tournament.record(Ending(pairing.match_ids[-1], result, PairingScore(*score), moved), 0).advance(0)
+    return tournament.record(Ending(pairing.match_ids[-1], result, PairingScore(*score), moved)).advance()
 
 
 def played_at_random(tournament, chance):
@@ -48,7 +54,7 @@ def played_at_random(tournament, chance):
     yield tournament
     while not tournament.over:
         if chance.random() < 0.04:
-            tournament = tournament.withdraw(token(chance.choice(players)), 0)
+            tournament = tournament.withdraw(token(chance.choice(players)))
         pairing, stages = chance.choice(tournament.under_way), len(tournament.stages)
         came = [
             seat

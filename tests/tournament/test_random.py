@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rpsls.tournament.state import Tournament
 from rpsls.tournament.view import TournamentView
-from tests.tournament.simulation import expected_table, played_at_random, shown_table, started
+from tests.tournament.simulation import expected_table, match_ids, played_at_random, shown_table, started
 
 SIZES = range(2, 11)
 SEEDS = range(25)
@@ -62,7 +62,7 @@ def test_what_holds_in_every_format(format_, rank_by, players):
     for history in histories(format_, players, rank_by=rank_by):
         last = history[-1]
         assert max(Counter(frozenset((each.a, each.b)) for each in pairings(last) if each.b).values()) == 1
-        assert len(set(last.match_ids)) == len(last.match_ids)
+        assert len(set(match_ids(last))) == len(match_ids(last))
         assert all(each.result for each in pairings(last))
         assert json.decode(json.encode(last), type=Tournament) == last
         for stage in last.stages:

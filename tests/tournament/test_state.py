@@ -1,10 +1,22 @@
 import pytest
 
-from rpsls.match.refusals import IdempotencyMismatch, InvalidTerms, WrongInvite, WrongPhase, WrongToken
+from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase, WrongToken
 from rpsls.match.terms import Result
 from rpsls.tournament.refusals import TooFewPlayers, TournamentFull
 from rpsls.tournament.view import TournamentView
-from tests.tournament.simulation import ABORTED, DRAWN, EXPIRED, INVITE, LOST, WON, ended, opened, started, token
+from tests.tournament.simulation import (
+    ABORTED,
+    DRAWN,
+    EXPIRED,
+    INVITE,
+    LOST,
+    WON,
+    ended,
+    match_ids,
+    opened,
+    started,
+    token,
+)
 
 
 def pairs(tournament):
@@ -37,7 +49,7 @@ def test_knockout_draw_is_played_again_twice_and_an_aborted_match_does_not_count
         tournament = stage_ended(tournament, result)
         assert tournament.status == "running"
     tournament = stage_ended(tournament, DRAWN)
-    assert (len(tournament.match_ids), TournamentView.of(tournament).winner) == (5, "p1")
+    assert (len(match_ids(tournament)), TournamentView.of(tournament).winner) == (5, "p1")
 
 
 def test_void_match_gives_the_next_opponent_a_bye():
@@ -63,42 +75,38 @@ def test_stage_in_which_nobody_moved_aborts_it():
 
 
 def test_final_that_a_player_withdraws_from_has_a_winner():
-    last = stage_ended(started("knockout", 2).withdraw(token("p1"), 0), Result("b", "walkover"), moved=False)
+    last = stage_ended(started("knockout", 2).withdraw(token("p1")), Result("b", "walkover"), moved=False)
     assert TournamentView.of(last).winner == "p2"
 
 
 def test_repeats_change_nothing():
-    joined = opened("swiss", 4).join("guest", "Ann", "request", INVITE, 0).withdraw(token("p1"), 0)
-    assert joined.withdraw(token("p1"), 1) is joined
+    joined = opened("swiss", 4).join("guest", "Ann", "request", INVITE).withdraw(token("p1"))
+    assert joined.withdraw(token("p1")) is joined
     assert list(joined.by_player) == ["p2", "p3", "p4", "guest"]
-    running = joined.start(0).advance(0)
+    running = joined.start().advance()
     pairing = running.under_way[0]
-    running = ended(running, pairing, WON).withdraw(token("p2"), 0)
+    running = ended(running, pairing, WON).withdraw(token("p2"))
     assert ended(running, pairing, LOST) is running
-    aborted = running.abort(0)
+    aborted = running.abort()
     for tournament in running, aborted:
-        assert tournament.join("guest", "Ann", "request", INVITE, 1) is tournament
-        assert tournament.start(1) is tournament.withdraw(token("p2"), 1) is tournament
-    assert aborted.abort(1) is ended(aborted, aborted.under_way[0], WON) is aborted
+        assert tournament.join("guest", "Ann", "request", INVITE) is tournament
+        assert tournament.start() is tournament.withdraw(token("p2")) is tournament
+    assert aborted.abort() is ended(aborted, aborted.under_way[0], WON) is aborted
 
 
 @pytest.mark.parametrize(
     ("problem", "attempt"),
     [
-        (InvalidTerms, lambda: opened("round-robin", 65)),
-        (InvalidTerms, lambda: opened("knockout", 4, stages=2)),
-        (InvalidTerms, lambda: opened("swiss", 4, rank_by="rounds")),
-        (InvalidTerms, lambda: opened("swiss", 0).listing([("ann", None), ("ann", "Ann")], INVITE)),
         (TooFewPlayers, lambda: started("knockout", 1)),
         (TooFewPlayers, lambda: started("swiss", 4, stages=4)),
-        (TournamentFull, lambda: opened("round-robin", 64).join("guest", None, "", INVITE, 0)),
-        (WrongInvite, lambda: opened("swiss", 2).join("guest", None, "", "guess", 0)),
-        (IdempotencyMismatch, lambda: opened("swiss", 2).join("p1", None, "request", INVITE, 0)),
-        (WrongPhase, lambda: started("swiss", 2).join("guest", None, "", INVITE, 0)),
-        (WrongPhase, lambda: opened("swiss", 2).abort(0).start(0)),
-        (WrongPhase, lambda: stage_ended(started("swiss", 2), WON).abort(0)),
-        (WrongPhase, lambda: stage_ended(started("swiss", 2), WON).withdraw(token("p1"), 0)),
-        (WrongToken, lambda: started("swiss", 2).withdraw("guess", 0)),
+        (TournamentFull, lambda: opened("round-robin", 64).join("guest", None, "", INVITE)),
+        (WrongInvite, lambda: opened("swiss", 2).join("guest", None, "", "guess")),
+        (IdempotencyMismatch, lambda: opened("swiss", 2).join("p1", None, "request", INVITE)),
+        (WrongPhase, lambda: started("swiss", 2).join("guest", None, "", INVITE)),
+        (WrongPhase, lambda: opened("swiss", 2).abort().start()),
+        (WrongPhase, lambda: stage_ended(started("swiss", 2), WON).abort()),
+        (WrongPhase, lambda: stage_ended(started("swiss", 2), WON).withdraw(token("p1"))),
+        (WrongToken, lambda: started("swiss", 2).withdraw("guess")),
     ],
 )
 def test_refusals(problem, attempt):

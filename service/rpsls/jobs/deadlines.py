@@ -16,6 +16,8 @@ async def follow_up(services: Services, reminder: str) -> float | None:
     if not match.hosting:
         return None
     await asyncio.gather(services.events.announce(seen, match.hosting), services.reminders.list_for_host(match))
+    if match.result and match.hosting.tournament:
+        await services.director.record(match, match.hosting.tournament)
     if match.deadline is None:
         return None
     seconds = (match.deadline - seen.now()) / 1000

@@ -185,7 +185,10 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         return self._open(seat, number, Reveal(move, salt), "revealing" if self.locked else "committing", moment)
 
     def resign(self, token: str, moment: Moment) -> "Match":
-        seat = self.seat_of(token)
+        return self.resigning(self.seat_of(token), moment)
+
+    def resigning(self, seat: Seat, moment: Moment) -> "Match":
+        """With no token, for a player who has withdrawn from the match's tournament."""
         if self.seats[seat].resigned:
             return self
         if self._under_way:

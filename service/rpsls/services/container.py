@@ -8,6 +8,7 @@ from rpsls.services.analysis import Analysis
 from rpsls.services.bots import Bots
 from rpsls.services.census import Catalogue
 from rpsls.services.design import Designer
+from rpsls.services.director import Director
 from rpsls.services.events import HostEvents
 from rpsls.services.files import Files
 from rpsls.services.health import Health
@@ -23,9 +24,11 @@ from rpsls.services.rematches import Rematches
 from rpsls.services.reminders import Reminders
 from rpsls.services.resolver import Resolver
 from rpsls.services.rule_sets import RuleSets
+from rpsls.services.tournaments import Tournaments
 from rpsls.services.verifier import Verifier
 from rpsls.services.wait_limits import WaitLimits
 from rpsls.services.work import Work
+from rpsls.services.workers import Workers
 from rpsls.settings import Settings
 from rpsls.store.database import Database
 from rpsls.store.feeds import Feeds
@@ -35,6 +38,7 @@ from rpsls.store.matches import MatchStore
 from rpsls.store.rule_sets import RuleSetStore
 from rpsls.store.schedules import Schedule
 from rpsls.store.subscriptions import Subscriptions
+from rpsls.store.tournaments import TournamentStore
 
 
 class Services:
@@ -74,6 +78,21 @@ class Services:
         self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, host_matches)
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
 
+        # Pairing has processes of its own, so that a stage never waits behind somebody's analysis.
+        tournament_store, self._pairers = TournamentStore(database), Workers(settings)
+        self.director = Director(
+            store=tournament_store,
+            schedule=Schedule(database, "tournaments"),
+            heartbeat=heartbeat,
+            topics=topics,
+            workers=self._pairers,
+            rule_sets=self.rule_sets,
+            lobby=self.lobby,
+            matches=self.matches,
+            events=self.events,
+        )
+        self.tournaments = Tournaments(self.access, policy, self.lobby, tournament_store, self.director, topics)
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         await self._database.survey()
@@ -87,8 +106,10 @@ class Services:
         finally:
             await self._database.close()
             self.work.close()
+            self._pairers.close()
 
     def drain(self) -> None:
         """End every wait, since the server is stopping."""
         self._subscriptions.drain()
         self.work.drain()
+        self._pairers.drain()

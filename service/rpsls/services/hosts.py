@@ -23,6 +23,7 @@ from rpsls.store.host_matches import HostMatches
 from rpsls.store.matches import UnknownMatch
 from rpsls.store.snapshot import Snapshot
 from rpsls.text import Name, matching
+from rpsls.tournament import credentials
 
 MatchCursor = Annotated[str, matching("[0-9]{1,15}-[0-9a-f]{32}", "the `next` of an earlier reply")]
 MatchLimit = Annotated[int, Meta(ge=1, le=100, description="The most matches to give.")]
@@ -104,7 +105,11 @@ def _hosted(key: HostKey, seen: Snapshot) -> HostedMatch:
 def _token(key: HostKey, match: Match, seat: Seat) -> str | None:
     if seat == "b" and match.bot:
         return None
-    return key.token((match.hosting and match.hosting.tokens_of) or match.id, seat)
+    hosting, player = match.hosting, match.seats[seat].player
+    source = (hosting and hosting.tokens_of) or match.id
+    if hosting and hosting.tournament and player:
+        return credentials.token(credentials.invite(key, hosting.tournament), source, player)
+    return key.token(source, seat)
 
 
 def _require_host(key: HostKey, match: Match) -> None:

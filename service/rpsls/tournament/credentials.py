@@ -4,11 +4,11 @@ Every entrant may know the invite, and none knows the nonce. Redis holds the non
 both, so only a server that is sent the invite or the host's key can work one out.
 """
 
-from rpsls.match.credentials import digest
+from rpsls.match.credentials import HostKey, digest
 
 
-def invite(host_key: str, tournament_id: str) -> str:
-    return digest(f"tournament-invite:{host_key}:{tournament_id}")
+def invite(key: HostKey, tournament_id: str) -> str:
+    return key.derive(f"tournament-invite:{tournament_id}")
 
 
 def token(invite: str, nonce: str, player: str) -> str:

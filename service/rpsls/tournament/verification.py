@@ -89,6 +89,8 @@ def _check_schedule(tournament: TournamentView, findings: Findings) -> None:
 
     eligible = {row.player for row in tournament.standings}
     withdrawn = {row.player for row in tournament.standings if row.withdrawn}
+    if len(eligible) < len(tournament.standings):
+        wrong("A player is listed twice")
     pairs = Counter[frozenset[str]]()
     for number, stage in enumerate(tournament.stages, 1):
         players = [frozenset(filter(None, (each.a, each.b))) for each in stage.pairings]

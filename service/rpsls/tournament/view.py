@@ -35,14 +35,14 @@ class TournamentView(Struct, frozen=True, gc=False):
         table = standings(plan.format, plan.rank_by, tournament.entrants, tournament.stages)
         return cls(
             id=tournament.id,
-            host=tournament.host,
+            host=plan.hosting.host,
             name=plan.name,
             format=plan.format,
             rank_by=plan.rank_by,
             status=tournament.status,
             version=tournament.version,
             rule_set_id=plan.rule_set_id,
-            terms=SignedTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, None),
+            terms=SignedTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, terms.rounds),
             planned_stages=tournament.planned_stages,
             stages=tournament.stages,
             standings=table,
@@ -73,3 +73,4 @@ class TournamentSeat(Struct, frozen=True):
     player: str
     match: MatchView | None
     seat: Seat | None
+    done: Annotated[bool, Meta(description="Whether the player will have no more matches.")]

@@ -17,6 +17,7 @@ from rpsls.api.handlers import (
     receipts,
     rounds,
     rule_sets,
+    tournaments,
 )
 
 ROUTERS = [
@@ -32,6 +33,8 @@ ROUTERS = [
     matches.router,
     receipts.router,
     hosts.router,
+    tournaments.host_router,
+    tournaments.router,
     classic.router,
     health.router,
     docs.router,

@@ -1,0 +1,160 @@
+"""Round robins, Swiss tournaments and knockouts, which run themselves once their host has started them."""
+
+from typing import Annotated
+
+from litestar import Router, get, post
+from litestar.di import NamedDependency
+from litestar.params import FromQuery, JSONBody, PathParameter
+from msgspec import Meta
+
+from rpsls.api.bodies import LARGE
+from rpsls.api.guards import require_api_key, require_host_key
+from rpsls.api.handlers import examples, hosts, lobby
+from rpsls.api.handlers.matches import Version, Wait
+from rpsls.api.handlers.problems import COMPUTING, HOSTING, SETTING_UP
+from rpsls.api.request import Request
+from rpsls.api.security import HOST_KEY, TOKEN
+from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase
+from rpsls.services.lobby import JoinRequest
+from rpsls.services.tournaments import TournamentRequest, Tournaments
+from rpsls.services.wait_limits import TooManyWatchers
+from rpsls.store.errors import StoreFull, StoreUnavailable
+from rpsls.store.tournaments import UnknownTournament
+from rpsls.tournament.refusals import TooFewPlayers, TournamentFull
+from rpsls.tournament.view import Entry, HostedTournament, TournamentSeat, TournamentView
+
+TournamentId = Annotated[
+    str, PathParameter(name="id"), Meta(description="The tournament's id, which lets anyone watch it.")
+]
+
+READING = (UnknownTournament, StoreUnavailable, StoreFull)
+
+_THIS_TOURNAMENT = {"parameters": {"id": "$response.body#/tournament/id"}}
+_FOLLOWING = "get_hosted_tournament", "start_tournament", "abort_tournament", "join_tournament", "get_tournament"
+
+
+@post(
+    "/v1/host/tournaments",
+    status_code=201,
+    security=HOST_KEY,
+    request_max_body_size=LARGE,
+    problems=[*SETTING_UP, IdempotencyMismatch],
+    example={
+        "name": "Office cup",
+        "format": "knockout",
+        "players": [{"player": "user:17", "name": "Alex"}, {"player": "user:42", "name": "Sam"}],
+        "start_seconds": 300,
+    },
+    links=dict.fromkeys(_FOLLOWING, _THIS_TOURNAMENT),
+)
+async def create_tournament(
+    data: JSONBody[TournamentRequest],
+    request: Request,
+    tournaments: NamedDependency[Tournaments],
+    key: hosts.IdempotencyKey = None,
+) -> HostedTournament:
+    """Open a tournament.
+
+    List its players, hand out its invite, or both.
+    """
+    return await tournaments.create(request.host_key, data, key, request.caller)
+
+
+@get("/v1/host/tournaments/{id:str}", security=HOST_KEY, problems=[*HOSTING, *READING])
+async def get_hosted_tournament(
+    tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments]
+) -> HostedTournament:
+    """Read one of the host's tournaments, with its invite and every player's token."""
+    return await tournaments.get_hosted(request.host_key, tournament_id)
+
+
+@post(
+    "/v1/host/tournaments/{id:str}/start",
+    status_code=200,
+    security=HOST_KEY,
+    problems=[*HOSTING, *READING, *COMPUTING, WrongPhase, TooFewPlayers],
+)
+async def start_tournament(
+    tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments]
+) -> TournamentView:
+    """Close the list of players, and start the first stage.
+
+    Each later stage starts by itself. It is safe to send again.
+    """
+    return await tournaments.start(request.host_key, tournament_id, request.caller)
+
+
+@post(
+    "/v1/host/tournaments/{id:str}/abort", status_code=200, security=HOST_KEY, problems=[*HOSTING, *READING, WrongPhase]
+)
+async def abort_tournament(
+    tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments]
+) -> TournamentView:
+    """End a tournament, and its matches, with no winner."""
+    return await tournaments.abort(request.host_key, tournament_id)
+
+
+@post(
+    "/v1/tournaments/{id:str}/join",
+    status_code=200,
+    problems=[*READING, WrongInvite, WrongPhase, TournamentFull, IdempotencyMismatch],
+    example={"invite": examples.INVITE, "name": "Kim"},
+)
+async def join_tournament(
+    tournament_id: TournamentId,
+    data: JSONBody[JoinRequest],
+    tournaments: NamedDependency[Tournaments],
+    key: lobby.IdempotencyKey = None,
+) -> Entry:
+    """Take a place in a tournament that has not started."""
+    return await tournaments.join(tournament_id, data, key)
+
+
+@post("/v1/tournaments/{id:str}/withdraw", status_code=200, security=TOKEN, problems=[*READING, WrongPhase])
+async def withdraw_from_tournament(
+    tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments]
+) -> TournamentView:
+    """Leave a tournament.
+
+    Before the start this frees the place. After it, the player resigns any match under way and plays no more.
+    """
+    return await tournaments.withdraw(tournament_id, request.token)
+
+
+@get("/v1/tournaments/{id:str}", problems=[*READING, TooManyWatchers])
+async def get_tournament(
+    tournament_id: TournamentId,
+    request: Request,
+    tournaments: NamedDependency[Tournaments],
+    after: FromQuery[Version | None] = None,
+    wait: Wait = 0,
+) -> TournamentView:
+    """Read a tournament.
+
+    With `wait`, the reply is held until it is newer than `after` (by default, than it is now) or has ended.
+    """
+    return await tournaments.get(tournament_id, after, wait, request.caller)
+
+
+@get("/v1/tournaments/{id:str}/seat", security=TOKEN, problems=[*READING, TooManyWatchers])
+async def get_tournament_seat(
+    tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments], wait: Wait = 0
+) -> TournamentSeat:
+    """Find a player's unfinished match, in which the same token acts.
+
+    With `wait`, the reply is held until they have one, or never will.
+    """
+    return await tournaments.seat(tournament_id, request.token, wait, request.caller)
+
+
+host_router = Router(
+    "/",
+    tags=["tournaments"],
+    guards=[require_api_key, require_host_key],
+    route_handlers=[create_tournament, get_hosted_tournament, start_tournament, abort_tournament],
+)
+router = Router(
+    "/",
+    tags=["tournaments"],
+    route_handlers=[join_tournament, withdraw_from_tournament, get_tournament, get_tournament_seat],
+)

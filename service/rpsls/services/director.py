@@ -1,0 +1,157 @@
+"""Every change to a tournament: save it if nobody else has, then bring its matches into line and tell those who wait.
+
+A tournament and its matches can be on different Redis primaries, so no script can write both. The tournament is the
+record, and `follow_up` does whatever it calls for, as often as need be. A reminder to do so is set before the write,
+in case this server dies after it.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from secrets import token_hex
+from weakref import WeakValueDictionary
+
+from rpsls.match.seats import SEATS
+from rpsls.match.state import Match, Moment
+from rpsls.problems import TryLater
+from rpsls.services.events import HostEvents
+from rpsls.services.lobby import Lobby
+from rpsls.services.long_poll import Topics
+from rpsls.services.matches import Matches
+from rpsls.services.reminders import WRITE_MS
+from rpsls.services.rule_sets import RuleSets
+from rpsls.services.workers import Workers
+from rpsls.store.heartbeat import Heartbeat
+from rpsls.store.matches import UnknownMatch
+from rpsls.store.schedules import Schedule
+from rpsls.store.snapshot import Snapshot
+from rpsls.store.tournaments import StoredTournament, TournamentStore, UnknownTournament
+from rpsls.tournament.events import Event
+from rpsls.tournament.stages import Pairing
+from rpsls.tournament.state import Ending, Tournament
+
+# Pairing this many takes a few milliseconds, and 256 up to a tenth of a second.
+MAX_SWISS_PLAYERS_IN_PLACE = 48
+# Matches that are made or changed at once. Other requests are served between batches.
+BATCH = 16
+
+
+class Director:
+    def __init__(
+        self,
+        store: TournamentStore,
+        schedule: Schedule,
+        heartbeat: Heartbeat,
+        topics: Topics,
+        workers: Workers,
+        rule_sets: RuleSets,
+        lobby: Lobby,
+        matches: Matches,
+        events: HostEvents,
+    ) -> None:
+        self.schedule = schedule
+        self._store, self._heartbeat, self._topics, self._workers = store, heartbeat, topics, workers
+        self._rule_sets, self._lobby, self._matches, self._events = rule_sets, lobby, matches, events
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def create(self, tournament: Tournament) -> StoredTournament:
+        """If one has this id already, give that one."""
+        while True:
+            with suppress(UnknownTournament):
+                return await self._save(None, tournament) or await self._store.read(tournament.id)
+
+    async def update(self, tournament_id: str, transition: Callable[[Tournament], Tournament]) -> StoredTournament:
+        # A stage's matches often end together, and would only undo each other's writes.
+        async with self._locks.setdefault(tournament_id, asyncio.Lock()):
+            new = None
+            while not new:
+                old = await self._store.read(tournament_id)
+                tournament = await self._advanced(transition(old.tournament))
+                if tournament.version == old.tournament.version:
+                    return old
+                reminder = f"{tournament_id} {token_hex(4)}" if tournament.needs_follow_up(old.tournament) else None
+                new = await self._save(old, tournament, reminder)
+        if reminder:
+            with suppress(TryLater):
+                await self._follow_up(new)
+                await self.schedule.remove(reminder)
+        news = old.prospects.items() ^ new.prospects.items()
+        topics = {topic(tournament_id), *(topic(tournament_id, player) for player, _ in news)}
+        await asyncio.gather(*map(self._topics.notify, topics))
+        return new
+
+    async def record(self, match: Match, tournament_id: str) -> None:
+        """Take the result of one of a tournament's matches. Doing so again changes nothing."""
+        try:
+            await self.update(tournament_id, lambda tournament: tournament.record(Ending.of(match)))
+        except UnknownTournament:
+            await self._matches.expire(match.id, match.expires_at)
+
+    async def follow_up(self, reminder: str) -> None:
+        """Finish what a server left undone."""
+        with suppress(UnknownTournament):
+            await self._follow_up(await self._store.read(reminder.partition(" ")[0]))
+
+    async def match_of(self, tournament: Tournament, pairing: Pairing) -> Snapshot:
+        """The pairing's current match, which is made if nobody has made it yet."""
+        try:
+            return await self._matches.get(pairing.match_ids[-1])
+        except UnknownMatch:
+            return await self._lobby.start(pairing.match_ids[-1], tournament.setup, *tournament.occupants(pairing))
+
+    async def _advanced(self, tournament: Tournament) -> Tournament:
+        heavy = tournament.plan.format == "swiss" and len(tournament.entrants) > MAX_SWISS_PLAYERS_IN_PLACE
+        if heavy and tournament.between_stages:
+            return await self._workers.run(Tournament.advance, tournament)
+        return tournament.advance()
+
+    async def _save(
+        self, old: StoredTournament | None, tournament: Tournament, reminder: str | None = None
+    ) -> StoredTournament | None:
+        now = await self._heartbeat.now()
+        if reminder:
+            await self.schedule.add(reminder, 2 * WRITE_MS / 1000)
+        await self._keep_rules(tournament, now + 1000 * tournament.plan.keep_seconds)
+        return await self._store.swap(old, tournament, valid_until=now + WRITE_MS)
+
+    async def _follow_up(self, stored: StoredTournament) -> None:
+        tournament = stored.tournament
+        pairings = tournament.under_way
+        for first in range(0, len(pairings), BATCH):
+            await asyncio.gather(*(self._bring_into_line(tournament, each) for each in pairings[first : first + BATCH]))
+        if tournament.over:
+            await self._conclude(stored)
+
+    async def _bring_into_line(self, tournament: Tournament, pairing: Pairing) -> None:
+        # Even a match that is about to be ended is made first, so that no slower server can make it afterwards.
+        seen = await self.match_of(tournament, pairing)
+        leaver = next((seat for seat in SEATS if seen.match.seats[seat].player in tournament.withdrawn), None)
+
+        def end(match: Match, moment: Moment) -> Match:
+            if match.result:
+                return match
+            return match.resigning(leaver, moment) if leaver and not tournament.over else match.abort(moment)
+
+        if leaver or tournament.over:
+            await self._matches.update(seen.match.id, end)
+
+    async def _conclude(self, stored: StoredTournament) -> None:
+        """Tell the host, and let everything expire. The tournament goes last, since it lists its matches."""
+        tournament = stored.tournament
+        expires_at = await self._heartbeat.now() + 1000 * tournament.plan.keep_seconds
+        await self._keep_rules(tournament, expires_at)
+        event = Event("", "tournament.finished", None, stored.view, None)
+        await self._events.publish(tournament.plan.hosting, tournament.incarnation, {0: event}, expires_at)
+        for stage in tournament.stages:
+            ids = [match_id for pairing in stage.pairings for match_id in pairing.match_ids]
+            await asyncio.gather(*(self._matches.expire(match_id, expires_at) for match_id in ids))
+        await self._store.expire(tournament.id, expires_at)
+
+    async def _keep_rules(self, tournament: Tournament, until: int) -> None:
+        if tournament.plan.leased:
+            await self._rule_sets.renew(tournament.plan.rule_set_id, until)
+
+
+def topic(tournament_id: str, player: str = "") -> str:
+    """Spectators hear of every change. A player who waits for a match hears only of their own prospects."""
+    return f"tournament {tournament_id} {player}"

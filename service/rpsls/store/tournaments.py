@@ -1,0 +1,90 @@
+"""Tournaments in Redis: a read, and a compare-and-set."""
+
+from functools import cached_property
+from hashlib import sha256
+
+from cachetools import LRUCache
+from msgspec import json
+
+from rpsls.problems import Problem
+from rpsls.store.database import Database
+from rpsls.store.matches import EXPIRE
+from rpsls.store.records import RecordReader
+from rpsls.store.scripts import Script, key
+from rpsls.tournament.stages import Pairing
+from rpsls.tournament.state import FORMAT, Tournament
+from rpsls.tournament.view import TournamentView
+
+# Bytes of records, which take about five times as much as objects.
+CACHE_SIZE = 8 << 20
+
+SWAP = Script("clock", "tournament", when_full=True)
+CREATE = Script("clock", "tournament", when_full=False)
+
+_records = RecordReader(Tournament, FORMAT, "tournament")
+
+
+class UnknownTournament(Problem):
+    """There is no such tournament."""
+
+    status = 404
+    code = "unknown-tournament"
+
+    def __init__(self, detail: str = "No tournament has this id, or it has expired", field: str | None = "id") -> None:
+        super().__init__(detail, field)
+
+
+class StoredTournament:
+    """One version of a tournament. All of its readers in this process share one view of it."""
+
+    def __init__(self, tournament: Tournament, record: bytes) -> None:
+        self.tournament, self.digest, self.size = tournament, sha256(record).hexdigest(), len(record)
+
+    @cached_property
+    def view(self) -> TournamentView:
+        return TournamentView.of(self.tournament)
+
+    @cached_property
+    def prospects(self) -> dict[str, Pairing | None]:
+        return self.tournament.prospects()
+
+
+class TournamentStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._last_seen: LRUCache[str, StoredTournament] = LRUCache(CACHE_SIZE, lambda stored: stored.size)
+
+    async def read(self, tournament_id: str) -> StoredTournament:
+        known = self._last_seen.get(tournament_id)
+        _, record = await self._database.run(SWAP, _keys(tournament_id), known.digest if known else "")
+        if known and record is None:
+            return known
+        if not record:
+            raise UnknownTournament
+        stored = StoredTournament(_records.read_whole(record), record)
+        self._last_seen[tournament_id] = stored
+        return stored
+
+    async def swap(
+        self, old: StoredTournament | None, tournament: Tournament, *, valid_until: int
+    ) -> StoredTournament | None:
+        """Save a tournament if Redis still holds `old`, and its clock has not reached `valid_until`.
+
+        One that is no longer open is kept until `expire` gives it a time.
+        """
+        record = json.encode(tournament)
+        new = StoredTournament(tournament, record)
+        keep_seconds = tournament.plan.keep_seconds if tournament.status == "open" else 0
+        args = old.digest if old else "", record, new.digest, keep_seconds, valid_until
+        saved, _ = await self._database.run(SWAP if old else CREATE, _keys(tournament.id), *args)
+        if not saved:
+            return None
+        self._last_seen[tournament.id] = new
+        return new
+
+    async def expire(self, tournament_id: str, time: int) -> None:
+        await self._database.run(EXPIRE, _keys(tournament_id), time)
+
+
+def _keys(tournament_id: str) -> tuple[str]:
+    return (key("tournament", tournament_id),)
