@@ -31,13 +31,14 @@ class RecordReader(Generic[T]):
     def read_whole(self, record: bytes) -> T:
         """For a record that will be rewritten, which would drop any field that this server does not know."""
         value = self.read(record)
-        known = json.encode(value)
-        if known != record and _has_more(json.decode(record), json.decode(known)):
+        if json.encode(value) != record and _has_more(json.decode(record), value):
             raise StoreUnavailable(self._refusal)
         return value
 
 
 def _has_more(stored: object, known: object) -> bool:
-    if isinstance(stored, dict) and isinstance(known, dict):
-        return any(name not in known or _has_more(value, known[name]) for name, value in stored.items())
-    return isinstance(stored, list) and isinstance(known, list) and any(map(_has_more, stored, known))
+    """A field that is stored with its default is known, although it would not be written again."""
+    if isinstance(stored, dict) and isinstance(known, Struct):
+        fields = known.__struct_fields__
+        return any(name not in fields or _has_more(value, getattr(known, name)) for name, value in stored.items())
+    return isinstance(stored, list) and isinstance(known, list | tuple) and any(map(_has_more, stored, known))
