@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitors import Visitor
+from tests.browser.visitors import PHONE, Visitor
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -32,3 +32,10 @@ def visit(chromium, server):
     with ExitStack() as stack:
         yield open_page
         assert [fault for visitor in visitors for fault in visitor.faults()] == []
+
+
+@pytest.fixture
+def friends(visit):
+    """Alex and Sam, who is on a phone, at the start of a best of three."""
+    alex = visit().start(name="Alex")
+    return alex, visit(alex.invite_link(), **PHONE).join("Sam")

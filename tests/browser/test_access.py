@@ -7,6 +7,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.tournaments import Cup
 from tests.browser.visitors import PHONE, Visitor, circle
 from tests.players import ok
 
@@ -30,7 +31,7 @@ def overflow(visitor):
 @pytest.mark.parametrize(
     "screen", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}], ids=["desk", "phone"]
 )
-def test_every_view_passes_axe_and_fits_the_screen(visit, axe, screen):
+def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     def audit(visitor, text):
         visitor.sees(text)
         visitor.page.evaluate(axe)
@@ -49,7 +50,16 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, axe, screen):
     audit(sam, "You chose Rock")
     alex.play("Paper")
     audit(alex, "You win the match")
+    sam.press("Play again")
+    audit(alex, "offers a rematch")
     audit(alex.go("#rules=rps-25"), "25 moves")
+    audit(alex.go("#tournaments"), "Run a tournament")
+    cup = Cup(api, "knockout", [*LONG, "Ann", "Bob"], name=LONG[0])
+    audit(alex.go(f"{cup.address}&key={cup.key}"), "You are the organiser")
+    cup.start().play_stage()
+    audit(alex, "Stage 2")
+    league = Cup(api, "swiss", LONG).start().play_stage().play_stage()
+    audit(alex.go(f"{league.address}&token={league.tokens['p1']}"), "You finished")
     alex.go("#design").find("gridcell", "Rock beats Lizard").click()
     alex.find("textbox", "New move").fill("Well")
     alex.press("Add")

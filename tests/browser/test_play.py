@@ -1,25 +1,16 @@
+import json
 import re
 import time
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitors import MARKUP, PHONE, circle
+from tests.browser.visitors import MARKUP, PHONE, about, circle
+from tests.deadlines import hasten
 from tests.players import Table, ok
 from tests.processes import Server
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def friends(visit):
-    alex = visit().start(name="Alex")
-    return alex, visit(alex.invite_link(), **PHONE).join("Sam")
-
-
-def match_id(visitor):
-    visitor.page.wait_for_url(re.compile("#match="))
-    return re.search(r"match=(\w+)", visitor.page.url)[1]
 
 
 def test_friends_play_a_match_that_a_third_watches(visit, friends):
@@ -48,92 +39,6 @@ def test_friends_play_a_match_that_a_third_watches(visit, friends):
     expect(alex.page.locator(".rounds .verified")).to_have_count(4)
 
 
-def test_a_guest_sees_the_terms_first_and_the_invite_is_never_in_a_request_line(visit, server, api):
-    alex = visit().start(name="Alex", game="Rock Paper Scissors Well", length="Best of 5", time_for_a_turn="5 minutes")
-    link = alex.invite_link()
-    invite = link.partition("&invite=")[2]
-    sam = visit(link)
-    sam.sees("Alex challenges you", "Best of 5", "5 minutes to choose", "Well beats Rock and Scissors")
-    assert ok(api.get(f"/v1/matches/{match_id(alex)}"))["status"] == "waiting"
-
-    sam.join().sees("Choose your move")
-    assert invite not in sam.page.url
-    assert invite not in server.output()
-    assert not [each for each in sam.requests if invite in each.url.partition("#")[0] or each.headers.get("referer")]
-    visit(link).sees("This invite has been used")
-
-
-def test_a_reload_mid_round_keeps_the_move(friends):
-    alex, sam = friends
-    alex.play("Spock")
-    sam.sees("Locked in")
-    alex.page.reload()
-    alex.sees("You chose Spock")
-    sam.play("Scissors")
-    alex.has_verified(1, "Spock smashes Scissors")
-
-
-def test_a_closed_tab_reveals_when_its_match_is_opened_again(friends):
-    alex, sam = friends
-    alex.play("Paper")
-    sam.sees("Locked in")
-    alex.page.close()
-    sam.play("Rock")
-    sam.sees("Revealing…")
-    back = alex.new_tab("")
-    back.find("link", "Against Sam").click()
-    back.has_verified(1, "Paper covers Rock")
-
-
-def test_a_reload_keeps_a_seat_whose_reply_was_lost(visit):
-    alex = visit().start()
-    sam = visit(alex.invite_link())
-    sam.excuse("ERR_FAILED")
-    sam.page.route("**/join", lambda route: (route.fetch(), route.abort()), times=1)
-    sam.page.clock.install()
-    sam.page.clock.pause_at(time.time() + 60)  # so the page cannot retry by itself
-    with sam.page.expect_event("requestfailed"):
-        sam.join("Sam")
-    alex.sees("Choose your move")
-    sam.page.reload()
-    sam.play("Rock")
-    alex.sees("Locked in")
-
-
-def test_two_tabs_hold_the_two_seats(visit):
-    first = visit().start(name="Left")
-    second = first.new_tab(first.invite_link()).join("Right")
-    second.play("Rock")
-    first.page.reload()
-    second.page.reload()
-    first.play("Paper")
-    first.has_score(1, 0)
-    second.has_score(0, 1)
-
-
-def test_one_tab_has_a_seat_at_a_time(friends):
-    alex, sam = friends
-    alex.play("Lizard")
-    moved = alex.new_tab(alex.page.url)
-    moved.press("Play here as Alex")
-    alex.sees("Playing in another tab")
-    sam.play("Spock")
-    moved.has_verified(1, "Lizard poisons Spock")
-    alex.press("Play here")
-    moved.sees("Playing in another tab")
-    alex.has_score(1, 0)
-
-
-def test_strangers_meet(visit):
-    first = visit().start("A stranger", name="Kim")
-    first.sees("Waiting for an opponent")
-    second = visit().start("A stranger")
-    second.sees("Kim")
-    first.play("Rock")
-    second.play("Paper")
-    first.has_verified(1, "Paper covers Rock")
-
-
 @pytest.mark.parametrize(("bot", "game"), [("Optimal bot", "Rock Paper Scissors"), ("Adaptive bot", "RPS-9")])
 def test_a_bot_plays_and_takes_a_resignation_and_a_rematch(visit, bot, game):
     alex = visit().start(bot, game=game, length="Best of 5")
@@ -141,22 +46,16 @@ def test_a_bot_plays_and_takes_a_resignation_and_a_rematch(visit, bot, game):
     alex.find("button", "Rock").dblclick(delay=150)
     alex.has_verified(1, "Rock")
     alex.press("Resign")
-    alex.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    alex.answer("Resign")
     alex.sees("You resigned.")
     expect(alex.page.locator(".rounds li")).to_have_count(1)
-    alex.press("Play again")
+    first = alex.match_id()
+    alex.find("button", "Play again").dblclick()
     alex.sees("Choose your move", game, bot)
-
-
-def test_one_of_101_moves_is_found_by_typing_or_by_arrows(visit):
-    alex = visit().start("Optimal bot", game="RPS-101", length="Best of 9")
-    alex.sees("Choose your move")
-    alex.find("searchbox", "Find a move").fill("video")
-    alex.page.keyboard.press("Enter")
-    alex.has_verified(1, "Video Game")
-    for key in ("Tab", "ArrowRight", "Enter"):
-        alex.page.keyboard.press(key)
-    alex.has_verified(2, "Airplane")
+    expect(alex.page.get_by_role("timer")).to_have_text(re.compile(r"^[01]:\d\d$"))
+    alex.page.go_back()
+    assert alex.match_id() == first
+    assert sum(each.method == "POST" and each.url.endswith("/rematch") for each in alex.requests) == 1
 
 
 def test_markup_in_names_stays_text(visit, api):
@@ -183,16 +82,6 @@ def test_the_countdown_ignores_a_wrong_clock(visit, api):
     expect(watcher.page.get_by_role("timer")).to_have_text(re.compile(r"^4:\d\d$"))
 
 
-def test_a_timeout_ends_the_match(visit, api):
-    opened = ok(api.post("/v1/matches", json={"turn_seconds": 5, "name": "Alex"}))
-    path = f"/v1/matches/{opened['match']['id']}"
-    sam = visit(f"#match={opened['match']['id']}&invite={opened['invite']}").join()
-    sam.play("Rock")
-    headers = {"Authorization": f"Bearer {opened['token']}"}
-    ok(api.put(f"{path}/rounds/1/commitment", json={"commitment": "0" * 64}, headers=headers))
-    sam.sees("You win the match", re.compile("Alex.? ran out of time"))
-
-
 def swap_the_move(route):
     """Stands for a server that says seat b played Paper."""
     match = route.fetch().json()
@@ -209,24 +98,12 @@ def test_a_changed_move_gets_no_mark(visit, friends):
     alex.has_verified(1, "Rock crushes Scissors")
     watcher = visit()
     for visitor in (alex, watcher):
-        visitor.page.route(f"**/v1/matches/{match_id(alex)}", swap_the_move)
+        visitor.page.route(f"**/v1/matches/{alex.match_id()}", swap_the_move)
     watcher.go(alex.page.url).sees("Round 1 failed this browser's check")
     alex.page.reload()
     alex.sees("do not hash to its commitment")
     for visitor in (alex, watcher):
         expect(visitor.page.locator(".verified")).to_have_count(0)
-
-
-def test_a_move_outlasts_a_restart_of_the_server(visit, start, redis):
-    server = start(Server, redis_url=redis.url)
-    alex = visit(base=f"{server.url}/").start("Optimal bot")
-    alex.excuse("net::ERR_")
-    alex.sees("Choose your move")
-    server.kill()
-    alex.play("Spock")
-    alex.sees("You chose Spock")
-    server.start()
-    alex.has_verified(1, "Spock")
 
 
 def test_the_page_asks_for_an_api_key_once(visit, start, redis):
@@ -244,17 +121,130 @@ def test_the_page_asks_for_an_api_key_once(visit, start, redis):
     alex.sees("Start the match")
 
 
-@pytest.mark.parametrize("address", ["#match=absent", "#match=a/b?c", "#rules=absent"])
-def test_a_dead_link_is_explained(visit, address):
-    visitor = visit(address)
-    visitor.excuse("404")
-    visitor.sees("That did not open")
-    visitor.find("link", "Start a match").click()
-    visitor.sees("Start the match")
+def test_one_of_101_moves_is_found_by_typing_tapping_or_arrows(visit):
+    alex = visit(**PHONE).start("Optimal bot", game="RPS-101", length="Best of 21")
+    search, keys = alex.find("searchbox", "Find a move"), alex.page.locator(".tray .move:visible")
+    search.fill("video")
+    alex.page.keyboard.press("Enter")
+    alex.has_verified(1, "Video Game")
+    search.fill("drag")
+    alex.find("button", "Dragon").tap()
+    alex.has_verified(2, "Dragon")
+    expect(keys).to_have_count(101)
+
+    search.press("ArrowDown")
+    expect(keys.first).to_be_focused()
+    alex.page.keyboard.press("ArrowDown")
+    first, below = keys.first.bounding_box(), alex.page.locator(":focus").bounding_box()
+    assert below["x"] == first["x"]
+    assert first["height"] < below["y"] - first["y"] < 2 * first["height"]
+    assert alex.page.locator(".rules li b").all_text_contents() == keys.all_text_contents()
 
 
-def test_a_wrong_invite_is_explained(visit):
-    sam = visit(visit().start().invite_link() + "x")
-    sam.excuse("403")
-    sam.join()
-    expect(sam.page.get_by_role("alert")).to_contain_text("invite")
+def test_the_clock_score_and_result_stay_in_sight_on_a_phone(visit):
+    alex = visit(**PHONE).start("Optimal bot", game="RPS-101")
+    alex.play("Air")
+    alex.has_verified(1, "Air")
+    alex.find("button", "Resign").scroll_into_view_if_needed()
+    expect(alex.page.get_by_role("heading", level=1)).not_to_be_in_viewport()
+    expect(alex.page.get_by_role("timer")).to_be_in_viewport()
+    alex.press("Resign")
+    alex.answer("Resign")
+    expect(alex.page.locator(".stage").get_by_text("You resigned.")).to_be_in_viewport()
+
+
+def test_a_held_enter_key_makes_one_move(visit):
+    alex = visit().start("Optimal bot", length="Best of 9")
+    alex.sees("Choose your move")
+    alex.find("button", "Rock").focus()
+    alex.page.keyboard.down("Enter")
+    alex.has_verified(1, "Rock")
+    alex.page.keyboard.down("Enter")  # a repeat, since the key has not come up
+    alex.page.keyboard.up("Enter")
+    alex.play("Paper")
+    alex.has_verified(2, "Paper")
+    assert alex.page.locator(".throw.near > span").text_content() == "Paper"
+
+
+def test_the_first_turn_s_clock_is_stated_and_whoever_missed_it_is_named(friends, redis):
+    alex, sam = friends
+    alex.sees("1 minute a turn, 1 day for the first")
+    alex.play("Rock")
+    sam.sees("Locked in")
+    hasten(redis, alex.match_id())
+    alex.sees("No result", about("Sam", " did not make a first move in time"))
+    sam.sees("You did not make a first move in time")
+
+
+def test_a_timeout_ends_the_match(visit, api, redis):
+    table = Table(api)
+    table.lock("rock", "paper")
+    ok(table.b.reveal())
+    hasten(redis, table.a.match["id"])
+    watcher = visit(f"#match={table.a.match['id']}")
+    watcher.sees(about("Player B", " wins the match"), about("Player A", " ran out of time"))
+
+
+def test_a_question_closes_when_its_answer_would_mean_something_else(friends):
+    alex, sam = friends
+    alex.play("Rock")
+    alex.press("Cancel the match")
+    alex.sees("you resign, and they win")
+    expect(alex.find("button", "Keep playing")).to_be_focused()
+    sam.play("Scissors")
+    expect(alex.page.get_by_role("dialog")).to_have_count(0)
+    alex.has_score(1, 0)
+
+    alex.press("Resign")
+    alex.sees(about("Sam", " wins the match."))
+    sam.press("Resign")
+    sam.answer("Resign")
+    alex.sees("You win the match")
+    expect(alex.page.get_by_role("dialog")).to_have_count(0)
+
+
+def finish(alex, sam):
+    for number in (1, 2):
+        alex.play("Rock")
+        sam.play("Scissors")
+        alex.has_verified(number, "Rock crushes Scissors")
+        sam.has_verified(number, "Rock crushes Scissors")
+
+
+def test_a_rematch_is_offered_accepted_and_later_declined(friends):
+    alex, sam = friends
+    finish(alex, sam)
+    first = alex.match_id()
+    sam.press("Play again")
+    sam.sees(about("Alex", " accepts.", "It starts when "))
+    alex.sees(about("Sam", " offers a rematch"))
+    alex.press("Play again")
+    finish(alex, sam)
+    assert alex.match_id() == sam.match_id() != first
+
+    alex.press("Play again")
+    sam.press("Decline")
+    for visitor in (alex, sam):
+        visitor.sees("The rematch is off")
+
+
+def test_the_lobby_follows_a_match_and_keeps_its_result(friends, api):
+    alex, sam = friends
+    sam.play("Scissors")
+    alex.sees("Locked in")
+    watching = sam.new_tab("")
+    row = watching.find("region", "Your matches").get_by_role("listitem")
+    expect(row).to_contain_text(re.compile("Alex.*0.0Their moveRock Paper Scissors Lizard Spock"))
+    expect(row).to_be_in_viewport()
+    alex.play("Rock")
+    expect(row).to_contain_text(re.compile("0.1Your move"))
+    alex.press("Resign")
+    alex.answer("Resign")
+    expect(row).to_contain_text("Won")
+
+    watching.page.reload()
+    with watching.page.expect_download() as download:
+        watching.find("link", "Receipt").click()
+    assert json.loads(download.value.path().read_text())["receipt"].count(".") == 2
+    transcript = ok(api.get(watching.find("link", "Transcript").get_attribute("href")))
+    assert transcript["match"]["result"] == {"outcome": "b", "reason": "resigned"}

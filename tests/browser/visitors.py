@@ -14,7 +14,8 @@ _REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console
 class Visitor:
     def __init__(self, page, base):
         self.page, self.base = page, base
-        self.requests, self._faults, self._excused = [], [], []
+        # Asking for a rematch that nobody has offered is a 404.
+        self.requests, self._faults, self._excused = [], [], ["404.*/rematch"]
 
     @classmethod
     def arriving(cls, context, base):
@@ -23,7 +24,7 @@ class Visitor:
         context.add_init_script(_REPORT_VIOLATIONS)
         visitor = cls(context.new_page(), base)
         note = visitor._faults.append
-        context.on("console", lambda message: message.type == "error" and note(message.text))
+        context.on("console", lambda message: message.type == "error" and note(_located(message)))
         context.on("weberror", lambda fault: note(str(fault.error)))
         context.on("dialog", lambda dialog: (note(f"a script ran: {dialog.message}"), dialog.dismiss()))
         context.on("request", lambda request: visitor.requests.append(request))
@@ -45,6 +46,11 @@ class Visitor:
 
     def new_tab(self, address):
         return Visitor(self.page.context.new_page(), self.base).go(address)
+
+    def close(self):
+        """Closes the tab as its user would, so that the page hears of it."""
+        with self.page.expect_event("close"):
+            self.page.close(run_before_unload=True)
 
     def find(self, role, name):
         return self.page.get_by_role(role, name=name, exact=True)
@@ -70,7 +76,7 @@ class Visitor:
         return self
 
     def invite_link(self):
-        return self.find("textbox", "Send this link to your friend").input_value()
+        return self.link("Send this link to your friend")
 
     def join(self, name=""):
         self.page.get_by_label("Your name").fill(name)
@@ -81,12 +87,22 @@ class Visitor:
         self.sees("Choose your move")
         self.press(move)
 
+    def match_id(self):
+        self.page.wait_for_url(re.compile("#match="))
+        return re.search(r"match=([\w-]+)", self.page.url)[1]
+
+    def link(self, name):
+        return self.find("textbox", name).input_value()
+
+    def answer(self, name):
+        self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
     def has_score(self, near, far):
         expect(self.page.locator(".score")).to_have_text([str(near), str(far)])
 
-    def has_verified(self, number, sentence):
+    def has_verified(self, number, sentence, mark="verified by this browser"):
         last = self.find("region", "Last round")
-        expect(last).to_contain_text(f"Round {number} verified by this browser")
+        expect(last).to_contain_text(f"Round {number} {mark}")
         expect(last).to_contain_text(sentence)
 
     def has_verdict(self, verdict):
@@ -96,6 +112,15 @@ class Visitor:
         self.press("Paste rules")
         self.find("textbox", "Rules").fill(text)
         self.press("Read")
+
+
+def _located(message):
+    return f"{message.text} {message.location['url']}" if message.text.startswith("Failed to load") else message.text
+
+
+def about(name, rest="", before=""):
+    """A sentence with a name in it, which the page wraps in marks that isolate its direction."""
+    return f"{before}\u2068{name}\u2069{rest}"
 
 
 def circle(names, **more):

@@ -21,7 +21,11 @@ export function board(ruleSet, choose) {
     const point = () => explain(name);
     const leave = () => explain(chosen);
     // A bot answers so fast that the second half of a double click would play the next round.
-    const onclick = ({ detail }) => (open && detail < 2 ? choose(name) : point());
+    function onclick({ detail }) {
+      if (!open || detail > 1) return point();
+      layout.clear?.();
+      choose(name);
+    }
     const events = { onclick, onpointerenter: point, onfocus: point, onpointerleave: leave, onblur: leave };
     return h(
       "button.move",

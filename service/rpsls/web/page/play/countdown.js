@@ -2,6 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
+import { secondsLeft } from "../shell/time.js";
 
 const URGENT_SECONDS = 10;
 
@@ -9,8 +10,9 @@ export function countdown(signal) {
   const element = h("div.countdown", { role: "timer", "aria-label": "Time left" });
   let [stamp, end, warned] = [null, null, false];
 
-  function show({ deadline, server_time, status }) {
-    if (server_time !== stamp) end = deadline && Date.now() + Date.parse(deadline) - Date.parse(server_time);
+  function show(match) {
+    const { deadline, server_time, status } = match;
+    if (server_time !== stamp) end = deadline && Date.now() + 1000 * secondsLeft(match);
     stamp = server_time;
     element.hidden = status === "finished";
     tick();

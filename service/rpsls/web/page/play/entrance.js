@@ -1,66 +1,78 @@
 // Opening a match's link: as one of its players, as the friend who is invited, or as a spectator.
 
+import { rewrite } from "../shell/address.js";
 import { button, form, h } from "../shell/dom.js";
-import { call, client } from "../shell/service.js";
+import { explain } from "../shell/notices.js";
+import { client } from "../shell/service.js";
 import { counted, duration, titleOf } from "../shell/words.js";
-import { nameField, preview, rememberName } from "./lobby.js";
 import { player } from "./player.js";
 import { rulesCard } from "./rules.js";
-import { holds, join, playHere, sideHere } from "./seats.js";
-import { nameOf, SIDES } from "./story.js";
+import { claim, holds, join, playHere, sideHere } from "./seats.js";
+import { lengthOf, named, nameOf, SIDES } from "./story.js";
 import { table } from "./table.js";
+import { nameField, preview, rememberName } from "./terms.js";
 
-export async function entrance(id, invite, visit) {
-  if (!invite && holds(id, sideHere(id))) return player(id, sideHere(id), visit);
-  const match = await call("GET", `v1/matches/${encodeURIComponent(id)}`);
-  const ruleSet = await client.ruleSet(match.rule_set_id);
-  if (!invite) return spectator(match, ruleSet, visit);
-  if (match.status === "waiting") return invitation(match, ruleSet, invite);
-  if (!sideHere(id) && holds(id, "b")) playHere(id, "b");
+export async function entrance(asked, visit) {
+  const [id, invite, token] = ["match", "invite", "token"].map((name) => asked.get(name));
+  if (token) await claim(id, token);
+  const match = await client.match(id, visit);
+  const ruleSet = await client.ruleSet(match.rule_set_id, visit);
   visit.signal.throwIfAborted();
-  history.replaceState(null, "", `#match=${id}`);
-  return holds(id, sideHere(id)) ? player(id, sideHere(id), visit) : spectator(match, ruleSet, visit, true);
+  if (invite && match.status === "waiting" && !sideHere(id)) return invitation(match, ruleSet, invite, visit);
+
+  rewrite(`match=${id}`);
+  const own = SIDES.filter((side) => holds(id, side));
+  if (!sideHere(id) && (own.length === 1 || (own.length && invite))) playHere(id, own.at(-1));
+  return sideHere(id) ? player(id, sideHere(id), ruleSet, visit) : spectator(match, ruleSet, Boolean(invite), visit);
 }
 
-function invitation(match, ruleSet, invite) {
+function invitation(match, ruleSet, invite, { reopen }) {
+  const { id } = match;
   async function accept({ name }) {
-    await join(match.id, invite, rememberName(name));
-    // Replacing the address keeps the invite out of the browser's history.
-    location.replace(`#match=${match.id}`);
+    await join(id, invite, rememberName(name)).catch((error) => {
+      // The match has filled or ended since it was shown, which its own view will say.
+      if (!["seat-taken", "wrong-phase"].includes(error.code)) throw error;
+    });
+    reopen();
   }
   const terms = [
     ["Game", titleOf(ruleSet)],
-    ["Length", `Best of ${match.best_of}, and at most ${counted(match.max_rounds, "round")}`],
+    ["Length", lengthOf(match), !match.rounds && `, and at most ${counted(match.max_rounds, "round")}`],
     ["Time", `${duration(match.turn_seconds)} to choose, and as long to reveal`],
+    ["First move", `within ${duration(match.start_seconds)} of your joining`],
   ];
-  const ways = [h("button.primary", "Join the match"), h("a.button", { href: `#match=${match.id}` }, "Just watch")];
+  const own = holds(id, "a");
+  const [title, about] = own
+    ? ["This is your own invite", "Send the link to your friend. If you take the second seat yourself, they cannot."]
+    : [
+        [h("bdi", nameOf(match, "a")), " challenges you"],
+        "The rules and terms are fixed. Look them over, then take your seat.",
+      ];
+  const ways = own
+    ? [h("a.button.primary", { href: `#match=${id}` }, "Back to your match"), h("button", "Play both sides")]
+    : [h("button.primary", "Join the match"), h("a.button", { href: `#match=${id}` }, "Just watch")];
   return h(
     "div.lobby",
-    h(
-      "header",
-      h("h1", h("bdi", nameOf(match, "a")), " challenges you"),
-      h("p.quiet", "The rules and terms are fixed. Look them over, then take your seat."),
-    ),
+    h("header", h("h1", title), h("p.quiet", about)),
     h(
       "div.column",
       h(
         "section.card",
         h(
           "dl.terms",
-          terms.map(([term, value]) => [h("dt", term), h("dd", value)]),
+          terms.map(([term, ...value]) => [h("dt", term), h("dd", value)]),
         ),
         form(accept, nameField(), h("div.actions", ways)),
       ),
       rulesCard(match.rule_set_id, ruleSet),
     ),
-    h("section.card.preview", preview(ruleSet)),
+    h("section.card.preview", preview(match.rule_set_id, ruleSet)),
   );
 }
 
-/** A tab whose match has finished no longer holds a seat, and still sees the match from its side. */
-function spectator(first, ruleSet, { signal, reopen }, late = false) {
+function spectator(first, ruleSet, invited, { signal, reopen }) {
   const { id } = first;
-  const view = table(first, ruleSet, { side: first.result && sideHere(id), signal });
+  const view = table(first, ruleSet, { signal });
   function sit(side) {
     playHere(id, side);
     reopen();
@@ -68,13 +80,23 @@ function spectator(first, ruleSet, { signal, reopen }, late = false) {
   const own = SIDES.filter((side) => holds(id, side)).map((side) =>
     button(`Play here as ${nameOf(first, side)}`, () => sit(side)),
   );
-  const during = h("div.actions", late && h("p", "This invite has been used, so you are watching."), own);
-  const after = h("a.button.primary", { href: `#rules=${first.rule_set_id}` }, "Play this game");
-  const show = (match) => view.show(match, { above: match.result ? after : during });
+  const offer = (note, label, kind) =>
+    h("div.actions", note && h("p", note), own, h(`a.button${kind}`, { href: `#rules=${first.rule_set_id}` }, label));
+  const late = invited && (first.seats.b.joined ? "Somebody else has used this invite." : "This invite has ended.");
+  const offers = {
+    waiting: offer(
+      !first.rematch_of && `To play, ask ${named(first, "a")} for the invite link.`,
+      "Start your own match",
+      "",
+    ),
+    underWay: late ? offer(`${late} You are watching.`, "Start your own match", "") : h("div.actions", own),
+    finished: offer(late, "Play this game", ".primary"),
+  };
+  const show = (match) => view.show(match, { above: offers[match.status] ?? offers.underWay });
   async function follow() {
     for await (const match of client.watch(id, { signal })) show(match);
   }
   show(first);
-  follow().catch((error) => view.halt("The match is interrupted", error.message, button("Try again", reopen)));
+  follow().catch((error) => view.halt("The match is interrupted", explain(error), button("Try again", reopen)));
   return view.element;
 }

@@ -1,87 +1,89 @@
-// Playing a seat. The client module does the protocol, and this keeps the table up with it.
+// A match as one of its players sees it. The sitting plays the seat, and this keeps the table up with it.
 
-import { ask } from "../shell/dialog.js";
+import { asked, rewrite } from "../shell/address.js";
+import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { button, h } from "../shell/dom.js";
-import { complain, dismiss } from "../shell/notices.js";
-import { client } from "../shell/service.js";
+import { explain } from "../shell/notices.js";
 import { linkField } from "../shell/sharing.js";
-import { create, release, resume } from "./seats.js";
+import { record } from "./history.js";
+import { resignation } from "./resignation.js";
+import { isSearch, updateSearch } from "./search.js";
+import { sequel } from "./sequel.js";
+import { sit } from "./sitting.js";
+import { promptOf } from "./story.js";
 import { table } from "./table.js";
 
-const RETRY_MS = 2000;
+const HALTS = {
+  "seat-moved": ["Playing in another tab", "Play here"],
+  "verification-failed": ["This match failed a check", "Try again"],
+};
 
-export async function player(id, side, { signal: visit, reopen }) {
-  const stop = new AbortController();
-  const signal = AbortSignal.any([visit, stop.signal]);
+export async function player(id, side, ruleSet, visit) {
   let view;
-  const lose = () => halt("Playing in another tab", "This seat is open in another tab of this browser.", "Play here");
-  const seat = await resume(id, side, lose, signal);
-  view = table(seat.match, await client.ruleSet(seat.match.rule_set_id), { side, choose: play, signal });
-  const quit = button("Resign", resign, ".danger");
-  const cancel = button("Cancel the match", resign, ".danger");
+  const sitting = await sit(id, side, { onchange: show, onhalt: halt });
+  const { seat } = sitting;
+  const signal = AbortSignal.any([visit.signal, sitting.signal]);
+  visit.signal.addEventListener("abort", sitting.leave);
+  if (visit.signal.aborted) sitting.leave();
+  signal.throwIfAborted();
+
+  view = table(seat.match, ruleSet, {
+    side,
+    choose: sitting.play,
+    witnessed: (round) => seat.sawCommitment(round),
+    signal,
+  });
   const invitation = seat.inviteLink && linkField("Send this link to your friend", seat.inviteLink, ".primary");
-  const again = playAgain(seat.match, side);
+  const resign = resignation(seat, show, signal);
+  const [before, during] = [h("div.controls", invitation), h("div.controls", seatLink(seat))];
+  const wasUnderWay = !seat.match.result;
+  const isUnsent = () => Boolean(seat.pending) && !seat.match.seats[side].committed;
+  let afterwards;
 
   function show() {
-    if (signal.aborted) return;
-    const { status, round } = seat.match;
-    const above = { waiting: invitation, finished: again }[status];
-    const underWay = round > 1 || status === "revealing";
-    view.show(seat.match, {
-      move: seat.pending,
-      above,
-      below: status === "finished" ? null : underWay ? quit : cancel,
+    if (!view || signal.aborted) return;
+    const { match, pending: move, handedOver } = seat;
+    const waiting = match.status === "waiting";
+    if (match.result) afterwards ??= sequel(seat, wasUnderWay, signal);
+    const controls = waiting ? before : during;
+    if (!controls.contains(resign.element)) controls.append(resign.element);
+    resign.show();
+    updateSearch(match);
+    view.show(match, {
+      move,
+      prompt: promptOf(match, side, { move, handedOver, connected, searching: isSearch(match) }),
+      above: waiting ? before : afterwards,
+      below: waiting || match.result ? null : during,
     });
-    if (status === "finished") release(id, side);
+    // So that a host who shares the address bar shares the invite.
+    if (asked().get("match") === id)
+      rewrite(waiting && seat.invite ? `match=${id}&invite=${seat.invite}` : `match=${id}`);
+    record(match, side, ruleSet);
   }
 
-  async function play(move) {
-    try {
-      const round = seat.play(move, { signal });
-      show();
-      await round;
-      dismiss();
-      show();
-    } catch (error) {
-      if (signal.aborted || error.retryAfter == null) return fail(error);
-      complain(new Error(`${error.message}. Your move is kept, and this page goes on trying.`));
-      setTimeout(() => seat.pending && play(seat.pending), RETRY_MS);
-    }
-  }
-
-  async function resign({ target }) {
-    const sure =
-      target === cancel ||
-      (await ask("Resign?", h("p", "Your opponent wins the match."), h("button.danger", "Resign")));
-    if (sure) await seat.resign({ signal }).then(show);
+  function halt(error) {
+    const [title, way] = HALTS[error.code] ?? ["The match is interrupted", "Try again"];
+    view?.halt(title, explain(error), button(way, visit.reopen, ".primary"));
   }
 
   async function follow() {
     for await (const _ of seat.watch({ signal })) show();
   }
 
-  function fail(error) {
-    halt(
-      error.code === "verification-failed" ? "This match failed a check" : "The match is interrupted",
-      error.message,
-      "Try again",
-    );
-  }
-
-  function halt(title, reason, way) {
-    if (signal.aborted) return;
-    stop.abort(new Error(reason));
-    view?.halt(title, reason, button(way, reopen, ".primary"));
-  }
-
+  whenConnectionChanges(show, signal);
+  addEventListener("beforeunload", (event) => isUnsent() && !connected && event.preventDefault(), { signal });
   show();
-  follow().catch(fail);
-  if (seat.pending) play(seat.pending);
+  follow().catch(sitting.halt);
   return view.element;
 }
 
-function playAgain({ opponent, rule_set_id, best_of, turn_seconds, seats }, side) {
-  if (!opponent) return h("a.button.primary", { href: `#rules=${rule_set_id}` }, "Play again");
-  const terms = { opponent, rule_set_id, best_of, turn_seconds, name: seats[side].name };
-  return button("Play again", async () => (location.hash = `match=${await create(terms)}`), ".primary");
+function seatLink(seat) {
+  const warning = h("p.quiet.small", "Whoever has this link can play your seat.");
+  return h(
+    "details",
+    { ontoggle: () => seat.share() },
+    h("summary", "Play on another device"),
+    linkField("Your seat's link", seat.link),
+    warning,
+  );
 }

@@ -2,10 +2,14 @@
 
 import { h } from "../shell/dom.js";
 import { listed } from "../shell/words.js";
+import { fitsRing } from "./ring.js";
 
 /** For each move's name, what it does: `crushes Scissors and Lizard`. */
-export function winsOf({ moves, rules, ties }) {
-  const deeds = new Map(moves.map(({ name }) => [name, new Map()]));
+export function winsOf(ruleSet) {
+  const { rules, ties } = ruleSet;
+  // A short list is read in the designer's order, and a long one is searched.
+  const order = (names) => (fitsRing(ruleSet) ? names : names.toSorted((a, b) => a.localeCompare(b)));
+  const deeds = new Map(order(ruleSet.moves.map(({ name }) => name)).map((name) => [name, new Map()]));
   function add(name, verb, other) {
     const others = deeds.get(name).get(verb) ?? [];
     others.push(other);
@@ -16,7 +20,7 @@ export function winsOf({ moves, rules, ties }) {
     add(first, "ties with", second);
     add(second, "ties with", first);
   }
-  const phrase = (verbs) => Array.from(verbs, ([verb, others]) => `${verb} ${listed(others)}`).join(", ");
+  const phrase = (verbs) => Array.from(verbs, ([verb, others]) => `${verb} ${listed(order(others))}`).join(", ");
   return new Map(Array.from(deeds, ([name, verbs]) => [name, phrase(verbs) || "beats nothing"]));
 }
 

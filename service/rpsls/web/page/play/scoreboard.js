@@ -1,5 +1,6 @@
 // Both players, their scores, and the clock between them.
 
+import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { fill, h } from "../shell/dom.js";
 import { countdown } from "./countdown.js";
 import { doingOf, nameOf, other } from "./story.js";
@@ -10,6 +11,8 @@ const MAX_PIPS = 5;
 export function scoreboard(side, signal) {
   const clock = countdown(signal);
   const round = h("div.quiet");
+  const offline = h("div.offline", { role: "status" });
+  whenConnectionChanges(() => fill(offline, !connected && "Reconnecting…"), signal);
   const left = side ?? "a";
   const players = new Map([
     [left, h("div.player.near")],
@@ -22,7 +25,8 @@ export function scoreboard(side, signal) {
     const needed = (match.best_of + 1) / 2;
     for (const [seat, player] of players) {
       const { score } = match.seats[seat];
-      const pips = needed <= MAX_PIPS && Array.from({ length: needed }, (_, n) => h(n < score ? "i.won" : "i"));
+      const pips =
+        !match.rounds && needed <= MAX_PIPS && Array.from({ length: needed }, (_, n) => h(n < score ? "i.won" : "i"));
       fill(
         player,
         h("div.who", h("bdi", nameOf(match, seat)), seat === side && h("span.you", "you")),
@@ -34,7 +38,13 @@ export function scoreboard(side, signal) {
 
   const [near, far] = players.values();
   return {
-    element: h("section.card.scoreboard", { "aria-label": "Score" }, near, h("div.clock", round, clock.element), far),
+    element: h(
+      "section.card.scoreboard",
+      { "aria-label": "Score" },
+      near,
+      h("div.clock", offline, round, clock.element),
+      far,
+    ),
     show,
   };
 }

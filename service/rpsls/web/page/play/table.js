@@ -1,28 +1,29 @@
 // A match on the screen, for a player or a spectator.
 
-import { fill, h, set } from "../shell/dom.js";
+import { BASE } from "../shell/address.js";
+import { fill, h, place, set } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
-import { BASE } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
 import { titleOf } from "../shell/words.js";
 import { board } from "./board.js";
 import { rounds } from "./rounds.js";
 import { rulesCard } from "./rules.js";
 import { scoreboard } from "./scoreboard.js";
-import { promptOf, termsOf } from "./story.js";
+import { isToMove, promptOf, termsOf } from "./story.js";
 
-/** `show` takes the match, the move that was chosen this round, and a control for above the moves and one for below. */
-export function table(first, ruleSet, { side, choose, signal }) {
+/** `show` takes the match, this round's move, what to say, and a control for above the moves and one for below. */
+export function table(first, ruleSet, { side, choose, witnessed, signal }) {
   const score = scoreboard(side, signal);
-  const played = rounds(first.id, side);
+  const played = rounds(side, witnessed);
   const moves = board(ruleSet, choose);
   const [headline, detail] = [h("h2", { tabindex: -1 }), h("p.quiet")];
   const offer = h("div.offer");
   const stage = h("section.card.stage", h("div.prompt", headline, detail), offer, moves.element);
-  const footer = h("div.actions");
+  const footer = h("div.footer");
+  const tournament = first.tournament && [" · ", h("a", { href: `#tournament=${first.tournament}` }, "Tournament")];
   const element = h(
     "div.table",
-    h("header", h("h1", titleOf(ruleSet)), h("p.quiet", termsOf(first), !side && " · Watching")),
+    h("header", h("h1", titleOf(ruleSet)), h("p.quiet", termsOf(first), !side && " · Watching", tournament)),
     score.element,
     played.latest,
     stage,
@@ -34,16 +35,19 @@ export function table(first, ruleSet, { side, choose, signal }) {
     ),
   );
 
-  function show(match, { move = null, above = null, below = null } = {}) {
+  function show(match, { move = null, prompt = promptOf(match, side), above = null, below = null } = {}) {
     score.show(match);
     played.show(match);
-    moves.show({ open: Boolean(choose) && match.status === "committing" && !move, chosen: move });
-    const [title, more] = promptOf(match, side, move);
-    if (title !== headline.textContent) announce(`${title}. ${more}`);
-    [headline.textContent, detail.textContent] = [title, more];
-    document.title = `${title} · rpsls`;
-    set(element, { "data-status": match.status, "data-won": match.result?.outcome === side });
+    moves.show({ open: Boolean(side) && isToMove(match, side) && !move, chosen: move });
+    const [title, more] = prompt;
+    if (title !== headline.textContent) {
+      announce(`${title}. ${more}`);
+      document.title = `${title} · rpsls`;
+    }
+    [headline.textContent, detail.textContent] = prompt;
     const focused = element.contains(document.activeElement) && document.activeElement;
+    setStatus(match.status);
+    set(element, { "data-won": Boolean(side) && match.result?.outcome === side });
     place(offer, above);
     place(footer, below);
     if (focused && !focused.checkVisibility()) headline.focus({ preventScroll: true });
@@ -53,14 +57,16 @@ export function table(first, ruleSet, { side, choose, signal }) {
   function halt(title, reason, action) {
     document.title = `${title} · rpsls`;
     fill(footer);
-    set(element, { "data-status": "halted" });
+    setStatus("halted");
     fill(stage, h("div.prompt", { role: "alert" }, h("h2", title), h("p", reason)), h("div.offer", action));
   }
 
-  return { element, show, halt };
-}
+  function setStatus(status) {
+    // The ending is shown at the top, and on a phone the player may be far below it.
+    if (element.isConnected && status !== element.dataset.status && ["finished", "halted"].includes(status))
+      scrollTo(0, 0);
+    element.dataset.status = status;
+  }
 
-// An element that is put in again loses the focus.
-function place(holder, child) {
-  if (holder.firstChild !== child) fill(holder, child);
+  return { element, show, halt };
 }

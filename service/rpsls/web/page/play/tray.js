@@ -3,9 +3,7 @@
 import { form, h } from "../shell/dom.js";
 import { counted, folded } from "../shell/words.js";
 
-const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-
-/** `keys` maps each move's name to its button. `stress(name)` marks the moves that it beats. */
+/** `keys` maps each move's name to its button. `stress(name)` marks the moves that it beats, and `clear` ends a search. */
 export function tray({ moves, rules }, keys) {
   const sorted = moves.toSorted((a, b) => a.name.localeCompare(b.name));
   const spellings = ({ name, aliases }) => [name, ...aliases].map(folded);
@@ -13,7 +11,9 @@ export function tray({ moves, rules }, keys) {
     type: "search",
     placeholder: `Find one of ${counted(moves.length, "move")}`,
     "aria-label": "Find a move",
+    enterkeyhint: "go",
     oninput: filter,
+    onkeydown: (event) => event.key === "ArrowDown" && step(event, shown[0]),
   });
   const none = h("p.quiet", { role: "status" });
   let shown = [];
@@ -31,21 +31,44 @@ export function tray({ moves, rules }, keys) {
     for (const [name, key] of keys) key.tabIndex = name === move?.name ? 0 : -1;
   }
 
-  function onkeydown(event) {
-    if (!STEPS[event.key]) return;
-    event.preventDefault();
-    const here = shown.findIndex(({ name }) => keys.get(name) === event.target);
-    const next = shown.at((here + STEPS[event.key]) % shown.length);
-    stopAt(next);
-    keys.get(next.name).focus();
+  function focus(move) {
+    if (!move) return;
+    stopAt(move);
+    keys.get(move.name).focus();
   }
 
+  function step(event, move) {
+    event.preventDefault();
+    focus(move);
+  }
+
+  function onkeydown(event) {
+    const here = shown.findIndex(({ name }) => keys.get(name) === event.target);
+    const row = getComputedStyle(list).gridTemplateColumns.split(" ").length;
+    const steps = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -row,
+      ArrowDown: row,
+      Home: -here,
+      End: shown.length - 1 - here,
+    };
+    if (here < 0 || !(event.key in steps)) return;
+    step(event, shown[here + steps[event.key]]);
+    if (event.key === "ArrowUp" && here < row) search.focus();
+  }
+
+  /** Takes the move that the search means. If it could mean several, goes to the first. */
   function submit() {
     const meant = shown.length === 1 ? shown[0] : shown.find((move) => spellings(move).includes(folded(search.value)));
-    if (!meant) return;
+    if (meant) keys.get(meant.name).click();
+    else focus(shown[0]);
+  }
+
+  function clear() {
+    if (!search.value) return;
     search.value = "";
     filter();
-    keys.get(meant.name).click();
   }
 
   function stress(name) {
@@ -59,5 +82,5 @@ export function tray({ moves, rules }, keys) {
     { role: "toolbar", "aria-label": "Moves", onkeydown },
     sorted.map(({ name }) => keys.get(name)),
   );
-  return { element: h("div.tray", form(submit, search), list, none), stress };
+  return { element: h("div.tray", form(submit, search), list, none), stress, clear };
 }

@@ -1,4 +1,4 @@
-import { button, form, h } from "./dom.js";
+import { button, form, h, set } from "./dom.js";
 
 /**
  * Shows a form in a modal dialog, and resolves to what `accept` makes of its fields, or to undefined if it is
@@ -18,12 +18,25 @@ export function ask(title, content, actions, accept = (fields) => fields) {
   const cancel = button("Cancel", () => dialog.close());
   const body = form(submit, h("h2", title), content, refusal, h("div.actions", actions, cancel));
   const dialog = h("dialog", { "aria-label": title }, body);
+  return showModal(dialog).then(() => answer);
+}
+
+/** Asks before something that cannot be undone, and resolves to whether to go on. `signal` withdraws the question. */
+export function confirm(title, text, action, { back = "Go back", kind = ".danger", signal } = {}) {
+  const ways = [
+    button(action, () => dialog.close("yes"), kind),
+    set(
+      button(back, () => dialog.close()),
+      { autofocus: true },
+    ),
+  ];
+  const dialog = h("dialog", { "aria-label": title }, h("form", h("h2", title), h("p", text), h("div.actions", ways)));
+  signal?.addEventListener("abort", () => dialog.close());
+  return showModal(dialog).then(() => dialog.returnValue === "yes");
+}
+
+function showModal(dialog) {
   document.body.append(dialog);
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(answer);
-    });
-  });
+  return new Promise((resolve) => dialog.addEventListener("close", resolve)).then(() => dialog.remove());
 }

@@ -31,7 +31,34 @@ export function fill(element, ...children) {
   return element;
 }
 
-export const button = (label, onclick, kind = "") => h(`button${kind}`, { type: "button", onclick }, label);
+/** Like `fill`, for what is shown again and again. It changes nothing needlessly, and a link keeps the focus. */
+export function refill(element, ...children) {
+  const fresh = fill(element.cloneNode(), children);
+  if (fresh.isEqualNode(element)) return;
+  const href = element.contains(document.activeElement) && document.activeElement.href;
+  fill(element, [...fresh.childNodes]);
+  if (href) [...element.querySelectorAll("a")].find((link) => link.href === href)?.focus({ preventScroll: true });
+}
+
+/** Makes `child` the only child, unless it is already. An element that is put in again loses the focus. */
+export function place(holder, child) {
+  if (holder.firstChild !== child) fill(holder, child);
+}
+
+/** A button that ignores clicks while it is still at work on the last one. */
+export function button(label, act, kind = "") {
+  let working = false;
+  async function onclick(event) {
+    if (working) return;
+    working = true;
+    try {
+      await act(event);
+    } finally {
+      working = false;
+    }
+  }
+  return h(`button${kind}`, { type: "button", onclick }, label);
+}
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 

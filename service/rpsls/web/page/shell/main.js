@@ -1,11 +1,17 @@
-// Shows the view that the address names. It is all in the fragment, which browsers never send to a server.
+// Shows the view that the address names.
 
 import { studio } from "../design/studio.js";
 import { entrance } from "../play/entrance.js";
+import { followMatches } from "../play/history.js";
 import { lobby } from "../play/lobby.js";
+import { reminder } from "../play/reminder.js";
 import { finishApplying } from "../play/seats.js";
+import { followEntries } from "../tournament/entries.js";
+import { setup } from "../tournament/setup.js";
+import { tournament } from "../tournament/tournament.js";
+import * as address from "./address.js";
 import { button, fill, h, set } from "./dom.js";
-import { complain, dismiss } from "./notices.js";
+import { complain, dismiss, explain } from "./notices.js";
 
 const main = document.querySelector("main");
 let visit = null;
@@ -15,16 +21,16 @@ async function route() {
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const designing = asked.has("design");
-  set(document.getElementById("to-play"), { "aria-current": !designing && "page" });
-  set(document.getElementById("to-design"), { "aria-current": designing && "page" });
-  document.title = `${designing ? "Design" : "Play"} · rpsls`;
+  const [section, open] = viewOf(address.asked(), { signal, reopen: route });
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    set(link, { "aria-current": link.textContent === section && "page" });
+  }
+  document.title = `${section} · rpsls`;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   dismiss();
   main.inert = true;
 
-  const view = await viewOf(asked, { signal, reopen: route }).catch(failure);
+  const view = await open().catch(failure);
   if (signal.aborted) return;
   fill(main, view).inert = false;
   if (arriving) return;
@@ -32,10 +38,13 @@ async function route() {
   scrollTo(0, 0);
 }
 
+/** The section of the site, and a function that opens the view. */
 function viewOf(asked, visiting) {
-  if (asked.has("design")) return studio(asked, visiting.signal);
-  if (asked.get("match")) return entrance(asked.get("match"), asked.get("invite"), visiting);
-  return lobby(asked.get("rules"));
+  if (asked.has("design")) return ["Design", () => studio(asked, visiting.signal)];
+  if (asked.get("tournament")) return ["Tournaments", () => tournament(asked, visiting)];
+  if (asked.has("tournaments")) return ["Tournaments", () => setup(asked.get("rules"))];
+  if (asked.get("match")) return ["Play", () => entrance(asked, visiting)];
+  return ["Play", () => lobby(asked.get("rules"), visiting.signal)];
 }
 
 function failure(error) {
@@ -43,7 +52,7 @@ function failure(error) {
   return h(
     "section.card.alone",
     h("h1", "That did not open"),
-    h("p", { role: "alert" }, error.message),
+    h("p", { role: "alert" }, explain(error)),
     h("div.actions", ways),
   );
 }
@@ -51,11 +60,19 @@ function failure(error) {
 // Whatever a control fails to do, the user is told why.
 addEventListener("error", ({ error }) => error && complain(error));
 addEventListener("unhandledrejection", (event) => {
-  complain(event.reason);
-  // A plain Error or a ClientError is a refusal, and not a fault for the console.
-  if (["Error", "ClientError"].includes(event.reason.name)) event.preventDefault();
+  if (event.reason.name !== "AbortError") complain(event.reason);
+  // These are refusals, or work for a view that has been left, and not faults for the console.
+  if (["Error", "ClientError", "AbortError"].includes(event.reason.name)) event.preventDefault();
+});
+
+// An Enter key that is held down presses a control once.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
 });
 
 await finishApplying().catch(reportError);
 addEventListener("hashchange", route);
 route();
+document.body.append(reminder());
+followMatches();
+followEntries();

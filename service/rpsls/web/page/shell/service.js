@@ -1,16 +1,17 @@
 // The server that served this page. Matches go through `client`, and the routes that it lacks through `call`.
 
 import { Client } from "../../rpsls.js";
+import { BASE } from "./address.js";
+import { setConnected } from "./connection.js";
 import { ask } from "./dialog.js";
 import { field, h } from "./dom.js";
 import { browser } from "./memory.js";
-
-export const BASE = new URL(".", location.href).href;
+import { retractUnreachable } from "./notices.js";
 
 export let client = connect();
 
 function connect() {
-  return new Client(BASE, { apiKey: browser.get("api-key") });
+  return new Client(BASE, { apiKey: browser.get("api-key"), onConnection: setConnected });
 }
 
 export const call = async (...request) => (await send(...request)).json();
@@ -23,8 +24,9 @@ export function send(method, path, body, signal) {
     const headers = { ...(key && { "X-API-Key": key }), ...(!raw && { "Content-Type": "application/json" }) };
     const reply = await fetch(path, { method, headers, body: raw ? body : JSON.stringify(body), signal }).catch(() => {
       signal?.throwIfAborted();
-      throw new Error("The server does not answer.");
+      throw Object.assign(new Error("The server does not answer."), { code: "unreachable" });
     });
+    retractUnreachable();
     if (reply.ok) return reply;
     const { detail, code, field, choices } = await reply.json().catch(() => ({}));
     throw Object.assign(new Error(detail ?? `The server's reply has the status ${reply.status}.`), {
@@ -53,7 +55,7 @@ export async function withKey(request) {
 function askForKey() {
   const why = browser.get("api-key")
     ? "That key was not accepted."
-    : "This server needs a key to start a match or store a game.";
+    : "This server needs a key to start a match or a tournament, or to store a game.";
   const input = h("input", { name: "key", type: "password", required: true, pattern: "[ -~]+", autocomplete: "off" });
   const content = [
     h("p", why, " Whoever runs the server can give you one, and this browser will keep it."),

@@ -1,6 +1,7 @@
 // Phrasing.
 
 const LISTS = { and: new Intl.ListFormat("en-GB"), or: new Intl.ListFormat("en-GB", { type: "disjunction" }) };
+const DATES = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 const UNITS = [
   [86400, "day"],
   [3600, "hour"],
@@ -13,6 +14,16 @@ export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}
 export const listed = (words, last = "and") => LISTS[last].format(words);
 
 export const titleOf = (ruleSet) => ruleSet.name ?? `A game of ${counted(ruleSet.moves.length, "move")}`;
+
+/** A name for the middle of a sentence, which a right-to-left one would otherwise reorder. */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
+export function shortened(text, length) {
+  const letters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
+}
+
+export const dated = (time) => DATES.format(new Date(time));
 
 /** `90 seconds`, `2 minutes`. */
 export function duration(seconds) {

@@ -1,0 +1,54 @@
+// Who meets whom: one pairing as a card, and the stages of a league one at a time.
+
+import { fill, h, refill, select } from "../shell/dom.js";
+
+const NOTES = { bye: "Bye", walkover: "Walkover", resigned: "Resigned", timeout: "On time" };
+
+/** `players` are in the order to show them, and `through` is the one to stress. Either may be unknown as yet. */
+export function pairingCard(pairing, { tournament, names, me }, players, through) {
+  const { a, result, score, match_ids = [] } = pairing ?? {};
+  const line = (player) =>
+    h(
+      "span.entrant",
+      { "data-through": Boolean(player) && player === through, "data-me": Boolean(me) && player === me },
+      h("bdi", names.get(player)),
+      match_ids.length > 0 && score && h("b", String(score[player === a ? "a" : "b"])),
+      player && player === through && h("span.unseen", " (won)"),
+    );
+  const live = pairing && !result && tournament.status === "running";
+  const note = live ? "Playing" : pairing && noteOf(pairing);
+  const parts = [players.map(line), note && h(live ? "span.note.live" : "span.note", note)];
+  return match_ids.length ? h("a.pairing", { href: `#match=${match_ids.at(-1)}` }, parts) : h("div.pairing", parts);
+}
+
+function noteOf({ b, result }) {
+  if (!b) return NOTES.bye;
+  return !result || result.outcome === "void" ? "No result" : result.outcome === "draw" ? "Draw" : NOTES[result.reason];
+}
+
+/** It shows the latest stage, and moves on with the tournament unless the reader has picked an earlier one. */
+export function stages() {
+  const [picker, list] = [h("div"), h("ul.pairings")];
+  const element = h("section.card", h("div.titled", h("h2", "Matches"), picker), list);
+  let [reading, count, shown] = [null, 0, 0];
+
+  function pick({ target }) {
+    shown = Number(target.value);
+    show(reading);
+  }
+
+  function show(latest) {
+    reading = latest;
+    const { stages } = reading.tournament;
+    element.hidden = !stages.length;
+    if (stages.length !== count) {
+      [shown, count] = [shown === count ? stages.length : shown, stages.length];
+      const choices = stages.map(({ number }) => [number, `Stage ${number}`]);
+      fill(picker, select({ "aria-label": "Stage", onchange: pick }, choices, shown));
+    }
+    const card = (each) => h("li", pairingCard(each, reading, [each.a, each.b], each.b && each[each.result?.outcome]));
+    refill(list, stages[shown - 1]?.pairings.map(card));
+  }
+
+  return { element, show };
+}

@@ -1,0 +1,66 @@
+// Making a tournament, and the way back to those that this browser runs or plays in.
+
+import { newKey } from "../../rpsls.js";
+import { choiceCards, gameField, numberField, paceFields } from "../play/terms.js";
+import { field, form, h, refill } from "../shell/dom.js";
+import { client, withKey } from "../shell/service.js";
+import { duration } from "../shell/words.js";
+import { entries, keep, refresh } from "./entries.js";
+import { FORMATS, STATUSES } from "./story.js";
+
+const STARTS = [60, 120, 600, 3600, 86400];
+
+/** `offered` is the name or id of a rule set to start with. */
+export async function setup(offered) {
+  const game = await gameField(offered || "rpsls");
+  const name = h("input", { name: "name", required: true, pattern: ".*\\S.*", maxlength: 64, autocomplete: "off" });
+  const fields = form(
+    make,
+    field("Name of the tournament", name),
+    game.element,
+    choiceCards("Format", "format", FORMATS, "knockout"),
+    paceFields({ best_of: "3", turn_seconds: "60" }),
+    numberField("Time to turn up for each match", "start_seconds", STARTS, duration, "120"),
+    h("button.primary", "Make the tournament"),
+  );
+  return h(
+    "div.lobby",
+    h(
+      "header",
+      h("h1", "Run a tournament"),
+      h("p.quiet", "Share one link for players to sign up. Once you start it, each is led from match to match."),
+    ),
+    ownTournaments(),
+    h("section.card", { "aria-label": "New tournament" }, fields),
+    game.card,
+  );
+}
+
+async function make({ name, rules, format, ...numbers }) {
+  const terms = Object.fromEntries(Object.entries(numbers).map(([term, value]) => [term, Number(value)]));
+  // A key to each tournament, so that its link gives away no other.
+  const key = newKey();
+  const body = { name: name.trim(), format, rule_set_id: rules, ...terms };
+  const { tournament } = await withKey(() => client.host(key).createTournament(body));
+  keep(tournament, { key });
+  location.hash = `tournament=${tournament.id}`;
+}
+
+function ownTournaments() {
+  const list = h("ul");
+  const card = h("section.card.own", h("h2", "Your tournaments"), list);
+  const row = ({ id, name, status, key, token }) =>
+    h(
+      "li",
+      h("a", { href: `#tournament=${id}` }, h("bdi", name)),
+      h("span.badge", STATUSES[status]),
+      h("p.quiet.small", [key && "Organiser", token && "Player"].filter(Boolean).join(" · ")),
+    );
+  function show() {
+    refill(list, entries().map(row));
+    card.hidden = !list.firstChild;
+  }
+  show();
+  Promise.allSettled(entries().map(refresh)).then(show);
+  return card;
+}

@@ -1,0 +1,137 @@
+"""Nobody loses on time because of where they went, or what their connection did, after choosing a move."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visitors import about
+from tests.processes import Server
+
+pytestmark = pytest.mark.slow
+
+HELD = "checked; the server held your move"
+
+
+def lock_in(alex, sam, move):
+    alex.play(move)
+    alex.sees("Waiting for")
+    sam.sees("Locked in")
+
+
+def draw(alex, sam):
+    """Plays round 1, whose clock is a long one."""
+    for visitor in (alex, sam):
+        visitor.play("Rock")
+    for visitor in (alex, sam):
+        visitor.has_verified(1, "Rock draws with Rock")
+
+
+def test_a_move_is_revealed_from_elsewhere_in_the_site_and_the_next_is_asked_for(friends):
+    alex, sam = friends
+    draw(alex, sam)
+    lock_in(alex, sam, "Paper")
+    alex.find("link", "Tournaments").click()
+    alex.sees("Run a tournament")
+    sam.play("Rock")
+    sam.has_verified(2, "Paper covers Rock")
+    expect(alex.find("complementary", "Reminder")).to_contain_text(about("Sam", before="Your move against "))
+    alex.find("link", "Go").click()
+    alex.has_verified(2, "Paper covers Rock")
+
+
+def leave_for_the_lobby(alex):
+    with alex.page.expect_response("**/move*"):
+        alex.find("link", "Play").click()
+
+
+@pytest.mark.parametrize("leave", [lambda alex: alex.close(), leave_for_the_lobby], ids=["closing", "long-clock"])
+def test_leaving_hands_the_move_to_the_server_and_the_mark_says_so(friends, leave):
+    alex, sam = friends
+    lock_in(alex, sam, "Paper")
+    address = alex.page.url
+    leave(alex)
+    sam.play("Rock")
+    sam.has_verified(1, "Paper covers Rock")
+    back = alex.new_tab(address)
+    back.sees("Choose your move")
+    back.has_score(1, 0)
+    expect(back.page.locator(".latest .mark")).not_to_contain_text("verified")
+
+
+def test_a_reload_mid_round_keeps_the_move(friends):
+    alex, sam = friends
+    lock_in(alex, sam, "Spock")
+    alex.page.reload()
+    alex.sees("You chose Spock", "The server holds your move")
+    sam.play("Scissors")
+    alex.has_score(1, 0)
+
+
+def test_with_long_turns_the_server_holds_the_move_from_the_start(visit):
+    alex = visit().start(name="Alex", time_for_a_turn="1 day")
+    sam = visit(alex.invite_link()).join()
+    lock_in(alex, sam, "Lizard")
+    alex.sees("The server holds your move, so you can leave")
+    watcher = visit(alex.page.url)
+    sam.play("Paper")
+    alex.has_verified(1, "Lizard eats Paper", HELD)
+    watcher.has_verified(1, "Lizard eats Paper", "checked; the server held a move")
+
+
+def test_a_move_that_a_closing_tab_could_not_hand_over_is_revealed_from_the_lobby(friends):
+    alex, sam = friends
+    alex.excuse("ERR_")
+    lock_in(alex, sam, "Paper")
+    alex.page.context.set_offline(True)
+    alex.close()
+    sam.play("Rock")
+    alex.page.context.set_offline(False)
+    back = alex.new_tab("")
+    sam.has_verified(1, "Paper covers Rock")
+    back.sees("Your move")
+
+
+def test_a_move_made_offline_is_not_called_made(friends):
+    alex, sam = friends
+    alex.excuse("ERR_")
+    alex.sees("Choose your move")
+    alex.page.context.set_offline(True)
+    alex.play("Spock")
+    alex.sees("Spock is not sent yet", "Reconnecting…")
+    alex.page.context.set_offline(False)
+    alex.sees(about("Sam", " to choose", "Waiting for "))
+    expect(alex.page.locator("main").get_by_text("Reconnecting")).to_have_count(0)
+    sam.play("Rock")
+    alex.has_verified(1, "Spock vaporizes Rock")
+
+
+def test_a_move_outlasts_a_restart_of_the_server(visit, start, redis):
+    server = start(Server, redis_url=redis.url)
+    alex = visit(base=f"{server.url}/").start("Optimal bot", time_for_a_turn="5 minutes")
+    alex.excuse("net::ERR_")
+    alex.sees("Choose your move")
+    server.kill()
+    alex.sees("Reconnecting…")
+    alex.play("Spock")
+    alex.sees("Spock is not sent yet")
+    server.start()
+    alex.has_verified(1, "Spock")
+    expect(alex.page.locator("main, #trouble").get_by_text("Reconnecting")).to_have_count(0)
+
+
+def test_a_seat_that_release_1_0_0_kept_in_the_browser_goes_on(visit, start, redis, first_release):
+    old = start(Server, program=first_release.rpsls, redis_url=redis.url)
+    alex = visit(base=f"{old.url}/").start(name="Alex", time_for_a_turn="5 minutes")
+    sam = visit(alex.invite_link(), base=alex.base).join("Sam")
+    draw(alex, sam)
+    lock_in(alex, sam, "Paper")
+    for visitor in (alex, sam):
+        visitor.close()
+    old.stop()
+
+    start(Server, redis_url=redis.url, port=old.port)
+    alex, sam = alex.new_tab(""), sam.new_tab("")
+    sam.find("link", about("Alex", before="Against ")).click()
+    sam.play("Rock")
+    sam.has_verified(2, "Paper covers Rock")
+    alex.find("link", about("Sam", before="Against ")).click()
+    alex.has_score(1, 0)
