@@ -1,0 +1,80 @@
+"""A Swiss tournament of 256 programs that move at once: pairing against playing, and what another match feels of it."""
+
+import asyncio
+from collections import defaultdict
+from random import Random
+from secrets import token_hex
+from statistics import median
+from time import perf_counter
+
+import uvloop
+from msgspec import convert
+
+from rpsls.tournament.pairing import pair
+from rpsls.tournament.view import TournamentView
+from tests.benchmarks.rig import Connection, Seat, Service, scratch
+
+PLAYERS = [f"player-{seed}" for seed in range(256)]
+MOVES = ["rock", "paper", "scissors", "lizard", "spock"]
+
+
+async def compete(port, path, token, began, ended):
+    connection, chance = await Connection.open(port), Random(token)
+    header = f"authorization: Bearer {token}\r\n"
+    while not (found := await connection.call("GET", f"{path}/seat?wait=30", None, header))["done"]:
+        if match := found["match"]:
+            stage, seat = len(found["tournament"]["stages"]), Seat(connection, found | {"token": token})
+            began[stage].append(perf_counter())
+            while not match["result"]:
+                match = await seat.move(match["round"], chance.choice(MOVES), "?wait=30")
+            ended[stage].append(perf_counter())
+
+
+async def bystand(port, moves):
+    """Plays a bot, and notes when each move was sent and answered."""
+    connection = await Connection.open(port)
+    seat = Seat(connection, await connection.call("POST", "/v1/matches", {"opponent": "optimal", "rounds": 10_000}))
+    for number in range(1, 10_000):
+        sent = perf_counter()
+        await seat.move(number, "rock")
+        moves.append((sent, perf_counter()))
+        await asyncio.sleep(0.005)
+
+
+async def run(port):
+    host, key = await Connection.open(port), f"x-host-key: {token_hex(16)}\r\n"
+    body = {"format": "swiss", "players": [{"player": player} for player in PLAYERS]}
+    opened = await host.call("POST", "/v1/host/tournaments", body, key)
+    path = f"/v1/tournaments/{opened['tournament']['id']}"
+    began, ended, moves = defaultdict(list), defaultdict(list), []
+    bystander = asyncio.create_task(bystand(port, moves))
+    await host.call("POST", f"/v1/host/tournaments/{opened['tournament']['id']}/start", None, key)
+    await asyncio.gather(*(compete(port, path, token, began, ended) for token in opened["tokens"].values()))
+    bystander.cancel()
+    return convert(await host.call("GET", path), TournamentView), began, ended, moves
+
+
+def seconds_to_pair(stages):
+    start = perf_counter()
+    pair("swiss", PLAYERS, (), stages)
+    return perf_counter() - start
+
+
+def main():
+    with scratch() as folder, Service(folder) as server:
+        view, began, ended, moves = uvloop.run(run(server.port))
+    assert (view.status, len(view.stages)) == ("finished", 8)
+    seconds_to_pair(())  # loads the library
+    print("stage  playing  pairing  share  until the first seat  another match's moves meanwhile: median, slowest")
+    for number in range(2, 9):
+        playing, pairing = max(ended[number]) - min(began[number]), seconds_to_pair(view.stages[: number - 1])
+        start, end = max(ended[number - 1]), min(began[number])
+        felt = [1000 * (answered - sent) for sent, answered in moves if sent < end and answered > start]
+        print(
+            f"{number:5}  {playing:5.2f} s  {1000 * pairing:4.0f} ms  {pairing / playing:5.1%}"
+            f"  {1000 * (end - start):17.0f} ms  {median(felt):.1f} ms, {max(felt):.0f} ms"
+        )
+
+
+if __name__ == "__main__":
+    main()
