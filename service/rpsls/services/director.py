@@ -6,10 +6,12 @@ in case this server dies after it.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from secrets import token_hex
 from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
 
 from rpsls.match.seats import SEATS
 from rpsls.match.state import Match, Moment
@@ -32,8 +34,8 @@ from rpsls.tournament.state import Ending, Tournament
 
 # Pairing this many takes a few milliseconds, and 256 up to a tenth of a second.
 MAX_SWISS_PLAYERS_IN_PLACE = 48
-# Matches that are made or changed at once. Other requests are served between batches.
-BATCH = 16
+# Matches that are made, and whose players are woken, at once. Other requests are served between batches.
+BATCH = 8
 
 
 class Director:
@@ -75,9 +77,7 @@ class Director:
             with suppress(TryLater):
                 await self._follow_up(new)
                 await self.schedule.remove(reminder)
-        news = old.prospects.items() ^ new.prospects.items()
-        topics = {topic(tournament_id), *(topic(tournament_id, player) for player, _ in news)}
-        await asyncio.gather(*map(self._topics.notify, topics))
+        await self._notify(tournament_id, [None, *old.prospects.keys() - new.prospects.keys()])
         return new
 
     async def record(self, match: Match, tournament_id: str) -> None:
@@ -102,7 +102,8 @@ class Director:
     async def _advanced(self, tournament: Tournament) -> Tournament:
         heavy = tournament.plan.format == "swiss" and len(tournament.entrants) > MAX_SWISS_PLAYERS_IN_PLACE
         if heavy and tournament.between_stages:
-            return await self._workers.run(Tournament.advance, tournament)
+            # A copy of the plan would no longer be known to hold defaults, and every match would spell them out.
+            return replace(await self._workers.run(Tournament.advance, tournament), plan=tournament.plan)
         return tournament.advance()
 
     async def _save(
@@ -134,6 +135,7 @@ class Director:
 
         if leaver or tournament.over:
             await self._matches.update(seen.match.id, end)
+        await self._notify(tournament.id, [pairing.a, pairing.b])
 
     async def _conclude(self, stored: StoredTournament) -> None:
         """Tell the host, and let everything expire. The tournament goes last, since it lists its matches."""
@@ -147,11 +149,14 @@ class Director:
             await asyncio.gather(*(self._matches.expire(match_id, expires_at) for match_id in ids))
         await self._store.expire(tournament.id, expires_at)
 
+    async def _notify(self, tournament_id: str, players: Iterable[str | None]) -> None:
+        await asyncio.gather(*(self._topics.notify(topic(tournament_id, player)) for player in players))
+
     async def _keep_rules(self, tournament: Tournament, until: int) -> None:
         if tournament.plan.leased:
             await self._rule_sets.renew(tournament.plan.rule_set_id, until)
 
 
-def topic(tournament_id: str, player: str = "") -> str:
-    """Spectators hear of every change. A player who waits for a match hears only of their own prospects."""
-    return f"tournament {tournament_id} {player}"
+def topic(tournament_id: str, player: str | None = None) -> str:
+    """Spectators hear of every change. A player hears only that they have a match, or that they will have no more."""
+    return f"tournament {tournament_id} {player or ''}"

@@ -1,7 +1,9 @@
 """Tournaments in Redis: a read, and a compare-and-set."""
 
+from asyncio import Lock
 from functools import cached_property
 from hashlib import sha256
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import json
@@ -18,8 +20,9 @@ from rpsls.tournament.view import TournamentView
 # Bytes of records, which take about five times as much as objects.
 CACHE_SIZE = 8 << 20
 
-SWAP = Script("clock", "tournament", when_full=True)
-CREATE = Script("clock", "tournament", when_full=False)
+GET = Script("tournament_get", when_full=True)
+SWAP = Script("clock", "tournament_swap", when_full=True)
+CREATE = Script("clock", "tournament_swap", when_full=False)
 
 _records = RecordReader(Tournament, FORMAT, "tournament")
 
@@ -53,17 +56,17 @@ class TournamentStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._last_seen: LRUCache[str, StoredTournament] = LRUCache(CACHE_SIZE, lambda stored: stored.size)
+        self._fetching: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
     async def read(self, tournament_id: str) -> StoredTournament:
-        known = self._last_seen.get(tournament_id)
-        _, record = await self._database.run(SWAP, _keys(tournament_id), known.digest if known else "")
-        if known and record is None:
-            return known
-        if not record:
-            raise UnknownTournament
-        stored = StoredTournament(_records.read_whole(record), record)
-        self._last_seen[tournament_id] = stored
-        return stored
+        """The record is fetched only if it has changed, and then once for all who ask at the same time."""
+        digest = (await self._get(tournament_id, "digest")).decode()
+        async with self._fetching.setdefault(tournament_id, Lock()):
+            stored = self._last_seen.get(tournament_id)
+            if not stored or stored.digest != digest:
+                record = await self._get(tournament_id, "tournament")
+                stored = self._last_seen[tournament_id] = StoredTournament(_records.read_whole(record), record)
+            return stored
 
     async def swap(
         self, old: StoredTournament | None, tournament: Tournament, *, valid_until: int
@@ -76,14 +79,19 @@ class TournamentStore:
         new = StoredTournament(tournament, record)
         keep_seconds = tournament.plan.keep_seconds if tournament.status == "open" else 0
         args = old.digest if old else "", record, new.digest, keep_seconds, valid_until
-        saved, _ = await self._database.run(SWAP if old else CREATE, _keys(tournament.id), *args)
-        if not saved:
+        if not await self._database.run(SWAP if old else CREATE, _keys(tournament.id), *args):
             return None
         self._last_seen[tournament.id] = new
         return new
 
     async def expire(self, tournament_id: str, time: int) -> None:
         await self._database.run(EXPIRE, _keys(tournament_id), time)
+
+    async def _get(self, tournament_id: str, field: str) -> bytes:
+        value: bytes | None = await self._database.run(GET, _keys(tournament_id), field)
+        if not value:
+            raise UnknownTournament
+        return value
 
 
 def _keys(tournament_id: str) -> tuple[str]:

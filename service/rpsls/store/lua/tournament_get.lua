@@ -1,0 +1,2 @@
+-- Reads a tournament's record, or only its digest.
+return redis.call('HGET', KEYS[1], ARGV[1])
