@@ -3,8 +3,6 @@
 import shutil
 
 import pytest
-from marionette_driver import By, Wait, errors
-from marionette_driver.marionette import Marionette
 
 from tests.browser.designers import TRIANGLE
 from tests.browser.tournaments import Cup
@@ -12,6 +10,9 @@ from tests.players import Player, ok
 from tests.processes import free_port
 
 pytestmark = pytest.mark.slow
+
+marionette = pytest.importorskip("marionette_driver", reason="it is installed on Linux only")
+By, Wait, errors = marionette.By, marionette.Wait, marionette.errors
 
 REDRAWN = (errors.NoSuchElementException, errors.StaleElementException, errors.ElementNotInteractableException)
 
@@ -55,7 +56,7 @@ def firefox(tmp_path_factory):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     assert program, "firefox is not on PATH"
     folder = tmp_path_factory.mktemp("firefox")
-    driver = Marionette(
+    driver = marionette.marionette.Marionette(
         bin=program, port=free_port(), headless=True, workspace=str(folder), gecko_log=str(folder / "output.log")
     )
     try:
