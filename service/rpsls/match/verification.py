@@ -1,11 +1,14 @@
-"""The check that anyone can run on a transcript."""
+"""The checks that anyone can run on a transcript, and that a client runs on each match it is shown."""
+
+from collections.abc import Iterator
 
 from msgspec import Struct, json
 
 from rpsls.match.commitment import commitment_to
 from rpsls.match.receipt import NO_KEYS, BadReceipt, Claims, PublicKeys, UnknownKey, signed_claims
 from rpsls.match.refusals import InvalidTerms
-from rpsls.match.seats import SEATS
+from rpsls.match.rounds import Round
+from rpsls.match.seats import SEATS, BySeat
 from rpsls.match.terms import MAX_BEST_OF, Result, Terms
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound, ClaimedTranscript
 from rpsls.match.view import MatchView
@@ -34,7 +37,8 @@ def verify(transcript: ClaimedTranscript, keys: PublicKeys = NO_KEYS, *, must_be
         if game.weighted:
             findings.error("weighted-rule-set", "No match is played with unequal weights", location="rule_set")
         for number, played in enumerate(transcript.rounds, 1):
-            _check_round(transcript.match, game, number, played, findings)
+            for finding in round_findings(transcript.match.id, transcript.match.rule_set_id, game, number, played):
+                findings.add(finding)
     else:
         findings.error("invalid-rule-set", reviewed.findings[0].message, location="rule_set")
     _check_ending(transcript.match, transcript.rounds, findings)
@@ -63,30 +67,56 @@ def _check_receipt(transcript: ClaimedTranscript, keys: PublicKeys, must_be_sign
     return signed == shown
 
 
-def _check_round(match: ClaimedMatch, game: Game, number: int, played: ClaimedRound, findings: Findings) -> None:
-    place = f"rounds[{number - 1}]"
+def round_findings(
+    match_id: str, rule_set_id: str, game: Game, number: int, played: ClaimedRound | Round
+) -> Iterator[Finding]:
+    """What is wrong with a finished round, taken by itself."""
+
+    def wrong(code: str, message: str, *moves: str, field: str = "") -> Finding:
+        return Finding(code, "error", message, moves, f"rounds[{number - 1}]{field}")
+
     if played.round != number:
-        findings.error("round-mismatch", f"Round {played.round} stands where round {number} belongs", location=place)
+        yield wrong("round-mismatch", f"Round {played.round} stands where round {number} belongs")
     for seat in SEATS:
         play = played[seat]
-        hashed = commitment_to(match.id, match.rule_set_id, number, seat, play.salt, play.move_as_sent)
-        if hashed != play.commitment.lower():
+        hashed = commitment_to(match_id, rule_set_id, number, seat, play.salt, play.move_as_sent)
+        # With a colon in the salt, one hashed text could be opened as two different moves.
+        if hashed != play.commitment.lower() or ":" in play.salt:
             message = f"In round {number}, seat {seat}'s move and salt do not hash to its commitment"
-            findings.error("commitment-mismatch", message, location=f"{place}.{seat}")
+            yield wrong("commitment-mismatch", message, field=f".{seat}")
     sent = played.a.move_as_sent, played.b.move_as_sent
     if unknown := [move for move in sent if game.roster.get(move) is None]:
-        findings.error("unknown-move", f"Round {number} has a move that is not in the rules", unknown, place)
+        yield wrong("unknown-move", f"Round {number} has a move that is not in the rules", *unknown)
         return
     true = game.resolve(*sent)
     if (true.outcome, true.a, true.b, true.text) != (played.outcome, played.a.move, played.b.move, played.text):
         message = f'Round {number} should read "{true.text}", with the outcome "{true.outcome}"'
-        findings.error("round-mismatch", message, [true.a, true.b], place)
+        yield wrong("round-mismatch", message, true.a, true.b)
+
+
+def standing_findings(
+    match: ClaimedMatch | MatchView, terms: Terms, rounds: int, score: BySeat[int], *, any_early_ending: bool = False
+) -> Iterator[Finding]:
+    """What is wrong with a match's score, round and result, after so many rounds that gave this score."""
+    earned = terms.result(rounds, score.a, score.b)
+    claimed = Result(match.result.outcome, match.result.reason) if match.result else None
+    for seat in SEATS:
+        if match.seats[seat].score != score[seat]:
+            yield _mismatch(f"seats.{seat}.score", f"Seat {seat}'s score should be {score[seat]}")
+    if match.round != rounds + (not earned):
+        yield _mismatch(
+            "round", f"The match cannot be in round {match.round} after {counted(rounds, 'finished round')}"
+        )
+    if (match.status == "finished") != bool(claimed):
+        yield _mismatch("status", "A match has a result exactly when it is finished")
+    if earned and claimed != earned:
+        yield _mismatch("result", f'The result does not follow: the rounds give "{earned.outcome}", by {earned.reason}')
+    if claimed and not earned and not any_early_ending and claimed not in _early_endings(match):
+        ending = f'"{claimed.outcome}", by {claimed.reason}'
+        yield _mismatch("result", f"The result does not follow: the match as it stood cannot end with {ending}")
 
 
 def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Findings) -> None:
-    def wrong(field: str, message: str) -> None:
-        findings.error("result-mismatch", message, location=f"match.{field}")
-
     try:
         terms = _terms(match)
     except InvalidTerms as problem:
@@ -102,21 +132,18 @@ def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Fin
         earned = terms.result(number, score["a"], score["b"])
 
     for seat in SEATS:
-        if match.seats[seat].score != score[seat]:
-            wrong(f"seats.{seat}.score", f"Seat {seat} won {counted(score[seat], 'round')}")
         if earned and match.seats[seat].commitment != rounds[-1][seat].commitment:
-            wrong(f"seats.{seat}.commitment", f"This is not seat {seat}'s commitment in the last round")
+            findings.add(
+                _mismatch(f"seats.{seat}.commitment", f"This is not seat {seat}'s commitment in the last round")
+            )
     if match.last_round != (rounds[-1] if rounds else None):
-        wrong("last_round", "This is not the last of the rounds")
-    if match.round != len(rounds) + (not earned):
-        wrong("round", f"The match cannot be in round {match.round} after {counted(len(rounds), 'finished round')}")
-    claimed = Result(match.result.outcome, match.result.reason) if match.result else None
-    if (match.status == "finished") != bool(claimed):
-        wrong("status", "A match has a result exactly when it is finished")
-    if earned and claimed != earned:
-        wrong("result", f'The rounds give the outcome "{earned.outcome}", by {earned.reason}')
-    if claimed and not earned and claimed not in early_endings(match):
-        wrong("result", f'The match as it stood cannot end with the outcome "{claimed.outcome}", by {claimed.reason}')
+        findings.add(_mismatch("last_round", "This is not the last of the rounds"))
+    for finding in standing_findings(match, terms, len(rounds), BySeat(score["a"], score["b"])):
+        findings.add(finding)
+
+
+def _mismatch(field: str, message: str) -> Finding:
+    return Finding("result-mismatch", "error", message, (), f"match.{field}")
 
 
 def _terms(match: ClaimedMatch) -> Terms:
@@ -130,7 +157,7 @@ def _terms(match: ClaimedMatch) -> Terms:
     return Terms.agreed(rounds=match.rounds)
 
 
-def early_endings(match: ClaimedMatch | MatchView) -> list[Result]:
+def _early_endings(match: ClaimedMatch | MatchView) -> list[Result]:
     """The results that a deadline, a resignation or the host could have given."""
     aborted = [Result("void", "aborted")] if match.host else []
     locked = match.seats.a.committed and match.seats.b.committed
