@@ -11,10 +11,10 @@ from secrets import token_hex
 import pytest
 
 from rpsls.client import Client
+from rpsls.conformance.proxy import Proxy
 from tests.cli.commands import error, rpsls
-from tests.client.proxy import Proxy
 from tests.players import Table, ok
-from tests.processes import RPSLS
+from tests.processes import RPSLS, eventually
 
 
 @pytest.fixture(autouse=True)
@@ -111,6 +111,28 @@ def test_leaving_resuming_and_resigning(seats):
     assert error("play", "--resume") == "Error: There is no match to resume"
 
 
+def test_a_seats_link_goes_on_from_where_the_seat_is(api, server, threads, seats):
+    table = Table(api, rounds=3)
+    table.play("Spock", "Rock")
+    ok(table.a.commit("Paper", 2))
+
+    def elsewhere():
+        eventually(lambda: list(seats.glob("*.json")))
+        ok(table.b.commit("Rock", 2))
+        ok(table.a.reveal(2))
+        ok(table.b.reveal(2))
+
+    threads.submit(elsewhere)
+    result = rpsls("play", f"{server.url}/#match={table.a.match['id']}&token={table.a.token}", stdin="/resign\n")
+    assert [line for line in result.stdout.splitlines() if not line.startswith(("Round 3", "Type", "1 Rock"))] == [
+        "You against Player B, 3 rounds.",
+        "  You: Spock, Player B: Rock. Spock vaporizes Rock. 1-0 (verified)",
+        "Round 2: this seat has already moved, from somewhere else.",
+        "  You: Paper, Player B: Rock. Paper covers Rock. 2-0 (verified)",
+        "Player B wins the match by resignation. 2-0 after 2 rounds.",
+    ]
+
+
 def test_watching(api, server):
     table = Table(api, best_of=1, name="Alex")
     table.play("Lizard", "Spock")
@@ -181,7 +203,30 @@ def test_two_terminals_and_a_resume_in_mid_round(api, terminal, ending):
     host = terminal("--resume")
     host.expect("you chose Spock(?s:.*)You win the match. 1-0")
     guest.expect("Alex wins the match. 0-1")
+    host.answer("Rematch", "")
+    guest.answer("Rematch", "\x04")
     assert (host.process.wait(), guest.process.wait()) == (0, 0)
+
+
+@pytest.mark.slow
+def test_a_rematch_is_offered_and_accepted(client, terminal, seats):
+    friend = client.create(best_of=1, name="Sam")
+    own = client.join(friend.match.id, friend.invite)
+    player = terminal(own.link)
+    player.answer("Round 1: ", "spock")
+    friend.play("Rock", held=True)
+    player.answer("Rematch", "y")
+    player.expect("Waiting for your opponent to accept")
+
+    friend = friend.rematch()
+    player.expect("Round 1: ")
+    friend.submit("Paper", held=True)
+    # While the terminal is at its prompt, its seat is played from elsewhere and the friend offers another match.
+    client.seat(friend.match.id, own.token).submit("Rock")
+    friend.rematch()
+    player.answer("", "rock")
+    player.answer("Sam wins the match(?s:.*)Sam offers a rematch. Accept", "n")
+    assert (player.process.wait(), list(seats.iterdir())) == (0, [])
 
 
 @pytest.mark.slow

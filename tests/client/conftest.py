@@ -2,8 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from rpsls.conformance.proxy import Proxy
 from tests.client.drivers import JavaScript, Python
-from tests.client.proxy import Proxy
 
 
 @pytest.fixture

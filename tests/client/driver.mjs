@@ -1,44 +1,47 @@
 // Runs the calls that drivers.py writes, one JSON line each way.
 import { createInterface } from "node:readline";
-import { Client, ClientError } from "./rpsls.mjs";
-
-// As in a page on plain http.
-delete Object.getPrototypeOf(crypto).subtle;
-delete Object.getPrototypeOf(crypto).randomUUID;
+import { Client, ClientError } from "rpsls";
 
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const hear = async () => JSON.parse((await lines.next()).value);
 const say = (message) => console.log(JSON.stringify(message));
 
-async function save(saved) {
-  say({ save: saved });
-  const failure = await hear();
-  if (failure) throw new Error(failure);
-}
+const hook =
+  (name) =>
+  async (...values) => {
+    say({ hook: name, values });
+    const failure = await hear();
+    if (failure) throw new Error(failure);
+  };
 
-async function gather(matches, note) {
-  const notes = [];
-  for await (const match of matches) notes.push(await note(match));
-  return notes;
+const { watchConnection, hostKey, secure, ...options } = JSON.parse(process.argv[3]);
+if (!secure) {
+  // As in a page on plain http.
+  delete Object.getPrototypeOf(crypto).subtle;
+  delete Object.getPrototypeOf(crypto).randomUUID;
 }
+const connections = [];
+const onConnection = watchConnection ? (connected, error) => connections.push([connected, error?.code]) : undefined;
+const client = new Client(process.argv[2], { ...options, onConnection });
+const parts = { client, host: client.host(hostKey), driver: { connections } };
 
-const client = new Client(process.argv[2], JSON.parse(process.argv[3]));
-let seat;
-const calls = {
-  create: async (terms) => (seat = await client.create(terms, { save })),
-  join: async (id, invite) => (seat = await client.join(id, invite, { save })),
-  resume: async (saved) => (seat = await client.resume(saved, { save })),
-  play: (move) => seat.play(move),
-  resign: () => seat.resign(),
-  seat: (name) => seat[name.replace("_link", "Link")],
-  watch: (id) => gather(client.watch(id), async (match) => [match, await client.verifyRound(match)]),
-  watch_seat: () => gather(seat.watch(), (match) => match),
-};
+async function call(part, name, values, { body, take = Infinity, save, ...options }) {
+  const member = parts[part][name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())];
+  if (typeof member !== "function") return member;
+  if (save) options.save = hook(save);
+  const given = [...values, ...(body ? [body] : []), ...(Object.keys(options).length ? [options] : [])];
+  const result = await member.apply(parts[part], given);
+  if (result?.play) parts.seat = result;
+  if (!result?.[Symbol.asyncIterator]) return result;
+  const items = [];
+  for await (const item of result) if (items.push(item) === take) break;
+  return items;
+}
 
 for (;;) {
-  const [name, ...values] = await hear();
+  const request = await hear();
   try {
-    say({ value: await calls[name](...values) });
+    say({ value: await call(...request) });
   } catch (error) {
     const { code, message: detail, field, status, findings, retryAfter: retry_after } = error;
     say(

@@ -1,35 +1,17 @@
 """Both clients, when replies are lost, the server is busy, or Redis goes back in time."""
 
-from collections import Counter
 from email.utils import formatdate
 from itertools import count
+from threading import Event
 from time import monotonic, time
 
 import pytest
 
+from rpsls.conformance.proxy import Reply
 from rpsls.store.scripts import key
 from tests.client.friend import Friend, refused
-from tests.client.proxy import Reply
+from tests.client.mishaps import checkpoint, losing_first_replies
 from tests.players import Player, Table, ok
-
-
-def losing_first_replies(answer):
-    """Each request takes effect, and the first reply to it is lost."""
-    seen = Counter()
-
-    def lossy(request):
-        reply = answer(request)
-        seen[request.target] += 1
-        return reply if seen[request.target] > 1 else None
-
-    return lossy
-
-
-def checkpoint(redis, player):
-    """A function that puts the match back as it is now, as a failover to a replica that lags would."""
-    name = key("match", player.seat("match")["id"])
-    dump = redis.client.dump(name)
-    return lambda: redis.client.restore(name, 60_000, dump, replace=True)
 
 
 def test_every_reply_is_lost_once(api, proxy, player):
@@ -46,16 +28,9 @@ def test_every_reply_is_lost_once(api, proxy, player):
     assert ok(api.post("/v1/verify", json=ok(api.get(f"{friend.path}/transcript"))))["valid"]
 
 
-def test_a_lost_reply_to_a_join_does_not_lose_the_seat(api, proxy, player):
-    opened = ok(api.post("/v1/matches", json={}))
-    proxy.answer = losing_first_replies(proxy.forward)
-    player.join(opened["match"]["id"], opened["invite"])
-    assert (player.seat("side"), len(proxy.sent("join"))) == ("b", 2)
-
-
 BUSY = {
     **{str(status): Reply(status, b"<html>Try later") for status in (408, 429, 502, 503, 504)},
-    "cut short": Reply(201, b'{"match"', {"content-length": 500}),
+    "cut short": Reply(201, b'{"match"', {"content-length": "500"}),
 }
 
 
@@ -66,27 +41,57 @@ def test_a_passing_failure_is_retried(proxy, player, busy):
     assert len(proxy.sent("create")) == 2
 
 
-@pytest.mark.slow
-def test_retry_after_is_obeyed(proxy, player):
-    times = []
-
-    def answer(request):
-        times.append(monotonic())
-        return proxy.forward(request) if len(times) > 1 else Reply(503, b"", {"retry-after": 1})
-
-    proxy.answer = answer
-    player.create()
-    assert times[1] - times[0] >= 1
-
-
 @pytest.mark.parametrize("as_date", [False, True])
 def test_a_long_retry_after_is_left_to_the_caller(proxy, player, as_date):
-    headers = {"retry-after": formatdate(time() + 3600, usegmt=True) if as_date else 3600}
+    headers = {"retry-after": formatdate(time() + 3600, usegmt=True) if as_date else "3600"}
     proxy.answer = lambda request: Reply(429, {"code": "rate-limited", "detail": "Slow down"}, headers)
     with refused("rate-limited", "Slow down") as caught:
         player.create()
     assert (caught.value.status, len(proxy.requests)) == (429, 1)
     assert caught.value.retry_after == pytest.approx(3600, abs=60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("retry_after", ["30", "3600"])
+def test_a_retry_after_that_would_outlast_the_turn_is_cut_short(proxy, player, retry_after):
+    player.create(opponent="optimal")
+    full = Reply(503, {"code": "store-full", "detail": "Redis is full"}, {"retry-after": retry_after})
+
+    def answer(request):
+        if request.kind == "reveal" and len(proxy.sent("reveal")) == 1:
+            return full
+        # The client is told that it has 4 s to reveal. It really has a minute, so that a slow machine cannot lose.
+        soon = {"server_time": "2030-01-01T00:00:00Z", "deadline": "2030-01-01T00:00:04Z"}
+        return proxy.forward(request).edited(lambda match: match.update(soon))
+
+    proxy.answer, start = answer, monotonic()
+    assert player.play("Spock")["round"] == 1
+    assert (len(proxy.sent("reveal")), 1 <= monotonic() - start < 30) == (2, True)
+
+
+def test_each_loss_and_return_of_the_connection_is_told_once(proxy, connect, language):
+    player = connect(language, watch_connection=True)
+    replies = [None, None, Reply(429, b""), Reply(503, {"code": "store-unavailable", "detail": "Down"})]
+    proxy.answer = lambda request: replies.pop(0) if replies else proxy.forward(request)
+    player.create()
+    assert player.connections() == [[False, "unreachable"], [True, None], [False, "store-unavailable"], [True, None]]
+
+
+@pytest.mark.slow
+def test_a_connection_that_goes_silent_is_given_up_within_seconds(proxy, connect, language):
+    player, asked_again = connect(language, watch_connection=True), Event()
+    player.create(opponent="optimal", turn_seconds=600)
+
+    def answer(request):
+        if len(proxy.sent("move")) > 1:
+            asked_again.set()
+            return proxy.forward(request)
+        # Without `on_connection` the client would wait for 30 s.
+        return None if asked_again.wait(25) else Reply(400, b"")
+
+    proxy.answer = answer
+    assert player.play("Spock", held=True)
+    assert player.connections() == [[False, "unreachable"], [True, None]]
 
 
 def test_retries_end_and_the_move_stays_pending(proxy, connect, language):
@@ -198,5 +203,5 @@ def test_watching_reconnects(api, proxy, player):
         return None if len(proxy.requests) == 2 else proxy.forward(request)
 
     proxy.answer = answer
-    seen = player.watch(table.a.match["id"])
+    seen = player.spectate(table.a.match["id"])
     assert [(match["seats"]["a"]["score"], mark) for match, mark in seen] == [(0, False), (1, True), (2, True)]

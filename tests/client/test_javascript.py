@@ -4,6 +4,7 @@ import json
 import sys
 from collections import defaultdict
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 from subprocess import run
 from unicodedata import category
@@ -12,12 +13,12 @@ import pytest
 
 from rpsls.rules import presets
 from rpsls.rules.names import fold
-from tests.client.drivers import WEB, JavaScript, install_module
+from tests.client.drivers import WEB, JavaScript
 
 pytestmark = pytest.mark.slow
 
 TYPESCRIPT = "typescript@5.9.3"
-VECTORS = Path(__file__).parents[2] / "openapi/commitments.json"
+VECTORS = WEB / "commitments.json"
 
 
 def succeed(*command, **options):
@@ -62,8 +63,11 @@ def test_every_presets_id(connect):
         assert player.seat("moves") == presets.preset(name).names
 
 
-def test_the_types_fit_the_module(server, tmp_path):
-    install_module(tmp_path)
+def test_the_packed_package_installs_and_its_types_fit_it(server, tmp_path):
+    (packed,) = json.loads(succeed("npm", "pack", "--json", WEB, cwd=tmp_path))
+    assert {file["path"] for file in packed["files"]} == {"package.json", "rpsls.d.ts", "rpsls.js"}
+    assert packed["version"] == version("rpsls")
+    succeed("npm", "install", "--offline", "--no-audit", "--prefix", tmp_path, packed["filename"], cwd=tmp_path)
     usage = Path(__file__).with_name("usage.mts").read_text().replace("http://127.0.0.1:8000", server.url)
     (tmp_path / "usage.mts").write_text(usage)
     tsc = ["npx", "--yes", "--package", TYPESCRIPT, "tsc", "--strict", "--module", "nodenext", "--target", "es2022"]

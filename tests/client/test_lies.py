@@ -1,16 +1,16 @@
-"""One table of lies, told to both clients. The client plays Spock, and its friend Rock."""
+"""Lies beyond those of the conformance run, told to both clients. The client plays Spock, and its friend Rock."""
 
 from hashlib import sha256
 
 import pytest
 from msgspec.structs import replace
 
+from rpsls.conformance.proxy import Reply
 from rpsls.rules import presets
 from rpsls.rules.document import Rule
 from rpsls.rules.identity import identify
 from tests.client.drivers import Python, plain
 from tests.client.friend import Friend, refused
-from tests.client.proxy import Reply
 
 OTHER_HASH = "0" * 64
 
@@ -46,29 +46,15 @@ def forging(seat, move, outcome, text):
     return lie
 
 
-def reopening(match):
-    for seat, commitment in ("a", match["last_round"]["a"]["commitment"]), ("b", OTHER_HASH):
-        match["seats"][seat] |= {"score": 0, "committed": True, "commitment": commitment}
-    match |= {"round": 1, "status": "revealing", "last_round": None}
-
-
-def reversing(known):
-    rule = known["rule_set"]["rules"][0]
-    rule["winner"], rule["loser"] = rule["loser"], rule["winner"]
-
-
 PAPER = {"last_round__b__move": "Paper", "last_round__outcome": "b", "last_round__text": "Paper disproves Spock"}
 
 # The lie, the request whose reply tells it (and in which round), and what the client says.
 LIES = {
-    "other terms than were asked for": (setting(match__best_of=1), "create", "another best_of"),
     "the other seat": (setting(seat="b"), "create", "wrong seat"),
     "rules that are not pinned": (setting(match__rule_set_id="rpsls"), "create", "not named by their hash"),
-    "a reversed rule": (reversing, "rules", "do not match their id"),
     "another verb": (setting(rule_set__rules__0__verb="tickles"), "rules", "do not match their id"),
     "an added alias": (setting(rule_set__moves__0__aliases=["Spock"]), "rules", "do not match their id"),
     "other rules in mid-match": (setting(rule_set_id=OTHER_HASH), "commitment 1", "changed"),
-    "other terms in mid-match": (setting(best_of=5), "commitment 1", "changed"),
     "another match": (setting(id="another"), "commitment 1", "changed"),
     "a hidden commitment": (setting(seats__b__commitment=None), "commitment 1", "lacks the opponent's"),
     "our commitment replaced": (setting(seats__a__commitment=OTHER_HASH), "commitment 1", "lacks this seat's"),
@@ -77,19 +63,13 @@ LIES = {
         "commitment 1",
         "another commitment for seat b",
     ),
-    "a head start": (setting(seats__b__score=1), "commitment 1", "score should be 0-0"),
+    "a head start": (setting(seats__b__score=1), "commitment 1", "b's score should be 0"),
     "a skipped round": (setting(round=2), "commitment 1", "cannot be in round 2"),
     "a win with no rounds": (ending("b", "score"), "commitment 1", "result does not follow"),
     "a timeout for the seat that did not act": (ending("b", "timeout"), "commitment 1", "result does not follow"),
     "a match under way that expires": (ending("void", "expired"), "commitment 1", "result does not follow"),
     "a resignation that draws": (ending("draw", "resigned"), "commitment 1", "result does not follow"),
     "an end with no result": (setting(status="finished"), "commitment 1", "exactly when"),
-    "a new commitment once our move is known": (reopening, "reveal 1", "commitment for round 1 has changed"),
-    "the opponent's move chosen afterwards": (
-        forging("b", "Paper", "b", "Paper disproves Spock"),
-        "reveal 1",
-        "another commitment for seat b",
-    ),
     "our move replaced": (
         forging("a", "Lizard", "b", "Rock crushes Lizard"),
         "reveal 1",
@@ -100,14 +80,10 @@ LIES = {
         "reveal 1",
         "do not hash",
     ),
-    "another salt": (setting(last_round__b__salt="s" * 22), "reveal 1", "do not hash"),
-    "another move than was hashed": (setting(**PAPER), "reveal 1", "did not play the move shown"),
-    "the wrong outcome": (setting(last_round__outcome="b"), "reveal 1", "should read"),
     "the wrong sentence": (setting(last_round__text="Rock crushes Spock"), "reveal 1", "should read"),
-    "a point withheld": (setting(seats__a__score=0), "reveal 1", "score should be 1-0"),
+    "a point withheld": (setting(seats__a__score=0), "reveal 1", "a's score should be 1"),
     "a round that was not played": (setting(last_round__round=2, round=3), "reveal 1", "no record of round 2"),
     "an early win": (ending("a", "score"), "reveal 1", "result does not follow"),
-    "the wrong winner": (setting(result__outcome="b"), "reveal 2", "result does not follow"),
     "a win made void": (ending("void", "timeout"), "reveal 2", "result does not follow"),
     "a won match that goes on": (setting(status="committing", result=None, round=3), "reveal 2", "cannot be in"),
 }
@@ -137,26 +113,6 @@ def test_a_lie_is_caught(proxy, player, lie, when, detail):
     assert len(rounds) == len(set(rounds))
     if "lacks" in detail:
         assert not rounds
-
-
-@pytest.mark.parametrize("when", ["create", "rules", "commitment 1", "reveal 2"])
-def test_a_new_field_is_no_lie(proxy, player, when):
-    rounds = play_through(proxy, player, setting(novelty=1), when)
-    assert [played["text"] for played in rounds] == ["Spock vaporizes Rock"] * 2
-    assert player.seat("match")["result"] == {"outcome": "a", "reason": "score"}
-
-
-def test_a_new_reason_is_no_lie(proxy, player):
-    player.create()
-    friend = Friend(proxy, player)
-
-    def answer(request):
-        reply = friend.answer(request)
-        ending("void", "abandoned")(reply.body)
-        return reply
-
-    proxy.answer = answer
-    assert player.play("Spock") is None
 
 
 @pytest.mark.parametrize("in_a_list", [False, True])
@@ -225,4 +181,4 @@ def test_a_spectator_verifies_a_round(proxy, player, lie, verified):
         return reply
 
     proxy.answer = answer
-    assert [mark for _, mark in player.watch(player.seat("match")["id"])] == [verified]
+    assert [mark for _, mark in player.spectate(player.seat("match")["id"])] == [verified]

@@ -13,6 +13,7 @@ import pytest
 import rpsls.client
 from tests.client.drivers import JavaScript, Python, install_module, plain
 from tests.client.friend import Friend, refused
+from tests.deadlines import hasten
 from tests.players import ok
 from tests.processes import Server
 
@@ -54,11 +55,9 @@ def test_a_long_match_takes_two_requests_a_round_and_saves_no_more_as_it_goes(pr
     assert len(player.saved["turns"]) == min(played["round"], 16)
 
 
-def test_level_scores_draw_at_the_round_limit(proxy, player):
-    player.create(best_of=1, max_rounds=2)
-    Friend(proxy, player)
-    assert [player.play("Rock")["outcome"] for _ in range(2)] == ["draw", "draw"]
-    assert player.seat("match")["result"] == {"outcome": "draw", "reason": "round-limit"}
+def test_nothing_is_played_after_the_end(player):
+    player.create()
+    player.resign()
     with refused("wrong-phase"):
         player.play("Rock")
 
@@ -96,24 +95,16 @@ def test_a_refusal_keeps_its_details(player):
     assert [finding["code"] for finding in plain(caught.value.findings)] == ["missing-pair", "even-move-count"]
 
 
-def test_a_resignation_ends_a_round_that_waits(proxy, player):
-    player.create()
-    friend = Friend(proxy, player)
-    player.play("Spock")
-    proxy.answer = lambda request: friend.resign() and proxy.forward(request)
-    assert player.play("Spock") is None
-    assert (player.seat("match")["result"], player.seat("pending")) == ({"outcome": "a", "reason": "resigned"}, None)
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("commits", [False, True])
-def test_an_opponent_who_walks_away_loses(proxy, player, commits):
-    player.create(turn_seconds=2)
+def test_an_opponent_who_walks_away_loses(redis, proxy, player, commits):
+    player.create()
     friend = Friend(proxy, player)
     player.play("Lizard")
     if commits:
         ok(friend.commit("Rock", 2))
     proxy.answer = proxy.forward
+    player.submit("Spock")
+    hasten(redis, friend.match["id"])
     assert player.play("Spock") is None
     assert player.seat("match")["result"] == {"outcome": "a", "reason": "timeout"}
 
@@ -128,7 +119,7 @@ def test_a_seat_watches_with_its_token(proxy, player):
         return proxy.forward(request)
 
     proxy.answer = answer
-    assert [match["status"] for match in player.watch_seat()] == ["committing", "finished"]
+    assert [match["status"] for match in player.watch()] == ["committing", "finished"]
     assert player.seat("match")["result"] == {"outcome": "void", "reason": "cancelled"}
     assert {request.headers["authorization"] for request in proxy.sent("look")} == {
         f"Bearer {player.saved['held']['token']}"
@@ -143,10 +134,6 @@ def test_an_api_key(start, redis, proxy, connect, language):
     player = connect(language, api_key="open-sesame")
     player.create(opponent="optimal")
     assert player.play("Rock")
-
-
-def test_the_public_names():
-    assert rpsls.client.__all__ == ["Client", "ClientError", "Match", "Round", "RuleSet", "Seat"]
 
 
 def test_an_error_is_a_problem_that_can_cross_processes():

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from rpsls.conformance.proxy import Reply
 from tests.client.drivers import JavaScript, Python
 from tests.client.friend import Friend, refused
-from tests.client.proxy import Reply
 from tests.players import ok
 
 # Never edit this file: it is a seat in format 1, with the replies that it then got. A new format adds another.
@@ -92,6 +92,16 @@ def test_nothing_is_sent_until_a_save_succeeds(proxy, player, good_saves, kind):
     assert not proxy.sent(kind)
     del player.on_save
     assert player.play("Spock")["a"]["move"] == "Spock"
+
+
+def test_a_round_that_a_failed_save_kept_from_the_caller_is_reported_later(player):
+    player.create(opponent="optimal")
+    player.submit("Spock")
+    player.on_save = crash
+    with pytest.raises(OSError, match="disk is full"):
+        player.catch_up()
+    del player.on_save
+    assert [played["round"] for played in player.catch_up()] == [1]
 
 
 def test_an_old_copy_of_a_seat_is_refused(player):

@@ -1,5 +1,5 @@
 // Checked by tsc, and then run, so that the types and the module cannot drift apart.
-import { Client, ClientError, commitmentTo, type Match, type SavedSeat } from "./rpsls.mjs";
+import { Client, ClientError, commitmentTo, type Match, newKey, type SavedSeat } from "rpsls";
 
 function check(truth: boolean, what: string): void {
   if (!truth) throw new Error(what);
@@ -33,6 +33,20 @@ const resumed = await client.resume(guest.saved);
 const [unfinished, ended] = await Promise.all([resumed.play(resumed.pending!), resumed.resign()]);
 await watching;
 check(unfinished === null && ended.result?.reason === "resigned" && seen.at(-1)!.status === "finished", "resigned");
+
+// A backend, whose player sends a move and leaves.
+const backend = client.host(newKey());
+const { match, tokens } = await backend.createMatch({ a: { player: "alex" }, opponent: "optimal", rounds: 1 });
+const alex = await client.seat(match.id, tokens.a);
+check(alex.toMove && (await alex.submit("Rock", { held: true })).result?.reason === "round-limit", "held");
+check((await alex.catchUp())[0].a.held === (await client.transcript(match.id)).rounds[0].a.held, "caught up");
+for await (const event of backend.events()) {
+  const claims = await backend.verifyReceipt(event.receipt!);
+  check(claims.seats.a.player === "alex" && claims.terms.rounds === 1, "receipt");
+  break;
+}
+const place = await backend.queue("ranked", "alex", { rating: 1500 });
+check(place.match === null && place.token === null, "queued");
 
 // @ts-expect-error: terms keep the API's names.
 const refusal: unknown = await client.create({ bestOf: 5 }).catch((error) => error);

@@ -52,8 +52,8 @@ def _python(module):
 
 def _member(path, value):
     yield path
-    # Client is the one class that users construct.
-    if isfunction(value) or value is rpsls.client.Client:
+    # The clients are the only classes that users construct.
+    if isfunction(value) or value in (rpsls.client.Client, rpsls.client.AsyncClient):
         parameters = [each for each in signature(value).parameters.values() if each.name != "self"]
         for place, each in enumerate(parameters):
             if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
@@ -63,7 +63,8 @@ def _member(path, value):
     if isclass(value) and issubclass(value, Struct):
         yield from (f"{path}.{name}" for name in value.__struct_fields__)
     elif isclass(value):
-        for name, member in vars(value).items():
+        own = [kind for kind in reversed(value.__mro__) if kind.__module__.startswith("rpsls")]
+        for name, member in (each for kind in own for each in vars(kind).items()):
             if not name.startswith("_"):
                 yield from _member(f"{path}.{name}", member)
 

@@ -1,11 +1,11 @@
 import json
-from pathlib import Path
+from importlib.resources import files
 
 import pytest
 
 from rpsls.match.commitment import commitment_to
 
-VECTORS = json.loads((Path(__file__).parents[2] / "openapi/commitments.json").read_bytes())["cases"]
+VECTORS = json.loads(files("rpsls").joinpath("web/commitments.json").read_bytes())["cases"]
 
 
 @pytest.mark.parametrize("case", VECTORS, ids=lambda case: f"{case['round']}{case['seat']}")

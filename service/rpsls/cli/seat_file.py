@@ -1,20 +1,21 @@
 """Where `rpsls play` keeps a seat, so that neither Ctrl-C nor a crash loses the match."""
 
-import fcntl
 import json
 import os
 import shlex
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, Self
 
 import click
+from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from rpsls.cli.files import Refusal
 from rpsls.client import ClientError
-from rpsls.client.saved import Saved
+from rpsls.client.core.saved import Saved
 
 
 class SeatFile:
@@ -23,11 +24,10 @@ class SeatFile:
     def __init__(self, path: Path) -> None:
         self._path, self._seated = path, False
         # The seat's own file is replaced at each save, so the lock needs one that stays.
-        self._lock = path.with_name(f"{path.name}.lock").open("w")
+        self._lock = FileLock(path.with_name(f"{path.name}.lock"), blocking=False)
         try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self._lock.close()
+            self._lock.acquire()
+        except Timeout:
             raise Refusal(f"{path} is in use by another `rpsls play`") from None
 
     @classmethod
@@ -52,13 +52,13 @@ class SeatFile:
             saved = Saved.read(json.loads(self._path.read_bytes()))
         except (ValueError, ClientError) as error:
             raise Refusal(f"{self._path} cannot be resumed: {error}") from None
-        self._seated = saved.held is not None
+        self._seated = saved.ticket is not None
         return saved.document()
 
     def write(self, saved: dict[str, Any]) -> None:
         """Whole or not at all, and on the disk before the move that it holds is sent."""
         draft = self._path.with_name(f"{self._path.name}.new")
-        with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             json.dump(saved, file)
             file.flush()
             os.fsync(file.fileno())
@@ -72,9 +72,10 @@ class SeatFile:
         if error is None or self._is_lost(error):
             self._path.unlink(missing_ok=True)
         elif self._path.exists() and not isinstance(error, Refusal):
-            click.echo(f"\nTo go on from here: rpsls play --resume {shlex.quote(str(self._path))}", err=True)
-        Path(self._lock.name).unlink()
-        self._lock.close()
+            join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+            click.echo(f"\nTo go on from here: {join(['rpsls', 'play', '--resume', str(self._path)])}", err=True)
+        self._lock.release()
+        Path(self._lock.lock_file).unlink(missing_ok=True)
 
     def _is_lost(self, error: BaseException) -> bool:
         """Whether the server has refused the seat, or no longer has the match."""

@@ -22,6 +22,12 @@ class Opened(Seated, frozen=True):
     invite: str | None
 
 
+class HostIdentity(Struct, frozen=True):
+    """A host's public id, which is `host` in its matches and `aud` in their receipts."""
+
+    id: str
+
+
 class Tokens(BySeat[str | None], frozen=True):
     """Each seat's token. A bot has none."""
 

@@ -93,9 +93,9 @@ export interface Host {
   /** End a match with no winner. */
   abort(id: string, options?: Abortable): Promise<Match>;
   /** Put a player in a pool, or renew their place. The reply's fields are null until they are paired. */
-  queue(pool: string, player: string, body?: QueueRequest, options?: Waiting): Promise<Place>;
+  queue(pool: string, player: string, body?: QueueRequest, options?: Waiting): Promise<Placement>;
   /** Take a player out of a pool. The reply has their match if it was too late. */
-  leave(pool: string, player: string, options?: Abortable): Promise<Place>;
+  leave(pool: string, player: string, options?: Abortable): Promise<Placement>;
   /** The host's events, oldest first. It reconnects, and ends with the signal. */
   events(options?: EventOptions): AsyncGenerator<HostEvent, void>;
   /** Like `client.verifyReceipt`, for this host's receipts only. */
@@ -207,7 +207,6 @@ export interface Terms extends GameTerms {
 }
 
 export interface Hosting {
-  metadata?: Record<string, string> | null;
   no_show?: "forfeit" | "void" | null;
   rematch?: boolean | null;
   notify?: ("match.started" | "round.finished" | "match.finished")[] | null;
@@ -223,9 +222,10 @@ export interface HostedMatchRequest extends GameTerms, Hosting {
   a: HostedPlayer;
   b?: HostedPlayer | null;
   opponent?: Terms["opponent"];
+  metadata?: Record<string, string> | null;
 }
 
-export interface QueueRequest extends GameTerms, Omit<Hosting, "metadata"> {
+export interface QueueRequest extends GameTerms, Hosting {
   name?: string | null;
   rating?: number | null;
   rating_range?: number | null;
@@ -240,6 +240,7 @@ export interface TournamentRequest extends GameTerms, Hosting {
   players?: HostedPlayer[] | null;
   stages?: number | null;
   rank_by?: "points" | "rounds" | null;
+  metadata?: Record<string, string> | null;
 }
 
 export type Side = "a" | "b";
@@ -333,7 +334,7 @@ export interface HostedMatch {
   tokens: { a: string; b: string | null };
 }
 
-export type Place = { match: Match; seat: Side; token: string } | { match: null; seat: null; token: null };
+export type Placement = { match: Match; seat: Side; token: string } | { match: null; seat: null; token: null };
 
 export interface HostEvent {
   id: string;
@@ -401,6 +402,8 @@ export interface TournamentSeat {
   player: string;
   match: Match | null;
   seat: Side | null;
+  /** Whether the player will have no more matches. */
+  done: boolean;
 }
 
 export interface RuleSet {

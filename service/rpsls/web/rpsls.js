@@ -67,7 +67,7 @@ export class Client {
 
   watch(id, { signal } = {}) {
     const look = (query) => this.#transport.send("GET", route`/v1/matches/${id}`, { query, signal });
-    return follow(look, (match) => match.result, signal);
+    return follow(look, signal);
   }
 
   transcript(id, { signal } = {}) {
@@ -111,7 +111,7 @@ export class Client {
 
   watchTournament(id, { signal } = {}) {
     const look = (query) => this.#transport.send("GET", route`/v1/tournaments/${id}`, { query, signal });
-    return follow(look, isOver, signal);
+    return follow(look, signal);
   }
 
   joinTournament(id, invite, { name, key = newKey(), signal } = {}) {
@@ -122,7 +122,7 @@ export class Client {
   tournamentSeat(id, token, { wait, signal } = {}) {
     const ask = (query) =>
       this.#transport.call("GET", route`/v1/tournaments/${id}/seat`, { query, headers: bearer(token), signal });
-    return poll(ask, ({ match, tournament, player }) => match || isOut(tournament, player), wait, signal);
+    return poll(ask, ({ match, done }) => match || done, wait, signal);
   }
 
   withdraw(id, token, { signal } = {}) {
@@ -133,13 +133,6 @@ export class Client {
     const request = { key: newKey(), match_id: id, body };
     return Seat.open(this.#transport, { request, held: null, turns: [] }, options);
   }
-}
-
-const isOver = ({ status }) => status === "finished" || status === "aborted";
-
-function isOut(tournament, player) {
-  const { withdrawn, losses } = tournament.standings.find((row) => row.player === player) ?? { withdrawn: true };
-  return isOver(tournament) || withdrawn || (tournament.format === "knockout" && losses > 0);
 }
 
 function findRematch(transport, id, { wait, headers, signal }) {
@@ -276,7 +269,7 @@ class Seat {
 
   watch({ signal } = {}) {
     const look = (query) => this.#send("GET", "", { query, signal });
-    return follow(look, (match) => match.result, signal);
+    return follow(look, signal);
   }
 
   async rematch(options = {}) {
@@ -480,9 +473,16 @@ class Seat {
     });
   }
 
-  #markReported(round) {
+  async #markReported(round) {
+    const before = this.#state.unreported;
     this.#state.unreported = this.#find(round + 1)?.score ? round + 1 : undefined;
-    return this.#save();
+    try {
+      await this.#save();
+    } catch (error) {
+      // The caller never gets these rounds, so the next `catchUp` must give them.
+      this.#state.unreported = before;
+      throw error;
+    }
   }
 
   get #pendingTurn() {
@@ -780,7 +780,7 @@ async function poll(ask, enough, seconds = 0, signal) {
 
 // A match or a tournament as it changes. After a failure it is read afresh, since a server that lost writes is behind
 // the version last seen.
-async function* follow(look, finished, signal) {
+async function* follow(look, signal) {
   let last, query;
   const attempt = () => {
     const asking = query ?? {};
@@ -793,7 +793,7 @@ async function* follow(look, finished, signal) {
       const seen = await retrying(attempt, Infinity, signal);
       if (news(seen) === last) await sleep(PAUSE_SECONDS, signal);
       else yield seen;
-      if (finished(seen)) return;
+      if (seen.status === "finished" || seen.status === "aborted") return;
       [last, query] = [news(seen), { after: seen.version, wait: MAX_WAIT_SECONDS }];
     }
   } catch (error) {
@@ -844,22 +844,24 @@ function checkSeating(asked, match, rightSeat) {
 function checkRound({ id, rule_set_id }, game, played) {
   const { round } = played;
   for (const seat of SEATS) {
-    const { move, move_as_sent, salt, commitment } = played[seat];
+    const { move_as_sent, salt, commitment } = played[seat];
     const hashed = commitmentTo({ id, rule_set_id, round, seat, salt, move: move_as_sent });
     // With a colon in the salt, one hashed text could be opened as two different moves.
     const opens = !String(salt).includes(":") && hashed === commitment;
     insist(opens, `In round ${round}, seat ${seat}'s move and salt do not hash to its commitment`);
-    insist(move && game.find(move_as_sent) === move, `In round ${round}, seat ${seat} did not play the move shown`);
+    insist(game.find(move_as_sent), `Round ${round} has a move that is not in the rules`);
   }
-  const { outcome, text } = game.resolve(played.a.move, played.b.move);
-  insist(played.outcome === outcome && played.text === text, `Round ${round} should read "${text}", for "${outcome}"`);
+  const [a, b] = SEATS.map((seat) => game.find(played[seat].move_as_sent));
+  const { outcome, text } = game.resolve(a, b);
+  const right = played.a.move === a && played.b.move === b && played.outcome === outcome && played.text === text;
+  insist(right, `Round ${round} should read "${text}", with the outcome "${outcome}"`);
 }
 
 function checkStanding(match, score) {
   const { result, seats } = match;
   const rounds = match.last_round?.round ?? 0;
   const earned = earnedResult(match, rounds, score);
-  insist(seats.a.score === score.a && seats.b.score === score.b, `The score should be ${score.a}-${score.b}`);
+  for (const seat of SEATS) insist(seats[seat].score === score[seat], `Seat ${seat}'s score should be ${score[seat]}`);
   insist(match.round === rounds + (earned ? 0 : 1), `The match cannot be in round ${match.round}`);
   insist((match.status === "finished") === Boolean(result), "A match has a result exactly when it is finished");
   const right = earned
@@ -874,7 +876,7 @@ function earnedResult({ best_of, max_rounds }, rounds, { a, b }) {
   return rounds >= max_rounds ? { outcome, reason: "round-limit" } : null;
 }
 
-function canEndEarly({ round, seats, no_show, result: { outcome, reason } }) {
+function canEndEarly({ round, seats, host, no_show, result: { outcome, reason } }) {
   const locked = seats.a.committed && seats.b.committed;
   const underWay = round > 1 || locked;
   const acted = SEATS.filter((seat) => (locked ? seats[seat].revealed : seats[seat].committed));
@@ -882,7 +884,7 @@ function canEndEarly({ round, seats, no_show, result: { outcome, reason } }) {
   if (reason === "resigned") return underWay && SEATS.includes(outcome);
   if (reason === "timeout") return underWay && acted.length < 2 && outcome === (acted[0] ?? "void");
   if (reason === "walkover") return !underWay && no_show === "forfeit" && SEATS.includes(outcome);
-  if (reason === "aborted") return outcome === "void";
+  if (reason === "aborted") return Boolean(host) && outcome === "void";
   // A later server may have more reasons.
   return reason !== "score" && reason !== "round-limit";
 }

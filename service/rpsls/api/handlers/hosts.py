@@ -5,7 +5,7 @@ from typing import Annotated
 from litestar import Router, delete, get, post, put
 from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, HeaderParameter, JSONBody
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from rpsls.api.bodies import LARGE
 from rpsls.api.guards import require_api_key, require_host_key
@@ -15,7 +15,7 @@ from rpsls.api.handlers.problems import HOSTING, READING_MATCH, SETTING_UP
 from rpsls.api.request import Request
 from rpsls.api.security import HOST_KEY
 from rpsls.match.refusals import IdempotencyMismatch, WrongPhase
-from rpsls.match.replies import HostedMatch, HostedMatches, Placement, Tokens
+from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement, Tokens
 from rpsls.match.view import MatchView
 from rpsls.services.events import EventCursor, EventLimit, HostEvents
 from rpsls.services.hosting import HostId, RequestKey
@@ -34,23 +34,17 @@ _THIS_MATCH = {"parameters": {"id": "$response.body#/match/id"}}
 _LINKS = dict.fromkeys(("get_hosted_match", "abort_match", "get_match"), _THIS_MATCH)
 
 
-class Host(Struct, frozen=True):
-    """A host's public id, which is `host` in its matches and `aud` in their receipts."""
-
-    id: str
-
-
 def _sample() -> HostedMatch:
     return HostedMatch(examples.view(2), Tokens(examples.TOKENS.a, examples.TOKENS.b))
 
 
 @get("/v1/host", security=HOST_KEY, problems=HOSTING)
-async def get_host(request: Request) -> Host:
+async def get_host(request: Request) -> HostIdentity:
     """Read the id that belongs to a host's key.
 
     A host needs no set-up. Make up a random key, keep it secret, and send it as X-Host-Key.
     """
-    return Host(request.host_key.host)
+    return HostIdentity(request.host_key.host)
 
 
 @post(

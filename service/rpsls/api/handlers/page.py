@@ -1,4 +1,4 @@
-"""The page for playing and designing, and the JavaScript client that it is built on."""
+"""The page for playing and designing, the JavaScript client that it is built on, and the commitment vectors."""
 
 from functools import cache
 from hashlib import sha256
@@ -19,6 +19,7 @@ _MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".json": "application/json",
     ".ts": "application/typescript; charset=utf-8",
     ".svg": "image/svg+xml",
 }
@@ -65,6 +66,11 @@ async def client_types(cached: CachedTags = "") -> Response[bytes]:
     return _revalidated("rpsls.d.ts", cached)
 
 
+@get("/commitments.json")
+async def commitment_vectors(cached: CachedTags = "") -> Response[bytes]:
+    return _revalidated("commitments.json", cached)
+
+
 def _revalidated(path: str, cached: str) -> Response[bytes]:
     tag, body = _file(path)
     headers = {**_HEADERS, "etag": tag}
@@ -80,4 +86,4 @@ def _file(path: str) -> tuple[str, bytes]:
     return f'"{sha256(body).hexdigest()[:32]}"', body
 
 
-router = Router("/", route_handlers=[page, page_file, client_module, client_types])
+router = Router("/", route_handlers=[page, page_file, client_module, client_types, commitment_vectors])

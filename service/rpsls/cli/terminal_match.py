@@ -6,6 +6,7 @@ import click
 
 from rpsls.cli.files import printable
 from rpsls.client import Client, ClientError, Match, Seat
+from rpsls.client.core.seat import Save
 from rpsls.client.errors import insist
 from rpsls.match.seats import OTHER, SEATS
 from rpsls.match.seats import Seat as Side
@@ -20,6 +21,8 @@ _REASONS = {
     "round-limit": " at the round limit",
     "expired": ": it did not start in time",
     "cancelled": ": it was cancelled",
+    "walkover": " by walkover",
+    "aborted": ": its host ended it",
 }
 
 
@@ -38,6 +41,29 @@ def play(seat: Seat) -> None:
     while not seat.match.result:
         _take_turn(seat)
     _tell_result(seat.match, seat.side)
+
+
+def offer_rematch(seat: Seat, save: Save) -> Seat | None:
+    """The seat in the rematch, if the player wants one and can have it."""
+    match = seat.match
+    if not match.last_round or match.tournament:
+        return None
+    offer = seat.find_rematch()
+    offered = offer and offer.status == "waiting" and offer.offered_by != seat.side
+    question = f"{_name(match, OTHER[seat.side], None)} offers a rematch. Accept?" if offered else "Rematch?"
+    try:
+        return seat.rematch(save=save) if click.confirm(printable(question)) else None
+    except click.Abort:
+        return None
+    except ClientError as error:
+        if error.code != "rematch-not-allowed":
+            raise
+        _say(error.detail)
+        return None
+
+
+def tell_connection(connected: bool, _error: ClientError | None) -> None:
+    click.echo("The server is back." if connected else "The server does not answer. Trying again...", err=True)
 
 
 def watch(client: Client, match_id: str) -> None:
@@ -60,17 +86,23 @@ def _await_opponent(seat: Seat) -> None:
         _say(f"  {seat.invite_link}")
         _say(f"Anyone may watch at {seat.invite_link.partition('&invite=')[0]}")
     try:
-        _say("Waiting for your friend..." if seat.invite else "Waiting for a stranger...")
+        awaited = "your friend" if seat.invite else "your opponent to accept" if seat.match.rematch_of else "a stranger"
+        _say(f"Waiting for {awaited}...")
         next(match for match in seat.watch() if match.status != "waiting")
     except KeyboardInterrupt:
         if seat.invite:
             raise
-        # Otherwise the next stranger would be seated opposite an empty chair.
+        # Otherwise whoever comes next would be seated opposite an empty chair.
         seat.resign()
 
 
 def _take_turn(seat: Seat) -> None:
     match = seat.match
+    if not seat.to_move and not seat.pending:
+        _say(f"Round {match.round}: this seat has already moved, from somewhere else.")
+        if next(now for now in seat.watch() if now.result or now.round > match.round).last_round != match.last_round:
+            _tell_round(seat.match, seat.side)
+        return
     if typed := seat.pending:
         _say(f"Round {match.round}: you chose {typed}.")
     else:
@@ -86,14 +118,15 @@ def _take_turn(seat: Seat) -> None:
         if seat.play(numbered.get(typed, typed)):
             _tell_round(seat.match, seat.side)
     except ClientError as error:
-        if error.code != "unknown-move":
+        if error.code not in ("unknown-move", "already-committed") or seat.pending:
             raise
         _say(error.detail)
 
 
 def _introduce(match: Match, side: Side | None) -> None:
     first, second = _in_order(side)
-    _say(f"{_name(match, first, side)} against {_name(match, second, side)}, best of {match.best_of}.", bold=True)
+    length = counted(match.rounds, "round") if match.rounds else f"best of {match.best_of}"
+    _say(f"{_name(match, first, side)} against {_name(match, second, side)}, {length}.", bold=True)
 
 
 def _tell_round(match: Match, side: Side | None) -> None:

@@ -1,0 +1,144 @@
+"""Getting a seat, and all that needs none."""
+
+from collections.abc import Mapping
+from secrets import token_hex
+from typing import Any
+
+from msgspec import convert, json
+
+from rpsls.client.core.checks import check_round, check_seating
+from rpsls.client.core.connection import Connection, Request, bearer, route
+from rpsls.client.core.effects import Steps, Stream
+from rpsls.client.core.retry import follow, poll
+from rpsls.client.core.saved import FORMAT, Agreement, Application, Saved, Ticket
+from rpsls.client.core.seat import Save, SeatCore, find_rematch
+from rpsls.client.errors import ClientError, insist, unverified
+from rpsls.match.receipt import NO_KEYS, BadReceipt, Claims, PublicKeys, Receipt, UnknownKey, signed_claims
+from rpsls.match.replies import Seated
+from rpsls.match.rounds import Round
+from rpsls.match.transcript import Transcript
+from rpsls.match.view import MatchView
+from rpsls.rules.document import RuleSet
+from rpsls.tournament.view import Entry, TournamentSeat, TournamentView
+
+
+def new_key() -> str:
+    """128 random bits, fit for a host's key or an idempotency key."""
+    return token_hex(16)
+
+
+class ClientCore:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self._keys = NO_KEYS
+
+    # Seats.
+
+    def apply(self, match_id: str | None, body: Mapping[str, object], save: Save | None) -> Steps[SeatCore]:
+        """Create a match, or with `match_id` join one."""
+        application = Application(new_key(), match_id, json.decode(json.encode(body)))
+        return SeatCore.open(self.connection, Saved(FORMAT, self.connection.url, application, None, []), save)
+
+    def seat(self, match_id: str, token: str, save: Save | None) -> Steps[SeatCore]:
+        request = Request("GET", route("/v1/matches/{}/seat", match_id), headers=bearer(token))
+        seated = yield from self.connection.call(Seated, request)
+        check_seating({"id": match_id}, seated.match)
+        ticket = Ticket(seated.seat, token, None, Agreement.of(seated.match), shared=True)
+        return (yield from SeatCore.given(self.connection, ticket, seated.match, save))
+
+    def resume(self, document: Mapping[str, Any], save: Save | None) -> Steps[SeatCore]:
+        saved = Saved.read(document)
+        saved.server = self.connection.url
+        return SeatCore.open(self.connection, saved, save)
+
+    # Matches.
+
+    def match(self, match_id: str) -> Steps[MatchView]:
+        """The match now, unchecked."""
+        return self.connection.call(MatchView, Request("GET", route("/v1/matches/{}", match_id)))
+
+    def watch(self, match_id: str) -> Stream[MatchView]:
+        """The match now and as it changes, unchecked. It may skip versions, reconnects, and ends with the match."""
+        return follow(self.connection.looking(MatchView, route("/v1/matches/{}", match_id)))
+
+    def transcript(self, match_id: str) -> Steps[Transcript]:
+        """The match with its rules and every finished round, unchecked. `rpsls.verify` checks one."""
+        return self.connection.call(Transcript, Request("GET", route("/v1/matches/{}/transcript", match_id)))
+
+    def find_rematch(self, match_id: str, *, wait: float = 0) -> Steps[MatchView | None]:
+        """The rematch that a seat has offered, or None if there is none after `wait` seconds."""
+        return find_rematch(self.connection, Request("GET", route("/v1/matches/{}/rematch", match_id)), wait)
+
+    def rule_set(self, rule_set_id: str) -> Steps[RuleSet]:
+        """A preset or a stored rule set, checked against its id."""
+        return (yield from self.connection.game(rule_set_id)).rule_set
+
+    def verify_round(self, match: MatchView, played: Round | None = None) -> Steps[bool]:
+        """Whether a round (by default the last) opens its commitments and follows the match's rules."""
+        game = yield from self.connection.game(match.rule_set_id)
+        if not (played := played or match.last_round):
+            return False
+        try:
+            check_round(match, game, played)
+        except ClientError:
+            return False
+        return True
+
+    # Receipts.
+
+    def receipt(self, match_id: str) -> Steps[str]:
+        """A finished match's signed result."""
+        request = Request("GET", route("/v1/matches/{}/receipt", match_id))
+        return (yield from self.connection.call(Receipt, request)).receipt
+
+    def verify_receipt(
+        self, receipt: str, *, audience: str | None = None, keys: Mapping[str, Any] | None = None
+    ) -> Steps[Claims]:
+        """A receipt's claims, if it is for `audience` and signed by one of `keys`, a JWKS. By default, the server's."""
+        try:
+            if keys is None:
+                claims = yield from self._claims_by_server(receipt)
+            else:
+                claims = signed_claims(receipt, convert(keys, PublicKeys))
+        except BadReceipt as error:
+            raise unverified(str(error)) from error
+        insist(audience in (None, claims.aud), f"The receipt is for {claims.aud}, and not for {audience}")
+        return claims
+
+    def _claims_by_server(self, receipt: str) -> Steps[Claims]:
+        try:
+            return signed_claims(receipt, self._keys)
+        except UnknownKey:
+            self._keys = yield from self.connection.call(PublicKeys, Request("GET", "/.well-known/jwks.json"))
+            return signed_claims(receipt, self._keys)
+
+    # Tournaments, for their players and spectators.
+
+    def tournament(self, tournament_id: str) -> Steps[TournamentView]:
+        """The tournament now."""
+        return self.connection.call(TournamentView, Request("GET", route("/v1/tournaments/{}", tournament_id)))
+
+    def watch_tournament(self, tournament_id: str) -> Stream[TournamentView]:
+        """The tournament now and as it changes, until it is over."""
+        return follow(self.connection.looking(TournamentView, route("/v1/tournaments/{}", tournament_id)))
+
+    def join_tournament(
+        self, tournament_id: str, invite: str, *, name: str | None = None, key: str | None = None
+    ) -> Steps[Entry]:
+        """Take a place in a tournament. The same idempotency `key` gives the same place."""
+        path, headers = route("/v1/tournaments/{}/join", tournament_id), {"Idempotency-Key": key or new_key()}
+        return self.connection.call(Entry, Request("POST", path, {"invite": invite, "name": name}, headers))
+
+    def tournament_seat(self, tournament_id: str, token: str, *, wait: float = 0) -> Steps[TournamentSeat]:
+        """A player's unfinished match, if any, which `seat` opens. A `wait` ends early if they will have no more."""
+        path = route("/v1/tournaments/{}/seat", tournament_id)
+
+        def ask(seconds: int) -> Steps[TournamentSeat]:
+            return self.connection.call(TournamentSeat, Request("GET", path, headers=bearer(token), wait=seconds))
+
+        return poll(ask, lambda found: found.match or found.done, wait)
+
+    def withdraw(self, tournament_id: str, token: str) -> Steps[TournamentView]:
+        """Leave a tournament, and resign any match under way in it."""
+        path = route("/v1/tournaments/{}/withdraw", tournament_id)
+        return self.connection.call(TournamentView, Request("POST", path, headers=bearer(token)))

@@ -1,0 +1,120 @@
+"""What a backend or an organiser does, to run matches for others."""
+
+from collections.abc import Callable, Mapping
+from math import inf
+from typing import Any, TypeVar, Unpack
+
+from msgspec.structs import replace
+
+from rpsls.client.core.bodies import HostedMatchBody, QueueBody, TournamentBody
+from rpsls.client.core.client import ClientCore, new_key
+from rpsls.client.core.connection import Request, route
+from rpsls.client.core.effects import Call, Emit, Sleep, Steps, Stream
+from rpsls.client.core.retry import MAX_WAIT_SECONDS, PAUSE_SECONDS, poll, retrying
+from rpsls.match.receipt import Claims
+from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement
+from rpsls.match.view import MatchView
+from rpsls.tournament.events import Event, Events
+from rpsls.tournament.view import HostedTournament, TournamentView
+
+T = TypeVar("T")
+
+
+class HostCore:
+    def __init__(self, client: ClientCore, key: str) -> None:
+        self._client, self._connection, self._key = client, client.connection, key
+        self._id: str | None = None
+
+    def id(self) -> Steps[str]:
+        """The host's public id, which is the audience of its receipts."""
+        self._id = self._id or (yield from self._call(HostIdentity, Request("GET", ""))).id
+        return self._id
+
+    def create_match(self, *, key: str | None = None, **body: Unpack[HostedMatchBody]) -> Steps[HostedMatch]:
+        """Seat two players, or one and a bot. The same idempotency `key` gives the same match."""
+        return self._call(HostedMatch, Request("POST", "/matches", body, {"Idempotency-Key": key or new_key()}))
+
+    def match(self, match_id: str) -> Steps[HostedMatch]:
+        """One of the host's matches, with its tokens."""
+        return self._call(HostedMatch, Request("GET", route("/matches/{}", match_id)))
+
+    def matches(self, *, player: str | None = None, finished: bool | None = None) -> Stream[HostedMatch]:
+        """The host's matches, newest first."""
+        query = {"player": player, "finished": finished}
+        while True:
+            page = yield from self._call(HostedMatches, Request("GET", "/matches", query=query))
+            for hosted in page.matches:
+                yield Emit(hosted)
+            if not page.next:
+                return
+            query["cursor"] = page.next
+
+    def abort(self, match_id: str) -> Steps[MatchView]:
+        """End a match with no winner."""
+        return self._call(MatchView, Request("POST", route("/matches/{}/abort", match_id)))
+
+    def queue(self, pool: str, player: str, *, wait: float = 0, **body: Unpack[QueueBody]) -> Steps[Placement]:
+        """Put a player in a pool, or renew their place. The reply's fields are None until they are paired."""
+        request = Request("PUT", route("/pools/{}/players/{}", pool, player), body)
+        # Each request renews the player's place, so the next must come before the place runs out.
+        longest = (body.get("stay_seconds") or 2 * MAX_WAIT_SECONDS) // 2
+
+        def ask(seconds: int) -> Steps[Placement]:
+            return self._call(Placement, replace(request, wait=min(seconds, longest)))
+
+        return poll(ask, lambda place: place.match, wait)
+
+    def leave(self, pool: str, player: str) -> Steps[Placement]:
+        """Take a player out of a pool. The reply has their match if it was too late."""
+        return self._call(Placement, Request("DELETE", route("/pools/{}/players/{}", pool, player)))
+
+    def events(
+        self, *, cursor: str | None = None, save: Callable[[str], object] | None = None, wait: bool = True
+    ) -> Stream[Event]:
+        """The host's events, oldest first. It reconnects and never ends, unless `wait` is false.
+
+        `save` is given a cursor once every event before it has been dealt with.
+        """
+
+        def read() -> Steps[Events]:
+            request = Request("GET", "/events", query={"cursor": cursor}, wait=MAX_WAIT_SECONDS if wait else 0)
+            return self._connection.send(Events, self._authorised(request))
+
+        while True:
+            page = yield from (retrying(read, inf) if wait else self._connection.retrying(read))
+            for event in page.events:
+                yield Emit(event)
+            if save and page.next != cursor:
+                yield Call(save, (page.next,))
+            cursor = page.next
+            if not page.events:
+                if not wait:
+                    return
+                yield Sleep(PAUSE_SECONDS)
+
+    def verify_receipt(self, receipt: str, *, keys: Mapping[str, Any] | None = None) -> Steps[Claims]:
+        """Like the client's `verify_receipt`, for this host's receipts only."""
+        return (yield from self._client.verify_receipt(receipt, audience=(yield from self.id()), keys=keys))
+
+    def create_tournament(self, *, key: str | None = None, **body: Unpack[TournamentBody]) -> Steps[HostedTournament]:
+        """Open a tournament. The same idempotency `key` gives the same one."""
+        headers = {"Idempotency-Key": key or new_key()}
+        return self._call(HostedTournament, Request("POST", "/tournaments", body, headers))
+
+    def tournament(self, tournament_id: str) -> Steps[HostedTournament]:
+        """One of the host's tournaments, with its tokens and its invite."""
+        return self._call(HostedTournament, Request("GET", route("/tournaments/{}", tournament_id)))
+
+    def start_tournament(self, tournament_id: str) -> Steps[TournamentView]:
+        """Close the entries, and pair the first stage."""
+        return self._call(TournamentView, Request("POST", route("/tournaments/{}/start", tournament_id)))
+
+    def abort_tournament(self, tournament_id: str) -> Steps[TournamentView]:
+        """End a tournament with no winner."""
+        return self._call(TournamentView, Request("POST", route("/tournaments/{}/abort", tournament_id)))
+
+    def _call(self, shape: type[T], request: Request) -> Steps[T]:
+        return self._connection.call(shape, self._authorised(request))
+
+    def _authorised(self, request: Request) -> Request:
+        return replace(request, path=f"/v1/host{request.path}", headers={**request.headers, "X-Host-Key": self._key})

@@ -1,0 +1,129 @@
+"""What a seat knows for itself, against which it checks every match that it is shown. What always holds:
+
+- A round has one move and salt, and is revealed under one commitment of the opponent's, however often it is sent.
+- `match` has passed every check, and the first result that it has is final.
+"""
+
+from collections.abc import Sequence
+from secrets import token_hex
+
+from rpsls.client.core.checks import check_round, check_standing, is_hash
+from rpsls.client.core.saved import Agreement, Choice, Saved, Ticket
+from rpsls.client.errors import ClientError, insist, unverified
+from rpsls.match.commitment import commitment_to
+from rpsls.match.rounds import Round
+from rpsls.match.seats import OTHER, BySeat
+from rpsls.match.view import MatchView
+from rpsls.rules.game import Game
+
+# A server that loses its latest writes goes back a round or two, and the seat then plays those rounds as before.
+ROUNDS_KEPT = 16
+NO_SCORE = BySeat(0, 0)
+
+
+class Record:
+    match: MatchView
+
+    def __init__(self, saved: Saved, ticket: Ticket, game: Game) -> None:
+        self.saved, self.ticket, self.game = saved, ticket, game
+
+    def choose(self, typed: str, held: bool) -> Choice:
+        """The choice for the coming round, which is the pending one if there is one."""
+        position = self.game.roster.get(typed)
+        if position is None:
+            raise ClientError("unknown-move", self.game.roster.explain_unknown(typed), "move")
+        if self.match.result:
+            raise ClientError("wrong-phase", "The match is finished")
+        if self.moved_elsewhere:
+            raise ClientError("already-committed", "This seat has already moved in this round")
+        move = self.game.names[position]
+        choice = self.pending or self._begin(move, token_hex(16))
+        if choice.move != move:
+            raise ClientError("move-pending", f"{choice.move} is already chosen for this round. Play it again to go on")
+        choice.held |= held and not choice.opponent_commitment
+        return choice
+
+    def lock(self, choice: Choice) -> None:
+        """Keep the opponent's commitment, which must come before a reveal."""
+        side = self.ticket.seat
+        mine, theirs = self.match.seats[side].commitment, self.match.seats[OTHER[side]].commitment
+        insist(mine == self.commitment(choice), f"Round {choice.round} lacks this seat's commitment")
+        insist(is_hash(theirs), f"Round {choice.round} lacks the opponent's commitment")
+        choice.opponent_commitment = choice.opponent_commitment or theirs
+        insist(choice.opponent_commitment == theirs, f"The opponent's commitment for round {choice.round} has changed")
+
+    def accept(self, match: MatchView, missed: Sequence[Round]) -> None:
+        """`missed` are the rounds since the last that was counted, if others may have played them."""
+        insist(Agreement.of(match) == self.ticket.terms, "The match's id, rules or terms have changed")
+        for played in missed:
+            if played.round > self._last_chosen:
+                self._begin(played[self.ticket.seat].move_as_sent, played[self.ticket.seat].salt).held = True
+            if self.find(played.round):
+                self._count(played, self._score_after(played))
+        score = self._score_after(match.last_round) if match.last_round else NO_SCORE
+        check_standing(match, score)
+        if match.last_round:
+            self._count(match.last_round, score)
+        self.match = match
+
+    def check(self, played: Round) -> None:
+        """A finished round follows the rules, and agrees with whatever this seat has kept of it."""
+        side = self.ticket.seat
+        mine, theirs = played[side], played[OTHER[side]]
+        if choice := self.find(played.round):
+            differs = f"Round {played.round} has another commitment for seat"
+            # The server takes the same held move from two holders of a token, and keeps the first one's salt.
+            same = mine.commitment == self.commitment(choice) or (choice.held and mine.move == choice.move)
+            insist(same, f"{differs} {side}")
+            kept = choice.opponent_commitment or (choice.held and theirs.commitment)
+            insist(theirs.commitment == kept, f"{differs} {OTHER[side]}")
+        check_round(self.ticket.terms, self.game, played)
+
+    def commitment(self, choice: Choice) -> str:
+        terms = self.ticket.terms
+        return commitment_to(terms.id, terms.rule_set_id, choice.round, self.ticket.seat, choice.salt, choice.move)
+
+    def find(self, number: int) -> Choice | None:
+        return next((choice for choice in self.saved.choices if choice.round == number), None)
+
+    @property
+    def pending(self) -> Choice | None:
+        last = self.find(self._last_chosen)
+        return last if last and not last.score and not self.match.result else None
+
+    @property
+    def moved_elsewhere(self) -> bool:
+        return self.match.seats[self.ticket.seat].committed and not self.find(self.match.round)
+
+    @property
+    def last_counted(self) -> int:
+        return max((choice.round for choice in self.saved.choices if choice.score), default=0)
+
+    @property
+    def _last_chosen(self) -> int:
+        return self.saved.choices[-1].round if self.saved.choices else 0
+
+    def _begin(self, move: str, salt: str) -> Choice:
+        choice = Choice(self._last_chosen + 1, move, salt, None, None)
+        self.saved.choices = [*self.saved.choices, choice][-ROUNDS_KEPT:]
+        return choice
+
+    def _score_after(self, played: Round) -> BySeat[int]:
+        choice = self._require(played.round)
+        self.check(played)
+        if choice.score:
+            return choice.score
+        before = (choice.round > 1 and self._require(choice.round - 1).score) or NO_SCORE
+        return BySeat(before.a + (played.outcome == "a"), before.b + (played.outcome == "b"))
+
+    def _count(self, played: Round, score: BySeat[int]) -> None:
+        choice = self._require(played.round)
+        if not choice.score:
+            self.saved.unreported = self.saved.unreported or choice.round
+        choice.score, choice.opponent_commitment = score, played[OTHER[self.ticket.seat]].commitment
+        self.saved.application = None
+
+    def _require(self, number: int) -> Choice:
+        if choice := self.find(number):
+            return choice
+        raise unverified(f"This copy of the seat has no record of round {number}")

@@ -1,0 +1,139 @@
+"""Performing the core's effects with httpx, either blocking or under asyncio."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator
+from contextlib import aclosing, closing, contextmanager
+from functools import cache
+from inspect import isawaitable
+from typing import Any, TypeVar
+
+import httpx
+
+from rpsls.client.core.effects import Call, Effect, Emit, Response, Send, Sleep, Steps, Stream
+from rpsls.client.errors import ClientError
+
+T = TypeVar("T")
+
+# Reading the trusted certificates is most of the cost of a new client, so it is done once.
+_tls = cache(httpx.create_ssl_context)
+# Each waiting seat holds a connection, so a cap would stall the seats beyond it.
+_LIMITS = httpx.Limits(max_connections=None)
+
+
+class BlockingTransport:
+    def __init__(self, url: str) -> None:
+        _require_address(url)
+        self.http = httpx.Client(limits=_LIMITS, verify=_tls())
+
+    def run(self, steps: Steps[T]) -> T:
+        with closing(self.iterate(_as_stream(steps))) as results:
+            return next(results)
+
+    def iterate(self, stream: Stream[T]) -> Generator[T, None, None]:
+        with closing(_Driver(stream)) as driver:
+            for effect in driver:
+                if isinstance(effect, Emit):
+                    yield effect.item
+                else:
+                    with driver.passing_errors():
+                        driver.reply(self._perform(effect))
+
+    def _perform(self, effect: Effect) -> Response | None:
+        match effect:
+            case Send():
+                with _network_errors():
+                    return _response(self.http.send(_request(self.http, effect)))
+            case Sleep(seconds):
+                time.sleep(seconds)
+            case Call(function, arguments):
+                function(*arguments)
+        return None
+
+
+class AsyncTransport:
+    def __init__(self, url: str) -> None:
+        _require_address(url)
+        self.http = httpx.AsyncClient(limits=_LIMITS, verify=_tls())
+
+    async def run(self, steps: Steps[T]) -> T:
+        async with aclosing(self.iterate(_as_stream(steps))) as results:
+            return await anext(results)
+
+    async def iterate(self, stream: Stream[T]) -> AsyncGenerator[T, None]:
+        with closing(_Driver(stream)) as driver:
+            for effect in driver:
+                if isinstance(effect, Emit):
+                    yield effect.item
+                else:
+                    with driver.passing_errors():
+                        driver.reply(await self._perform(effect))
+
+    async def _perform(self, effect: Effect) -> Response | None:
+        match effect:
+            case Send():
+                with _network_errors():
+                    return _response(await self.http.send(_request(self.http, effect)))
+            case Sleep(seconds):
+                await asyncio.sleep(seconds)
+            case Call(function, arguments):
+                if isawaitable(result := function(*arguments)):
+                    await result
+        return None
+
+
+class _Driver(Iterator[Effect | Emit[T]]):
+    """A stream's effects, each of which may be given a reply or an error before the next is asked for."""
+
+    def __init__(self, stream: Stream[T]) -> None:
+        self._stream = stream
+        self.reply(None)
+
+    def __next__(self) -> Effect | Emit[T]:
+        resume, value = self._next
+        self.reply(None)
+        return resume(value)
+
+    def reply(self, response: Response | None) -> None:
+        self._next: tuple[Callable[[Any], Effect | Emit[T]], object] = self._stream.send, response
+
+    @contextmanager
+    def passing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._next = self._stream.throw, error
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+def _as_stream(steps: Steps[T]) -> Stream[T]:
+    yield Emit((yield from steps))
+
+
+def _require_address(text: str) -> None:
+    try:
+        url = httpx.URL(text)
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ClientError("malformed", f'"{text}" is not an http(s) address', "server")
+
+
+def _request(http: httpx.Client | httpx.AsyncClient, send: Send) -> httpx.Request:
+    return http.build_request(
+        send.method, send.url, params=send.query, headers=send.headers, content=send.content, timeout=send.timeout
+    )
+
+
+def _response(reply: httpx.Response) -> Response:
+    return Response(reply.status_code, reply.headers.get("Retry-After", ""), reply.content)
+
+
+@contextmanager
+def _network_errors() -> Iterator[None]:
+    try:
+        yield
+    except httpx.RequestError as error:
+        raise ConnectionError(str(error) or type(error).__name__) from error
