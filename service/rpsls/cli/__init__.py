@@ -3,6 +3,7 @@
 import click
 
 from rpsls.cli.check import check
+from rpsls.cli.conform import conform
 from rpsls.cli.convert import convert, draw, generate
 from rpsls.cli.diff import diff
 from rpsls.cli.play import play
@@ -11,7 +12,7 @@ from rpsls.cli.serve import serve
 from rpsls.cli.verify import verify
 
 
-@click.group(commands=[check, convert, diff, draw, generate, play, resolve, verify, serve])
+@click.group(commands=[check, conform, convert, diff, draw, generate, play, resolve, verify, serve])
 @click.version_option(package_name="rpsls")
 def main() -> None:
     """Rock Paper Scissors Lizard Spock, and any game like it."""
