@@ -1,6 +1,6 @@
 """Simulated results of games whose true chart is known, and how often an estimate's intervals cover the truth."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
@@ -56,12 +56,11 @@ def season(kind, size, games, seed, draws=0.0):
 
 
 def coverage(seasons):
-    """The share of intervals of each sort that cover the truth, and the Brier score of `chance_played`."""
-    sums, counts = Counter(), Counter()
+    """Whether each interval covered the truth, by its sort, and whether each move that was called dead is played."""
+    seen = defaultdict(list)
 
     def note(what, value):
-        sums[what] += value
-        counts[what] += 1
+        seen[what].append(bool(value))
 
     for rates, results in seasons:
         found, met = estimate(tally(results)), np.zeros_like(rates)
@@ -81,5 +80,4 @@ def coverage(seasons):
                 note("shares above 0", covered)
             if move.dead:
                 note("called dead but played", share > 0)
-            note("Brier score", (move.chance_played - (share > 0)) ** 2)
-    return {what: float(sums[what] / counts[what]) for what in counts}
+    return seen

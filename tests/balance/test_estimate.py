@@ -1,4 +1,5 @@
 from itertools import count
+from statistics import fmean
 
 import pytest
 
@@ -128,7 +129,8 @@ def test_a_chart_with_no_counts_takes_an_empty_pair_as_even_and_averages_one_tha
 def test_intervals_cover_a_known_truth(kinds, monkeypatch):
     monkeypatch.setattr("rpsls.balance.estimate.SAMPLES", 200)
     cases = [(kind, size, size * games) for kind in kinds for size in (8, 14, 24) for games in (50, 200, 1500)]
-    seen = coverage(season(*case, seed, draws=0.3 * (seed % 4 == 0)) for seed, case in enumerate(cases))
+    hits = coverage(season(*case, seed, draws=0.3 * (seed % 4 == 0)) for seed, case in enumerate(cases))
+    seen = {what: fmean(each) for what, each in hits.items()}
     assert 0.85 <= seen["move rates"] <= 0.97
     assert 0.85 <= seen["pair rates"] <= 0.97
     assert seen["shares"] >= 0.9

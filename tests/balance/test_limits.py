@@ -32,6 +32,7 @@ def chart(*rates):
     return review(assemble(list(map(Move, names)), margins))
 
 
+NOT_OPTIMAL = "The target cannot be made optimal: these limits leave too much to gain against it for"
 DECKS = chart((25, 75, 20, 30), (20, 70, 70), (70, 80), (70,))
 
 
@@ -134,7 +135,7 @@ def test_a_chart_whose_pairs_all_go_60_40_can_be_reweighted():
         (
             ELEMENTS,
             Limits(keep=[["Fire", other] for other in ("Water", "Rock", "Wind")]),
-            "Fire cannot break even: within these limits it must give up at least 2 overall",
+            "Fire cannot break even: within these limits Fire must give up at least 2 overall",
         ),
         (
             chart((50, 60, 60), (60, 60), (50,)),
@@ -144,12 +145,12 @@ def test_a_chart_whose_pairs_all_go_60_40_can_be_reweighted():
         (
             DECKS,
             Limits(max_change=1, target={"Mill": 1}),
-            "The target cannot be made optimal: within these limits Trick must do too well against it",
+            f"{NOT_OPTIMAL} Wall, Trick and Ramp",
         ),
         (
             chart((50, 60), (60,)),
             Limits(keep=[["Rush", "Trick"], ["Wall", "Trick"]], target={"Rush": 1, "Wall": 1, "Trick": 1}),
-            "The target cannot be made optimal: within these limits one of Rush and Wall must do too well against it",
+            f"{NOT_OPTIMAL} Rush and Wall",
         ),
     ],
 )

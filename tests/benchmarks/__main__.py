@@ -5,7 +5,19 @@ import platform
 import subprocess
 import sys
 
-NAMES = ["resolving", "matches", "scaling", "hosting", "tournaments", "latency", "equilibrium", "reading", "bots"]
+NAMES = [
+    "resolving",
+    "matches",
+    "scaling",
+    "hosting",
+    "tournaments",
+    "latency",
+    "equilibrium",
+    "estimates",
+    "intervals",
+    "reading",
+    "bots",
+]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(NAMES)}")

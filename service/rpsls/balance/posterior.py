@@ -45,6 +45,8 @@ class Posterior:
         for (i, j), record in played.records.items():
             won[i, j], won[j, i] = record.won, record.games - record.won
         games = won + won.T
+        # A matchup shows only as agreement between a pair's games, so the first of them says nothing of the spread.
+        self._repeated = 1 - 1 / games.clip(1)
         self._alphabetical = np.argsort(np.argsort(played.names))
         log_odds = np.log((won + 0.5) / (won.T + 0.5))
         for _ in range(_REFITS):
@@ -78,7 +80,7 @@ class Posterior:
             yield _optimal_play(np.tanh(log_odds / 2), budget)
 
     def _fit(self, spread: float, log_prior: float) -> _Fit:
-        widening = 1 + self._precision * spread**2
+        widening = 1 + self._precision * self._repeated * spread**2
         weights = self._precision / widening
         precision, axes = np.linalg.eigh(np.diag(weights.sum(axis=1)) - weights)
         precision, pull = precision.clip(0), axes.T @ (weights * self._measured).sum(axis=1)

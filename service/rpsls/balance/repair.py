@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -88,19 +88,23 @@ def _nearest(bounds: Bounds, weights: set[int], budget: Budget) -> Nearest:
 
 
 def _obstacle(names: list[str], floors: Margins, ahead: set[int]) -> str:
-    """Why the game cannot be balanced, told of as few moves as possible."""
+    """Why the game cannot be balanced: the moves that cannot break even alone, or else a group that cannot together."""
     moves = set(range(len(names)))
 
     def lead(group: set[int]) -> int:
-        return sum(floors[i][j] for i in group for j in moves - group)
+        return sum(floors[i][j] for i, j in product(group, moves - group))
 
-    groups = [*({move} for move in moves), *(moves - {move} for move in moves), ahead]
-    ahead = next(group for group in groups if lead(group) > 0)
-    few, verb = (ahead, "gain") if 2 * len(ahead) <= len(moves) else (moves - ahead, "give up")
-    who, amount = abridged([names[move] for move in sorted(few)], "other move"), decimal(lead(ahead) / UNIT)
-    if len(few) == 1:
-        return f"{who} cannot break even: within these limits it must {verb} at least {amount} overall"
-    return f"{who} cannot all break even: within these limits they must {verb} at least {amount} against the rest"
+    def told(group: set[int]) -> str:
+        gained = lead(group)
+        return f"must {'gain' if gained > 0 else 'give up'} at least {decimal(max(gained, lead(moves - group)) / UNIT)}"
+
+    leads = {move: max(lead({move}), lead(moves - {move})) for move in moves}
+    if alone := sorted((move for move in moves if leads[move] > 0), key=lambda move: -leads[move]):
+        who = abridged([names[move] for move in alone], "other move")
+        return f"{who} cannot break even: within these limits {names[alone[0]]} {told({alone[0]})} overall"
+    few = min(ahead, moves - ahead, key=len)
+    who = abridged([names[move] for move in sorted(few)], "other move")
+    return f"{who} cannot all break even: within these limits they {told(few)} against the rest"
 
 
 def _claims(given: RuleSet, roster: Roster) -> tuple[dict[Pair, list[Rule]], list[Rule]]:

@@ -46,8 +46,7 @@ def towards(
 
     stuck = _stuck(_scaled(exact, sum(mix)), budget)
     who = abridged([names[move] for move in stuck], "other move")
-    subject = who if len(stuck) == 1 else f"one of {who}"
-    raise Impossible(f"The target cannot be made optimal: within these limits {subject} must do too well against it")
+    raise Impossible(f"The target cannot be made optimal: these limits leave too much to gain against it for {who}")
 
 
 def _program(
@@ -72,12 +71,12 @@ def _scaled(program: Program, total: int) -> Program:
 
 
 def _stuck(program: Program, budget: Budget) -> list[int]:
-    """Rows that cannot all be met: one alone if there is one, or else those that hold up the worst shortfall."""
+    """Rows that cannot all be met: those that fail alone, or else those that hold up the worst shortfall."""
     shortfalls = [row.total for row in program.rows]
     for _, limit, rows, coefficients in program.columns:
         shortfalls[rows[0]] -= limit * coefficients[0]
-    if (worst := max(shortfalls)) > 0:
-        return [shortfalls.index(worst)]
+    if alone := [row for row, shortfall in enumerate(shortfalls) if shortfall > 0]:
+        return alone
     size = len(program.rows)
     columns = [*(column._replace(cost=0) for column in program.columns), Column(1, inf, range(size), [1] * size)]
     return [row for row, price in enumerate(Program(columns, program.rows).optimum(budget).prices) if price > 1e-9]

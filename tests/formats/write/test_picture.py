@@ -81,6 +81,13 @@ def test_verb_too_long_for_its_arrow_is_told_in_full():
     assert f"A {verb} B" in " ".join(texts(drawn(triangle("A", "B", "C", verb).rule_set)))
 
 
+@pytest.mark.parametrize("verb", ["extinguishes", "outmanoeuvres", "überwältigt", "W" * 24, "is more dangerous than"])
+def test_no_verb_is_split_inside_a_word_among_nine_moves(verb):
+    nine = rules("rps-9")
+    shown = texts(drawn(replace(nine, rules=[replace(rule, verb=verb) for rule in nine.rules])))
+    assert [" ".join(shown).split().count(word) for word in verb.split()] == [36] * len(verb.split())
+
+
 def test_largest_game_makes_a_small_file():
     assert len(drawn(cyclic([f"Move {number}" for number in range(MAX_MOVES)]))) < 250_000
 

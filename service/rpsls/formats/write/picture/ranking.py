@@ -5,8 +5,8 @@ from math import ceil
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from rpsls.balance.estimate import Estimate, MoveEstimate
-from rpsls.formats.write.figures import DEAD_MEANS, DOUBTFUL_MEANS, SHARE_MEANS, chance
+from rpsls.balance.estimate import DOUBTFUL, Estimate, MoveEstimate
+from rpsls.formats.write.figures import DEAD_MEANS, SHARE_MEANS, chance
 from rpsls.formats.write.picture.lettering import Lettering, ems, fit
 from rpsls.formats.write.picture.page import Page
 from rpsls.formats.write.picture.svg import FAULT, INK, PAPER, QUIET, Key, Value, box, element, number, placed
@@ -18,7 +18,7 @@ _TYPE = 14
 _PLOT = 220
 # Where each column ends or each plot starts, measured from the end of the names.
 _GAMES, _RATE, _RATES, _SHARE, _SHARES, _CHANCE, _WIDTH = 70, 140, 162, 462, 484, 770, 850
-_TICKS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
+_TICKS = (0.01, 0.02, 0.05, 0.1, 0.25)
 
 
 class _Axis(NamedTuple):
@@ -59,8 +59,8 @@ def ranking(estimate: Estimate, *, plain: bool = False) -> str:
     games = f"{counted(estimate.games, 'game')} among " if estimate.games else ""
     page.write(Lettering([games + counted(len(moves), "move")], 15), fill=QUIET)
     page.add(placed(parts, complex(names + 8 - page.width / 2, 62)), height + 92)
-    page.legend(_keys(moves, plain))
-    for note in *([SHARE_MEANS] if estimate.samples else []), *estimate.notes:
+    page.legend(_keys(estimate))
+    for note in _notes(estimate, plain):
         page.write(fit(note, page.width, 48, 13), fill=QUIET)
     return page.finished(_TITLE)
 
@@ -69,9 +69,9 @@ def _axes(moves: list[MoveEstimate]) -> tuple[_Axis, _Axis]:
     """Moves with too few games for a share may run off the scale, so that they do not squeeze the others."""
     ranked = [move for move in moves if move.share is not None] or moves
     rates = _known(rate for move in ranked for rate in (move.win_rate_low, move.win_rate, move.win_rate_high))
-    reach, rate_step = _rounded_up(max(abs(rate - 0.5) for rate in rates), 2)
+    reach, rate_step = _rounded_up(max(abs(rate - 0.5) for rate in rates), 3)
     shares = _known(share for move in moves for share in (move.share, move.share_high))
-    top, share_step = _rounded_up(max(shares, default=1), 5)
+    top, share_step = _rounded_up(max(shares, default=1), 6)
     return _Axis(_RATES, 0.5 - reach, 0.5 + reach, rate_step), _Axis(_SHARES, 0, top, share_step)
 
 
@@ -100,8 +100,8 @@ def _headings(names: float) -> Iterator[Element]:
     for text, x, anchor in (
         ("Move", -names, "start"),
         ("Games", _GAMES, "end"),
-        ("Win rate", _RATES + _PLOT / 2, "middle"),
-        ("Share of optimal play", _SHARES + _PLOT / 2, "middle"),
+        ("Win rate against the opponents it met", _RATE - 42, "start"),
+        ("Share of optimal play", _SHARE - 42, "start"),
         ("Chance it is played", _WIDTH - 8, "end"),
     ):
         yield from Lettering([text], 13).drawn(x, -32, text_anchor=anchor, font_weight="bold")
@@ -143,20 +143,18 @@ def _dot(colour: str) -> Element:
 def _tag(word: str, colour: str) -> list[Element]:
     lettering = Lettering([word], 11)
     words = lettering.drawn(text_anchor="middle", fill=PAPER, font_weight="bold")
-    return [box(lettering.width + 12, 16, rx=8, fill=colour), *words]
+    return [box(lettering.width + 18, 16, rx=8, fill=colour), *words]
 
 
-def _keys(moves: list[MoveEstimate], plain: bool) -> list[Key]:
-    sampled = any(move.win_rate_low is not None for move in moves)
+def _keys(estimate: Estimate) -> list[Key]:
     line = element("path", d="M-16 -4v8M-16 0H16M16 -4v8", stroke=_BLUE, stroke_width=2)
-    keys = [
-        (True, Key([_dot(_BLUE)], "Win rate against the opponents it met" if sampled else "Win rate")),
-        (any(move.share is not None for move in moves), Key([box(32, 12, fill=_PALE_BLUE)], "Share")),
-        (sampled, Key([line], "90% interval")),
-        (sampled and not plain and any(move.dead for move in moves), Key(_tag("dead", FAULT), DEAD_MEANS)),
-        (
-            not plain and any(move.doubtful for move in moves),
-            Key([placed(_tag("doubtful", _AMBER), -10)], DOUBTFUL_MEANS),
-        ),
-    ]
-    return [key for shown, key in keys if shown]
+    keys = [Key([placed([_dot(_BLUE)], 12)], "Win rate"), Key([box(32, 12, fill=_PALE_BLUE)], "Share")]
+    return [*keys, Key([line], "90% interval")] if estimate.games else keys
+
+
+def _notes(estimate: Estimate, plain: bool) -> Iterator[str]:
+    if estimate.samples:
+        yield SHARE_MEANS
+        if not plain and any(move.dead or move.doubtful for move in estimate.moves):
+            yield f"Dead: {DEAD_MEANS}. Doubtful: under {DOUBTFUL:.0%}."
+    yield from estimate.notes
