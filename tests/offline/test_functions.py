@@ -43,6 +43,9 @@ def test_preset_wins_over_a_file_of_its_name(tmp_path, monkeypatch):
         (lambda: rpsls.check("rps", directon="beats"), "malformed", "options"),
         (lambda: rpsls.check("A beats B.\nB beats C."), "malformed", None),
         (lambda: rpsls.convert("rps", "png"), "malformed", "to"),
+        (lambda: rpsls.convert("well", repair={"max_change": 0}), "no-repair", None),
+        (lambda: rpsls.check("well", repair={"kept": []}), "malformed", "repair"),
+        (lambda: rpsls.estimate([{"a": "A", "b": "B", "wins": -1}]), "malformed", "results"),
         (lambda: rpsls.generate("ABC"), "malformed", "moves"),
         (lambda: rpsls.generate(["A", "B", "C"], "spiral"), "malformed", "construction"),
         (lambda: rpsls.resolve("rock", "well"), "unknown-move", "b"),
@@ -53,3 +56,12 @@ def test_every_refusal_is_a_problem(call, code, field):
     with pytest.raises(rpsls.Problem) as raised:
         call()
     assert (raised.value.code, raised.value.field) == (code, field)
+
+
+def test_a_repair_takes_its_limits_as_a_dict():
+    limits = {"keep": [["Rock", "Well"], ["Paper", "Well"]]}
+    found = rpsls.check("well", repair=limits).report.repair
+    assert rpsls.convert("well", repair=limits) == rpsls.convert(found.rule_set)
+    changed = {frozenset((pair.a, pair.b)) for pair in rpsls.diff("well", found.rule_set).differences.pairs}
+    assert changed == {frozenset((change.winner, change.loser)) for change in found.changes}
+    assert changed.isdisjoint(map(frozenset, limits["keep"]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
+from math import comb
 from statistics import fmean
 from typing import Annotated
 
@@ -113,7 +114,7 @@ def estimate(
         rule_set=assemble([Move(name) for name in names], chart),
         min_games=min_games,
         samples=len(plays),
-        notes=list(_sampling_notes(few, min_games, len(plays), planned)),
+        notes=[*_result_notes(played, few, min_games), *_sampling_notes(len(plays), planned)],
     )
 
 
@@ -172,9 +173,14 @@ def _best_first(moves: list[MoveEstimate]) -> list[MoveEstimate]:
     return sorted(moves, key=lambda move: (move.share is None, -(move.share or 0), -(move.win_rate or 0)))
 
 
-def _sampling_notes(few: list[str], min_games: int, samples: int, planned: int) -> Iterator[str]:
+def _result_notes(played: Tally, few: list[str], min_games: int) -> Iterator[str]:
     if few:
         yield f"No share for {abridged(few, 'other move')}, with fewer than {counted(min_games, 'game')}."
+    if unplayed := comb(len(played.names), 2) - len(played.records):
+        yield f"{counted(unplayed, 'pair')} never met. Such a pair is judged by how its moves did against the others."
+
+
+def _sampling_notes(samples: int, planned: int) -> Iterator[str]:
     if planned and not samples:
         yield _NO_TIME
     elif samples < planned:

@@ -121,10 +121,10 @@ def _run(model: Sequence[Any], budget: Budget, options: Options) -> Solution | N
     steps = [solver.setOptionValue(name, value) for name, value in {**defaults, **options}.items()]
     if HighsStatus.kError in (*steps, solver.passModel(*model)):
         raise Unsolved("HiGHS refused the program or an option")
-    # HiGHS keeps the thread count of a thread's first solve and refuses any other. The calling program may use it too.
-    Highs.resetGlobalScheduler(True)
-    solver.run()
-    Highs.resetGlobalScheduler(True)
+    if solver.run() == HighsStatus.kError and solver.getModelStatus() == HighsModelStatus.kNotset:
+        # HiGHS keeps the thread count of its first solve, which may have been the calling program's. 0 accepts it.
+        solver.setOptionValue("threads", 0)
+        solver.run()
 
     status = solver.getModelStatus()
     if status == HighsModelStatus.kInfeasible:

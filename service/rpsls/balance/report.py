@@ -60,7 +60,7 @@ class Report(Struct, frozen=True, kw_only=True):
     symmetries: Annotated[str | None, Meta(description="How many renamings keep the rules, in decimal digits.")]
     repair: Repair
     skipped: Annotated[
-        list[str], Meta(description="What ran out of time: `symmetries`, `equilibrium`, `repair`, `evenest-strategy`.")
+        list[str], Meta(description="What ran out of time, such as `symmetries`, `equilibrium` or `repair`.")
     ]
 
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _LONGEST_LIST = 36
 _LONGEST_FRACTION = 9
 # These take the observed win rates for the truth, so the estimate replaces them.
-_ABOUT_OBSERVED_RATES = ("unbalanced-move", "even-move-count", "dominated-move", "dead-move", "unplayed-pairs")
+_ABOUT_OBSERVED_RATES = ("unbalanced-move", "even-move-count", "dominated-move", "dead-move")
 
 
 def checked(result: Imported, *, with_repair: bool = False) -> str:
@@ -35,12 +35,14 @@ def checked(result: Imported, *, with_repair: bool = False) -> str:
     assumed = [_assumption(each.option, each.message) for each in result.assumed]
     skipped = [f"Not worked out in the time allowed: {listed(report.skipped)}."] if report.skipped else []
     if estimate and estimate.games is not None:
+        # Only the repair takes unplayed pairs for ties.
+        hidden = _ABOUT_OBSERVED_RATES if with_repair else (*_ABOUT_OBSERVED_RATES, "unplayed-pairs")
         headline = f"{counted(estimate.games, 'game')} among {counted(len(estimate.moves), 'move')}."
         return _paragraphs(
             assumed,
             [f"{style('Estimated:', bold=True)} {headline}", printable(result.read_as)],
             *_estimate(estimate),
-            [_finding(finding) for finding in report.findings if finding.code not in _ABOUT_OBSERVED_RATES],
+            [_finding(finding) for finding in report.findings if finding.code not in hidden],
             [*(_repair(result) if with_repair else ()), *skipped],
         )
     return _paragraphs(

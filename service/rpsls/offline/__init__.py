@@ -70,7 +70,10 @@ def estimate(
 
 def diff(old: Rules, new: Rules, **options: Option) -> Comparison:
     """What changed between two versions of a game. For results, the shares are those of the estimate."""
-    (first, before), (second, after) = (_version(load(rules, options)) for rules in (old, new))
+    readings = [load(rules, options) for rules in (old, new)]
+    if len(totals := {reading.out_of for reading in readings if reading.out_of}) > 1:
+        raise Malformed(f"One game has scores out of {min(totals):g} and the other out of {max(totals):g}")
+    (first, before), (second, after) = map(_version, readings)
     return compare(first.names, first.margins, second.names, second.margins, _budget(), before=before, after=after)
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from rpsls.formats.read import Options, read
-from rpsls.formats.write import FILES
+from rpsls.formats.write import FILES, written
 from rpsls.rules import presets
 from tests.formats.write.games import AWKWARD, games, triangle
 
@@ -51,6 +51,16 @@ def test_every_awkward_word_reads_back_as_a_name_a_verb_and_a_title(to):
 @given(game=games())
 def test_any_game_reads_back(game, to):
     assert_reads_back(game, to)
+
+
+@pytest.mark.parametrize("to", ["csv", "markdown"])
+@pytest.mark.parametrize("out_of", [None, 1000])
+@settings(max_examples=30)
+@given(game=games())
+def test_a_chart_reads_back_with_its_verbs_and_units(game, to, out_of):
+    reading = read(written(game, to, out_of=out_of, verbs=True).encode(), Options())
+    again = reading.review.game()
+    assert (again.names, pairs(again), verbs(again), reading.out_of) == (game.names, pairs(game), verbs(game), out_of)
 
 
 @pytest.mark.slow
