@@ -9,7 +9,7 @@ import pytest
 
 from tests.backends import Backend
 from tests.faults.link import Link
-from tests.faults.signs import UNAVAILABLE, moment
+from tests.faults.signs import UNAVAILABLE, key_of, moment
 from tests.players import Player, Table, ok, refusal
 from tests.processes import Redis, Server, eventually
 
@@ -112,3 +112,21 @@ def test_a_pairing_is_made_although_its_server_dies_before_making_it(link, far, 
     far.kill()
     ann, bob = (Player(near.api, ok(backend.queue(player))) for player in ("ann", "bob"))
     assert backend.matches() == [ann.match["id"]] == [bob.match["id"]]
+
+
+def test_a_crowd_reading_a_long_transcript_does_not_pass_for_an_outage(link, far, redis, threads):
+    long = Table(far.api, rounds=10_000)
+    ok(long.a.move("rock"))
+    ok(long.b.move("rock"))
+    record = json.loads(redis.client.hget(key_of(long), "match"))
+    earlier = {number: json.dumps(record["last_round"] | {"round": number}) for number in range(1, 200)}
+    record |= {"round": 201, "last_round": record["last_round"] | {"round": 200}}
+    redis.client.hset(key_of(long), mapping={"match": json.dumps(record), **earlier})
+
+    table, number, link.rate = Table(far.api, rounds=10_000), 0, 1_000_000
+    reads = [threads.submit(long.transcript) for _ in range(60)]
+    while not all(read.done() for read in reads):
+        number += 1
+        ok(table.a.move("rock", number))
+        ok(table.b.move("rock", number))
+    assert {len(read.result()["rounds"]) for read in reads} == {200}

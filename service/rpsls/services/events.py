@@ -10,6 +10,7 @@ from rpsls import metrics
 from rpsls.match.hosting import Hosting
 from rpsls.match.terms import DAY, MAX_ROUNDS
 from rpsls.services.access import Caller
+from rpsls.services.bounded_queue import BoundedQueue
 from rpsls.services.long_poll import Topics
 from rpsls.services.receipts import Receipts
 from rpsls.store.feeds import Feeds, Subject
@@ -30,10 +31,16 @@ class HostEvents:
     def __init__(self, feeds: Feeds, deliveries: Schedule, receipts: Receipts, topics: Topics) -> None:
         self.feeds, self.deliveries = feeds, deliveries
         self._receipts, self._topics = receipts, topics
+        self._reads = BoundedQueue("feeds", at_once=4, most_waiting=5000)
 
     async def read(self, host: str, cursor: str | None, limit: int, wait: float, caller: Caller) -> Events:
         after = cursor or START
-        events = await self._topics.poll(_topic(host), lambda: self.feeds.read(host, after, limit), bool, wait, caller)
+
+        async def read() -> list[Event]:
+            async with self._reads.turn():
+                return await self.feeds.read(host, after, limit)
+
+        events = await self._topics.poll(_topic(host), read, bool, wait, caller)
         return Events(events, events[-1].id if events else after)
 
     async def announce(self, seen: Snapshot, hosting: Hosting) -> None:

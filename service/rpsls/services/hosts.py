@@ -16,6 +16,7 @@ from rpsls.match.state import Match, Moment
 from rpsls.match.view import MatchView
 from rpsls.services.access import Access, Caller
 from rpsls.services.bots import Bots
+from rpsls.services.bounded_queue import BoundedQueue
 from rpsls.services.hosting import HostId, HostingPolicy, HostingRequest, Metadata
 from rpsls.services.lobby import Lobby
 from rpsls.services.matches import Matches
@@ -54,6 +55,7 @@ class Hosts:
     ) -> None:
         self._access, self._policy, self._lobby, self._bots = access, policy, lobby, bots
         self._matches, self._lists = matches, lists
+        self._pages = BoundedQueue("lists of matches", at_once=4, most_waiting=1000)
 
     async def create(
         self, key: HostKey, request: HostedMatchRequest, request_key: str | None, caller: Caller
@@ -84,8 +86,9 @@ class Hosts:
                 return await self.get(key, match_id)
             return None
 
-        ids, following = await self._lists.page(key.host, player, finished, cursor, limit)
-        found = filter(None, await asyncio.gather(*map(find, ids)))
+        async with self._pages.turn():
+            ids, following = await self._lists.page(key.host, player, finished, cursor, limit)
+            found = filter(None, await asyncio.gather(*map(find, ids)))
         # Reading a match can finish it, if its deadline has just passed.
         return HostedMatches([each for each in found if finished in (None, bool(each.match.result))], following)
 

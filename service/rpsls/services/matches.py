@@ -10,6 +10,7 @@ from rpsls.match.rounds import Round
 from rpsls.match.state import Match, Moment
 from rpsls.problems import Problem
 from rpsls.services.bots import Bots
+from rpsls.services.bounded_queue import BoundedQueue
 from rpsls.services.reminders import WRITE_MS, Reminders
 from rpsls.services.rule_sets import RuleSets
 from rpsls.store.errors import StoreFull, StoreUnavailable
@@ -20,6 +21,8 @@ from rpsls.store.subscriptions import QUIET_SECONDS, Subscription, Subscriptions
 
 # Bytes of records, which take about five times as much as objects.
 CACHE_SIZE = 8 << 20
+# A round takes about 400 bytes, so the transcripts of longer matches are read only a few at a time.
+SHORT_MATCH = 50
 
 Transition = Callable[[Match, Moment], Match]
 
@@ -37,6 +40,8 @@ class Matches:
         self._store, self._heartbeat, self._subscriptions = store, heartbeat, subscriptions
         self._rule_sets, self._bots, self._reminders = rule_sets, bots, reminders
         self._last_seen: FIFOCache[str, Snapshot] = FIFOCache(CACHE_SIZE, lambda seen: len(seen.record))
+        self._short_reads = BoundedQueue("transcripts", at_once=32, most_waiting=5000)
+        self._long_reads = BoundedQueue("long transcripts", at_once=2, most_waiting=64)
 
     async def create(self, make: Callable[[int], Match]) -> Snapshot:
         """Save the match that `make` gives for the time. If its creator has asked before, give it as it now stands."""
@@ -76,7 +81,8 @@ class Matches:
             guess = None
 
     async def rounds(self, match: Match) -> list[Round]:
-        return await self._store.rounds(match)
+        async with (self._long_reads if match.round > SHORT_MATCH else self._short_reads).turn():
+            return await self._store.rounds(match)
 
     async def expire(self, match_id: str, time: int) -> None:
         """A tournament's matches are kept until it gives them a time."""

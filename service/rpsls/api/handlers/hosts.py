@@ -22,6 +22,7 @@ from rpsls.services.hosting import HostId, RequestKey
 from rpsls.services.hosts import HostedMatchRequest, Hosts, MatchCursor, MatchLimit
 from rpsls.services.pools import WAITING, PlaceRequest, Pools
 from rpsls.services.wait_limits import TooManyWatchers
+from rpsls.services.workers import Busy
 from rpsls.tournament.events import Events
 
 IdempotencyKey = Annotated[
@@ -64,7 +65,7 @@ async def create_hosted_match(
     return await hosts.create(request.host_key, data, key, request.caller)
 
 
-@get("/v1/host/matches", security=HOST_KEY, problems=HOSTING)
+@get("/v1/host/matches", security=HOST_KEY, problems=[*HOSTING, Busy])
 async def list_hosted_matches(
     request: Request,
     hosts: NamedDependency[Hosts],
@@ -137,7 +138,7 @@ async def leave_pool(
     return await pools.leave(request.host_key, pool, player)
 
 
-@get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, TooManyWatchers])
+@get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, TooManyWatchers, Busy])
 async def list_events(
     request: Request,
     events: NamedDependency[HostEvents],

@@ -26,6 +26,7 @@ from rpsls.services.play import Gameplay, MoveRequest
 from rpsls.services.verifier import Verifier
 from rpsls.services.wait_limits import TooManyWatchers
 from rpsls.services.work import Encoded
+from rpsls.services.workers import Busy
 
 MatchId = Annotated[str, PathParameter(name="id"), Meta(description="The match's id, which lets anyone watch it.")]
 RoundNumber = Annotated[
@@ -182,7 +183,7 @@ async def watch_match(
 
 @get(
     "/v1/matches/{id:str}/transcript",
-    problems=READING_MATCH,
+    problems=[*READING_MATCH, Busy],
     sample=examples.transcript,
     links={"verify_transcript": {"requestBody": "$response.body"}},
 )

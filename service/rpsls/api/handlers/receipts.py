@@ -8,10 +8,11 @@ from rpsls.api.handlers.problems import READING_MATCH
 from rpsls.match.receipt import PublicKeys, Receipt
 from rpsls.match.refusals import WrongPhase
 from rpsls.services.receipts import Receipts
+from rpsls.services.workers import Busy
 from rpsls.store.errors import StoreUnavailable
 
 
-@get("/v1/matches/{id:str}/receipt", problems=[*READING_MATCH, WrongPhase])
+@get("/v1/matches/{id:str}/receipt", problems=[*READING_MATCH, WrongPhase, Busy])
 async def get_receipt(match_id: MatchId, receipts: NamedDependency[Receipts]) -> Receipt:
     """Read a finished match's receipt.
 
