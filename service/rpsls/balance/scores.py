@@ -31,6 +31,11 @@ def score(margin: int, out_of: float) -> str:
     return f"{(margin_of(out_of) + margin) / (2 * UNIT):.7f}".rstrip("0").rstrip(".")
 
 
+def scoreline(margin: int, out_of: float) -> str:
+    """`60-40`."""
+    return f"{score(margin, out_of)}-{score(-margin, out_of)}"
+
+
 def win_rates(margins: Margins, out_of: float | None) -> list[float] | None:
     """Each move's, against uniform play over the others. None if the margins do not say."""
     weights = set(chain(*margins))

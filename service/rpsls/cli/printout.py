@@ -10,7 +10,7 @@ from rpsls.balance.comparison import Comparison
 from rpsls.balance.estimate import Estimate
 from rpsls.balance.gate import Gate
 from rpsls.balance.report import Report
-from rpsls.balance.scores import score
+from rpsls.balance.scores import scoreline
 from rpsls.cli.files import printable
 from rpsls.formats.imported import Imported
 from rpsls.formats.write.changes import worded
@@ -73,7 +73,7 @@ def compared(comparison: Comparison, out_of: float | None) -> str:
         moves.append("It is the same game under other names.")
 
     def told(margin: float) -> str:
-        return f"{score(margin_of(margin), out_of)}-{score(-margin_of(margin), out_of)}" if out_of else _signed(margin)
+        return scoreline(margin_of(margin), out_of) if out_of else _signed(margin)
 
     pairs = [[f"{pair.a} against {pair.b}", told(pair.before), told(pair.after)] for pair in found.pairs]
     shares = [[share.name, percent(share.before), percent(share.after)] for share in found.shares or ()]

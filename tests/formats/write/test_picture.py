@@ -88,6 +88,13 @@ def test_no_verb_is_split_inside_a_word_among_nine_moves(verb):
     assert [" ".join(shown).split().count(word) for word in verb.split()] == [36] * len(verb.split())
 
 
+def test_a_chart_of_scores_is_labelled_with_them_to_one_decimal():
+    draft = RuleSetDraft(rules=[RuleDraft(a, b, weight=w) for a, b, w in (("A", "B", 24.528302), ("B", "C", 0.02))])
+    shown = texts(drawn(draft, out_of=100))
+    assert set(shown) >= {"62.3-37.7", "50.01-49.99"}
+    assert [text for text in shown if "528" in text or "264" in text] == []
+
+
 def test_largest_game_makes_a_small_file():
     assert len(drawn(cyclic([f"Move {number}" for number in range(MAX_MOVES)]))) < 250_000
 

@@ -1,7 +1,7 @@
 """A repair's changes in words."""
 
 from rpsls.balance.repair import Change
-from rpsls.balance.scores import score
+from rpsls.balance.scores import scoreline
 from rpsls.rules.document import decimal, margin_of
 
 _LEADS = {"reverse": "Reverse, so that", "reweight": "Reweight, so that"}
@@ -14,5 +14,5 @@ def worded(change: Change, out_of: float | None = None) -> str:
     lead = _LEADS.get(change.op, f"{change.op.capitalize()} the rule that")
     by = "" if change.weight in (0, 1) and change.op != "reweight" else f" by {decimal(change.weight)}"
     if out_of and 0 < change.weight <= out_of:
-        by = f" {score(margin_of(change.weight), out_of)}-{score(-margin_of(change.weight), out_of)}"
+        by = f" {scoreline(margin_of(change.weight), out_of)}"
     return f"{lead} {change.winner} {'beats' if change.weight else 'ties with'} {change.loser}{by}"

@@ -2,6 +2,8 @@
 
 from itertools import chain
 
+from msgspec.structs import replace
+
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.repair import repair
 from rpsls.formats.write.changes import worded
@@ -10,6 +12,7 @@ from rpsls.formats.write.picture.lettering import fit
 from rpsls.formats.write.picture.page import Page
 from rpsls.formats.write.picture.scene import Scene
 from rpsls.formats.write.picture.svg import FAULT, QUIET, element, placed
+from rpsls.rules.document import UNIT, margin_of
 from rpsls.rules.review import Review
 from rpsls.text import counted
 
@@ -26,7 +29,7 @@ def picture(review: Review, budget: Budget = UNLIMITED, *, plain: bool = False, 
         changes = [] if plain else repair(review, budget, out_of=out_of).changes
     except OutOfTime:
         changes = []
-    scene, rule_set = Scene(review, changes, plain=plain), review.rule_set
+    scene, rule_set = Scene(review, changes, plain=plain, out_of=out_of), review.rule_set
     figure = circle.circle(scene) if len(scene.names) <= circle.MAX_MOVES else grid.grid(scene)
     zoom = max(1, figure.width / _PAGE)
     page = Page(max(_NARROWEST, figure.width / zoom))
@@ -39,15 +42,16 @@ def picture(review: Review, budget: Budget = UNLIMITED, *, plain: bool = False, 
     page.legend(figure.keys)
     if unseen := [f for f in review.findings if f.severity == "error" and f.code not in _DRAWN_ERRORS]:
         page.write(fit(unseen[0].message, page.width, 60, 15), fill=FAULT)
-    for note in *figure.notes, *_changes(scene, out_of):
+    for note in *figure.notes, *_changes(scene):
         page.write(fit(note, page.width, 60, 15))
     if rule_set.credit:
         page.write(fit(rule_set.credit, page.width, 60, 13), fill=QUIET)
     return page.finished(rule_set.name or f"A game of {counted(len(scene.names), 'move')}", zoom)
 
 
-def _changes(scene: Scene, out_of: float | None) -> list[str]:
+def _changes(scene: Scene) -> list[str]:
     changes = list(chain(*scene.changes.values()))
     if len(changes) > _MAX_LISTED:
         return [f"The repair makes {counted(len(changes), 'change')}"]
-    return [worded(change, out_of) for change in changes]
+    shown = (replace(change, weight=scene.rounded(margin_of(change.weight)) / UNIT) for change in changes)
+    return [worded(change, scene.out_of) for change in shown]

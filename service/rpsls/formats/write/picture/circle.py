@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from rpsls.formats.write.picture.lettering import Lettering, ems, fit
 from rpsls.formats.write.picture.scene import Scene
 from rpsls.formats.write.picture.svg import FAULT, PAPER, QUIET, REPAIR, Figure, Key, box, element, number, placed
-from rpsls.rules.document import PLAIN_VERB, UNIT, Pair, decimal
+from rpsls.rules.document import PLAIN_VERB, Pair
 
 # A colour for each move and its arrows. White type reads on all of them, and red and yellow are kept for marks.
 _COLOURS = ("#1f5fa8", "#0b7a63", "#7048b6", "#a35a00", "#b0307a", "#3d4b5f", "#4d7c0f", "#087990", "#74432e")
@@ -95,7 +95,7 @@ class _Ring:
             if self.worded:
                 words.append(verb if len(verb) <= _LONGEST_VERB else _opening(verb))
             if self.scene.weighted:
-                words.append(f"by {decimal(margin / UNIT)}")
+                words.append(self.scene.won_by(margin))
         return " ".join(words)
 
     def label(self, pair: Pair) -> Element:

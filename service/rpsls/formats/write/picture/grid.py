@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from rpsls.formats.write.picture.lettering import Lettering, fit
-from rpsls.formats.write.picture.scene import Scene, signed
+from rpsls.formats.write.picture.scene import Scene
 from rpsls.formats.write.picture.svg import FAULT, INK, PAPER, REPAIR, Figure, Key, box, element, placed
 
 # Up to this many moves, a page has room for a sign in every cell.
@@ -91,7 +91,7 @@ class _Chart:
         for i, j in product(range(self.size), repeat=2):
             look, margin = self._look(i, j), self.scene.margins[i][j]
             if look.sign:
-                sign = signed(margin) if margin and self.scene.weighted else look.sign
+                sign = self.scene.signed(margin) if margin and self.scene.weighted else look.sign
                 yield from fit(sign, self.cell - 5, 16, 13).drawn(self.middle(j), self.middle(i), fill=look.ink)
 
     def repairs(self) -> list[Element]:

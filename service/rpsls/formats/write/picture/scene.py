@@ -5,7 +5,8 @@ from itertools import chain, combinations
 from typing import Literal
 
 from rpsls.balance.repair import Change
-from rpsls.rules.document import UNIT, Pair, decimal
+from rpsls.balance.scores import scoreline
+from rpsls.rules.document import UNIT, Pair, decimal, margin_of
 from rpsls.rules.names import Roster
 from rpsls.rules.review import Review
 
@@ -15,11 +16,12 @@ Fault = Literal["missing", "contradicted"]
 class Scene:
     """A draft's moves and pairs, and the marks on them. Pairs that have a mark are kept in order of position."""
 
-    def __init__(self, review: Review, changes: Sequence[Change], *, plain: bool) -> None:
+    def __init__(self, review: Review, changes: Sequence[Change], *, plain: bool, out_of: float | None) -> None:
+        self.out_of = out_of
         roster = Roster(review.rule_set.moves)
         self.names, self.margins, self.verbs = roster.names, review.margins, review.verbs
         self.pairs = list(combinations(range(len(self.names)), 2))
-        self.weighted = not set(chain(*self.margins)) <= {0, UNIT, -UNIT}
+        self.weighted = bool(out_of) or not set(chain(*self.margins)) <= {0, UNIT, -UNIT}
 
         # A contradicted pair has at least one rule, and a missing pair has none.
         ruled = {_pair(roster, rule.winner, rule.loser) for rule in review.rule_set.rules}
@@ -31,7 +33,7 @@ class Scene:
         # A move with an undecided pair may yet come out even.
         unsettled = set(chain(*review.undecided))
         nets = {move: sum(row) for move, row in enumerate(self.margins) if move not in unsettled and not plain}
-        self.unbalanced = {move: signed(net) for move, net in nets.items() if net}
+        self.unbalanced = {move: self.signed(net) for move, net in nets.items() if net}
 
         # Dropping a rule that names no real pair changes nothing in the picture.
         self.changes: dict[Pair, list[Change]] = {}
@@ -43,9 +45,21 @@ class Scene:
     def unbalanced_meaning(self) -> str:
         return f"Unbalanced move: wins minus losses{', by weight' if self.weighted else ''}"
 
+    def signed(self, margin: int) -> str:
+        return f"{'+' if margin > 0 else '−'}{decimal(abs(self.rounded(margin)) / UNIT)}"
 
-def signed(margin: int) -> str:
-    return f"{'+' if margin > 0 else '−'}{decimal(abs(margin) / UNIT)}"
+    def won_by(self, margin: int) -> str:
+        """`by 2.5`, or in a chart of scores, `62.3-37.7`."""
+        if self.out_of and margin <= margin_of(self.out_of):
+            return scoreline(self.rounded(margin), self.out_of)
+        return f"by {decimal(margin / UNIT)}"
+
+    def rounded(self, margin: int) -> int:
+        """So that a score out of 100 has one decimal, unless that would make a tie of a win."""
+        if not self.out_of:
+            return margin
+        digits = len(str(margin_of(self.out_of)))
+        return 2 * round(margin // 2, 4 - digits) or margin
 
 
 def _pair(roster: Roster, first: str, second: str) -> Pair | None:
