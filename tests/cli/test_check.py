@@ -62,10 +62,10 @@ def test_ambiguous_file_names_the_flag_that_settles_it():
         assert checked["report"]["moves"][0]["beats"] == [beaten]
 
 
-@pytest.mark.parametrize("command", ["check", "resolve", "convert", "draw"])
+@pytest.mark.parametrize("command", ["check", "resolve", "convert", "diff", "draw"])
 def test_every_reading_option_is_a_flag(command):
     usage = rpsls(command, "--help").stdout
-    assert [field.name for field in fields(Options) if f"--{field.name} " not in usage] == []
+    assert [field.name for field in fields(Options) if f"--{field.name.replace('_', '-')} " not in usage] == []
 
 
 @pytest.mark.parametrize(
