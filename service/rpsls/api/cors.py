@@ -1,7 +1,7 @@
 """Which pages may call the API.
 
 Litestar's middleware for this copies every header of every request, only to find that most have no Origin. That is a
-tenth of the time of a small request.
+seventh of the time of a small request.
 """
 
 from collections.abc import Mapping

@@ -90,4 +90,5 @@ def operations(routes: Iterable[BaseRoute]) -> Iterator[Operation]:
         if isinstance(route, ASGIRoute):
             yield operation_of(route.route_handler)
         elif isinstance(route, HTTPRoute):
-            yield from (operation_of(each) for each in route.route_handlers if "OPTIONS" not in each.http_methods)
+            found = (operation_of(each) for each in route.route_handlers if "OPTIONS" not in each.http_methods)
+            yield from sorted(found, key=lambda operation: operation.method)

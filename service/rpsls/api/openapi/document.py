@@ -20,6 +20,7 @@ from rpsls.api.responses import EVENT_STREAM
 from rpsls.api.security import SCHEMES
 from rpsls.problems import TryLater
 from rpsls.services.work import Encoded
+from rpsls.tournament.events import Event
 
 JSON = "application/json"
 
@@ -52,9 +53,24 @@ def document(routes: Iterable[BaseRoute]) -> bytes:
         "security": [],
         "tags": [{"name": name, "description": description} for name, description in tags.items()],
         "paths": paths,
+        "webhooks": {"event": {"post": _webhook(schemas)}},
         "components": {"schemas": dict(sorted(schemas.components.items())), "securitySchemes": SCHEMES},
     }
     return json.format(json.encode(whole), indent=2) + b"\n"
+
+
+def _webhook(schemas: Schemas) -> Json:
+    return {
+        "operationId": "receive_event",
+        "tags": ["hosts"],
+        "summary": "An event, posted to the `webhook` of a host's match or tournament.",
+        "description": "It comes at least once. Anyone can post to a URL, so trust only the receipt or a secret in it.",
+        "requestBody": {"required": True, "content": {JSON: {"schema": schemas.of_reply(Event)}}},
+        "responses": {
+            "2XX": {"description": "The event was taken."},
+            "4XX": {"description": "After this or any other answer, the event is sent again for up to a day."},
+        },
+    }
 
 
 def _operation(operation: Operation, schemas: Schemas) -> Json:
