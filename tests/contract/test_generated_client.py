@@ -1,6 +1,5 @@
 """The OpenAPI document is enough: a stock generator makes a client from it that finishes a match."""
 
-import os
 import re
 import subprocess
 import sys
@@ -18,11 +17,14 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def generated(api, tmp_path, monkeypatch):
     (tmp_path / "openapi.json").write_bytes(api.get("/openapi.json").content)
-    options = ["--path", "openapi.json", "--meta", "none", "--output-path", "generated"]
+    # This generator does not know that SVG is text.
+    (tmp_path / "config.json").write_text(
+        '{"content_type_overrides": {"image/svg+xml": "text/plain"}, "post_hooks": []}'
+    )
+    options = ["--path", "openapi.json", "--meta", "none", "--output-path", "generated", "--config", "config.json"]
     done = subprocess.run(
-        ["openapi-python-client", "generate", *options],
+        [Path(sys.executable).with_name("openapi-python-client"), "generate", *options],
         cwd=tmp_path,
-        env={**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
         capture_output=True,
         text=True,
     )

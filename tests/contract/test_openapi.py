@@ -1,11 +1,14 @@
 import json
+import re
 from pathlib import Path
+from secrets import token_hex
 
 import pytest
 from openapi_spec_validator import validate
 
 PUBLISHED = Path(__file__).parents[2] / "openapi/openapi.json"
 DOCUMENT = json.loads(PUBLISHED.read_bytes())
+SCHEMAS = DOCUMENT["components"]["schemas"]
 OPERATIONS = {
     operation["operationId"]: (method, path, operation)
     for path, methods in DOCUMENT["paths"].items()
@@ -23,7 +26,7 @@ def test_document_is_valid():
 
 
 def test_patterns_are_in_json_schemas_dialect():
-    salt = DOCUMENT["components"]["schemas"]["Reveal"]["properties"]["salt"]
+    salt = SCHEMAS["Reveal"]["properties"]["salt"]
     assert salt["pattern"] == "^[A-Za-z0-9_-]{22,128}$"
     assert "(?#" not in PUBLISHED.read_text()
 
@@ -42,5 +45,35 @@ def test_example_request_works(api, name):
     media_type, content = next(iter(operation["requestBody"]["content"].items()))
     example = content["example"]
     body = example if isinstance(example, str) else json.dumps(example)
-    reply = api.post(path, content=body, headers={"Content-Type": media_type})
+    reply = api.post(path, content=body, headers={"Content-Type": media_type, "X-Host-Key": token_hex(16)})
     assert reply.is_success, reply.text
+
+
+def test_every_finding_code_in_the_source_is_listed():
+    sources = "".join(path.read_text() for path in (PUBLISHED.parents[1] / "service").rglob("*.py"))
+    made = set(re.findall(r'(?:\.error|\.warning|\bFinding|\bwrong)\(\s*"([a-z-]+)"', sources))
+    assert len(made) > 20
+    assert made <= set(SCHEMAS["Finding"]["properties"]["code"]["examples"])
+
+
+@pytest.mark.parametrize(
+    ("schema", "field", "known"),
+    [
+        ("ProblemDetails", "code", {"not-found", "malformed", "wrong-host-key", "unsupported-encoding"}),
+        ("Finding", "code", {"missing-pair"}),
+        ("Result", "reason", {"score", "walkover"}),
+        ("Change", "op", {"reverse"}),
+        ("Event", "type", {"match.finished", "tournament.finished"}),
+    ],
+)
+def test_known_values_are_listed_and_others_allowed(schema, field, known):
+    described = SCHEMAS[schema]["properties"][field]
+    assert known <= set(described["examples"])
+    assert "enum" not in described
+
+
+def test_events_and_webhooks_have_schemas():
+    stream = OPERATIONS["watch_match"][2]["responses"]["200"]["content"]["text/event-stream"]["schema"]
+    assert stream["properties"]["data"]["contentSchema"] == {"$ref": "#/components/schemas/MatchView"}
+    posted = DOCUMENT["webhooks"]["event"]["post"]["requestBody"]["content"]["application/json"]["schema"]
+    assert posted == SCHEMAS["Events"]["properties"]["events"]["items"]

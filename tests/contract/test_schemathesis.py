@@ -17,7 +17,12 @@ ONLY_PLAYING = ["--phases=stateful", "--include-operation-id-regex=^(create_matc
 def test_schemathesis_finds_nothing_and_finishes_matches(start, tmp_path):
     server, record = start(Server), tmp_path / "replies.jsonl"
     hooks = {"SCHEMATHESIS_HOOKS": "tests.contract.hooks", "PYTHONPATH": str(HERE.parents[1])}
-    command = [Path(RPSLS).with_name("schemathesis"), "--config-file", HERE / "schemathesis.toml", "run"]
+    command = [
+        Path(RPSLS).with_name("schemathesis"),
+        "--config-file",
+        HERE.parents[1] / "openapi/schemathesis.toml",
+        "run",
+    ]
     for selection in [], ONLY_PLAYING:
         run = subprocess.run(
             [*command, f"{server.url}/openapi.json", "--checks", "all", "--suppress-health-check", "all", *selection],

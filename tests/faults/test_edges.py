@@ -17,6 +17,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("edges")]
 KIB, MIB, WEEK = 2**10, 2**20, 7 * 24 * 3600
 MEMORY_CAP = 512 * MIB
 MALFORMED, TOO_LARGE = (400, "malformed"), (413, "too-large")
+UNKNOWN = {(404, "unknown-match"), (404, "unknown-tournament")}
+# One for each way in which a body is read.
+CHUNKED = {"resolve", "import_file", "commit", "play"}
 WITH_BODIES = [route for route in OPERATIONS if route.body]
 
 
@@ -47,18 +50,28 @@ def in_chunks(body):
     return (body[start : start + 5000] for start in range(0, len(body), 5000))
 
 
-@pytest.mark.parametrize("framed", [bytes, in_chunks])
-@pytest.mark.parametrize("route", WITH_BODIES, ids=lambda route: route.name)
+@pytest.mark.parametrize(
+    ("route", "framed"),
+    [
+        *(pytest.param(route, bytes, id=route.name) for route in WITH_BODIES),
+        *(
+            pytest.param(route, in_chunks, id=f"{route.name} in chunks")
+            for route in WITH_BODIES
+            if route.name in CHUNKED
+        ),
+    ],
+)
 def test_a_body_may_fill_its_limit_and_no_more(api, route, framed):
-    path, example, limit = route.path.format(id="unknown", n=1), route.options.example, route.max_body
+    path = route.path.format(id="unknown", n=1, pool="any", player="any")
+    example, limit = route.options.example, route.max_body
     body = example.encode() if route.body is bytes else msgspec.json.encode(example)
     assert limit in (16 * KIB, 8 * MIB)
     padded = body + (b" " * KIB + b"\n") * (limit // KIB)
-    short, full, over = (
-        api.request(route.method, path, content=framed(padded[:size]), headers={"Authorization": "Bearer any"})
-        for size in (len(body), limit, limit + 1)
+    headers = {"Authorization": "Bearer any", "X-Host-Key": "k" * 22}
+    full, over = (
+        api.request(route.method, path, content=framed(padded[:n]), headers=headers) for n in (limit, limit + 1)
     )
-    assert full.is_success if short.is_success else refusal(full) == (404, "unknown-match")
+    assert refusal(full) in UNKNOWN if "{id}" in route.path else full.is_success, full.text[:500]
     assert refusal(over) == TOO_LARGE
 
 

@@ -22,7 +22,7 @@ from rpsls.text import abridged
 class Change(Struct, frozen=True, gc=False):
     """One edit. It names the rule as it ends up, or for `remove` the rule that goes. A tie has a weight of 0."""
 
-    op: Annotated[str, Meta(description="`reverse`, `add`, `remove`, `tie` or `reweight`.")]
+    op: Annotated[str, Meta(description="The kind of edit.", examples=["reverse", "add", "remove", "tie", "reweight"])]
     winner: str
     loser: str
     weight: float

@@ -24,7 +24,7 @@ class Result(Struct, frozen=True, gc=False):
     """How a match ended."""
 
     outcome: Literal["a", "b", "draw", "void"]
-    reason: Annotated[str, Meta(description=f"So far: {listed(REASONS, 'or')}.")]
+    reason: Annotated[str, Meta(description=f"So far: {listed(REASONS, 'or')}.", examples=list(REASONS))]
 
 
 class Terms(Struct, frozen=True, gc=False, omit_defaults=True):

@@ -11,11 +11,19 @@ MAX_RUN = 100
 
 Severity = Literal["error", "warning"]
 
+CODES = """
+    commitment-mismatch contradiction dead-move dominated-move doubtful-direction duplicate-move even-move-count
+    even-target invalid-rule-set invalid-terms margin-out-of-range missing-pair not-signed one-sided-rule
+    pairing-mismatch receipt-mismatch receipt-unchecked repeated-key repeated-rule result-mismatch round-mismatch
+    rule-set-mismatch self-win standings-mismatch too-few-moves unbalanced-move unequal-damage unequal-records
+    unknown-move unplayed-pairs unread-line unreadable-cell weighted-rule-set
+""".split()  # noqa: SIM905
+
 
 class Finding(Struct, frozen=True):
     """One mistake or doubt. A run of one code is cut after 100, and one more finding counts the rest."""
 
-    code: str
+    code: Annotated[str, Meta(description="The examples are all that are known so far.", examples=CODES)]
     severity: Severity
     message: str
     moves: tuple[str, ...] = ()
