@@ -8,7 +8,7 @@ from tests.processes import Server
 
 pytestmark = pytest.mark.slow
 
-HELD = "checked; the server held your move"
+HELD = "checked; server held your move"
 
 
 def lock_in(alex, sam, move):
@@ -74,7 +74,7 @@ def test_with_long_turns_the_server_holds_the_move_from_the_start(visit):
     watcher = visit(alex.page.url)
     sam.play("Paper")
     alex.has_verified(1, "Lizard eats Paper", HELD)
-    watcher.has_verified(1, "Lizard eats Paper", "checked; the server held a move")
+    watcher.has_verified(1, "Lizard eats Paper", "checked; server held a move")
 
 
 def test_a_move_that_a_closing_tab_could_not_hand_over_is_revealed_from_the_lobby(friends):

@@ -97,4 +97,13 @@ def test_a_table_is_live_and_a_token_plays_and_withdraws(visit, api):
     ann.press("Withdraw")
     ann.answer("Withdraw")
     ann.sees("You have withdrawn")
-    wall.sees("withdrew")
+    wall.sees("Withdrew")
+
+
+@pytest.mark.parametrize("format_", ["knockout", "swiss"])
+def test_32_players_fit_a_wall_screen(visit, api, format_):
+    cup = Cup(api, format_, [f"{n} {'W' * 60}" for n in range(32)]).start()
+    wall = visit(cup.address, viewport={"width": 1920, "height": 1080})
+    wall.press("Full screen")
+    expect(wall.page.get_by_role("navigation")).to_be_hidden()
+    expect(wall.page.locator(".sheets")).to_be_in_viewport(ratio=0.999)

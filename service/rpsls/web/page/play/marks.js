@@ -19,7 +19,7 @@ export function checkOf(round, side, { opens, witnessed }) {
   if ((side ? [side] : SIDES).some((seat) => round[seat].held)) {
     const held = side ? "your move" : "a move";
     const trust = `The server had ${held} before both were locked in, and was trusted to keep it secret.`;
-    return check("checked", `checked; the server held ${held}`, `${OPENED} ${trust}`);
+    return check("checked", `checked; server held ${held}`, `${OPENED} ${trust}`);
   }
   const late = `${OPENED} This browser has no record of when the commitments were made.`;
   return side ? check("checked", "checked afterwards", late) : check("verified", "verified by this browser", late);

@@ -4,6 +4,15 @@ import { h } from "../shell/dom.js";
 import { pairingCard } from "./pairings.js";
 import { advancing, knockoutStage } from "./story.js";
 
+// A wall screen leaves out a finished stage that has more matches than this.
+const WALL_MATCHES = 8;
+
+/** How many names stand one above another in the longest column that a wall screen shows. */
+export function bracketLines({ stages, planned_stages }) {
+  const current = 2 ** (planned_stages - stages.length);
+  return 2 * Math.min(Math.max(current, WALL_MATCHES), 2 ** (planned_stages - 1));
+}
+
 export function bracket(reading) {
   const { stages, status, planned_stages: depth } = reading.tournament;
   // A player's place in the first stage fixes their slot in every later one.
@@ -20,7 +29,14 @@ export function bracket(reading) {
     });
     const live = status === "running" && stage === stages.length - 1;
     const state = stage >= stages.length ? "later" : live ? "now" : "past";
-    columns.push(h("section", { "data-stage": state }, h("h3", knockoutStage(depth - stage - 1)), h("ol", slots)));
+    columns.push(
+      h(
+        "section",
+        { "data-stage": state, "data-crowded": stage < stages.length - 1 && slots.length > WALL_MATCHES },
+        h("h3", knockoutStage(depth - stage - 1)),
+        h("ol", slots),
+      ),
+    );
     feeders = pairings;
   }
   return [h("h2", "Bracket"), h("div.bracket", columns)];

@@ -28,7 +28,13 @@ export function standings({ tournament, names, me }) {
       "tr",
       { "data-me": player === me, "data-winner": player === tournament.winner },
       h("td", String(rank)),
-      h("th", { scope: "row" }, h("bdi", names.get(player)), withdrawn && h("span.quiet.small", " withdrew")),
+      h(
+        "th",
+        { scope: "row", title: names.get(player) },
+        withdrawn && h("span.badge", "Withdrew"),
+        " ",
+        h("bdi", names.get(player)),
+      ),
       h("td", `${wins}–${draws}–${losses}`),
       h("td.extra", `${rounds_won}–${rounds_lost}`),
       h("td.extra", String(tiebreak)),
@@ -36,7 +42,9 @@ export function standings({ tournament, names, me }) {
     );
   const table = h("table.standings", h("thead", h("tr", headings)), h("tbody", tournament.standings.map(row)));
   const order =
-    tournament.rank_by === "rounds" ? "Ranked by rounds won less rounds lost." : "A win is 1 point and a draw 0.5.";
+    tournament.rank_by === "rounds"
+      ? "Ranked by rounds won less rounds lost."
+      : `A win ${tournament.format === "swiss" ? "or a bye " : ""}is 1 point, and a draw 0.5.`;
   const note = `${order} ${TIEBREAKS[tournament.format]}`;
   return [h("h2", "Standings"), table, h("p.quiet.small", note)];
 }

@@ -3,12 +3,12 @@
 import { termsOf } from "../play/story.js";
 import { BASE, rewrite } from "../shell/address.js";
 import { connected, whenConnectionChanges } from "../shell/connection.js";
-import { button, fill, h, refill } from "../shell/dom.js";
+import { button, fill, h, refill, set } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { client, withKey } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
 import { titleOf as gameTitleOf } from "../shell/words.js";
-import { bracket } from "./bracket.js";
+import { bracket, bracketLines } from "./bracket.js";
 import { entrant, signUp } from "./entrant.js";
 import { entryOf, keep } from "./entries.js";
 import { organiser } from "./organiser.js";
@@ -57,6 +57,8 @@ export async function tournament(asked, visit) {
     element.dataset.status = latest.status;
     const sheet = !latest.stages.length ? roster : byStage ? standings : bracket;
     refill(table, sheet(reading));
+    const lines = sheet === bracket ? bracketLines(latest) : latest.standings.length / (sheet === roster ? 4 : 1) + 2;
+    set(document.documentElement, { "--lines": lines });
     for (const part of [...panels, byStage].filter(Boolean)) part.show(reading);
     keep(latest);
   }
