@@ -1,6 +1,6 @@
 import pytest
 
-from tests.formats.read.files import WORDS
+from tests.formats.read.files import RESULTS, WORDS, chart
 
 
 def test_a_file_gives_its_format_how_it_was_read_and_the_report(api):
@@ -42,3 +42,24 @@ def test_a_refusal_names_the_parameter_that_settles_it(api):
 def test_bad_input(api, query, body, status, field):
     reply = api.post(f"/v1/import{query}", content=body)
     assert (reply.status_code, reply.json()["field"]) == (status, field)
+
+
+def test_results_say_what_was_assumed_and_have_an_estimate(api):
+    reply = api.post("/v1/import?min_games=9", content=RESULTS["rates"]).json()
+    assert [assumption["option"] for assumption in reply["assumed"]] == ["columns"]
+    assert (reply["out_of"], reply["choices"]["columns"][0]) == (100, "Deck A")
+    assert [move["name"] for move in reply["estimate"]["moves"] if move["share"] is None] == ["Wall"]
+
+
+def test_a_question_offers_the_files_own_texts(api):
+    marks = chart("O", "X", "-")
+    question = api.post("/v1/import", content=marks).json()
+    assert (question["field"], question["choices"]) == ("codes", {"codes": ["-", "X", "O"]})
+    assert api.post("/v1/import", params={"codes": "O=win,X=lose"}, content=marks).json()["report"]["balanced"]
+    assert api.post("/v1/import", params={"codes": "O=yes please"}, content=marks).json()["code"] == "malformed"
+
+
+def test_a_charset_in_the_content_type_is_as_good_as_the_parameter(api):
+    body, headers = "Épée beats Rock".encode("latin-1"), {"content-type": "text/plain; charset=ISO-8859-1"}
+    assert "Épée beats Rock" in api.post("/v1/import", content=body, headers=headers).json()["read_as"]
+    assert api.post("/v1/import?charset=utf-8", content=body, headers=headers).json()["field"] == "charset"

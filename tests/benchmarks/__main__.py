@@ -16,6 +16,7 @@ NAMES = [
     "estimates",
     "intervals",
     "reading",
+    "logs",
     "bots",
 ]
 

@@ -31,6 +31,20 @@ def found(text, **options):
     return [(f.code, f.location) for f in findings if f.code not in ("unbalanced-move", "even-move-count")]
 
 
+def assumed(text, **options):
+    return {assumption.option: assumption.value for assumption in reading(text, **options).assumed}
+
+
+def records(text, **options):
+    """Each pair that met, in order of name, with the first one's wins (a draw is half) and the games."""
+    tally = reading(text, **options).tally
+    sides = (
+        sorted([(tally.names[i], record.won), (tally.names[j], record.games - record.won)])
+        for (i, j), record in tally.records.items()
+    )
+    return {f"{a}-{b}": (round(won, 2), round(won + lost, 2)) for (a, won), (b, lost) in sides}
+
+
 def refusal(text, **options):
     with pytest.raises(Problem) as raised:
         reading(text, **options)
@@ -72,6 +86,8 @@ TABLES = {
     "tabs": chart("win", "lose", "", separator="\t"),
     "winners' names": ",Rock,Paper,Scissors\nRock,Tie,Paper,Rock\nPaper,Paper wins,Tie,Scissors\nScissors,Rock,,Tie",
     "columns in another order": ",scissors,ROCK,Paper\nRock,W,D,L\nPaper,L,W,D\nScissors,D,L,W",
+    "versus": "Hand,vs Rock,vs Paper,vs Scissors,Overall\nRock,D,L,W,0\nPaper,W,D,L,0\nScissors,L,W,D,0",
+    "names on the right, with no heading": "Rock,Paper,Scissors,\n0,-1,1,Rock\n1,0,-1,Paper\n-1,1,0,Scissors",
     "abbreviations": ",R,P,Sc.\nRock,D,L,W\nPaper,W,D,L\nScissors,L,W,D",
     "abbreviations in another order": ",SC,RK,PA\nRock,W,D,L\nPaper,L,W,D\nScissors,D,L,W",
     "abbreviations and totals": ",R,P,S\nRock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0\nTotal,0,0,0",
@@ -118,6 +134,8 @@ TREES = {
     "move to verbs": "Rock: {Scissors: crushes}\nPaper: {Rock: covers}\nScissors: {Paper: cuts}",
     "move to outcomes": "Rock: {Paper: lose, Scissors: win}\nPaper: {Rock: win}\nScissors: {Paper: win}",
     "move to phrases": "Rock: crushes Scissors\nPaper: Rock (covers)\nScissors: cuts Paper",
+    "phrases among details": "Rock: {id: 1, img: r.png, Scissors: crushes Scissors}\n"
+    "Paper: {id: 2, img: p.png, Rock: covers Rock}\nScissors: {id: 3, img: s.png, Paper: cuts Paper}",
     "verbs as keys": "Rock: {crushes: [Scissors]}\nPaper: {covers: Rock}\nScissors: {cuts: Paper}",
     "wrapped": "rounds: 3\nrules:\n  rock: [scissors]\n  paper: [rock]\n  scissors: [paper]",
     "wrapped as losses": '{"losesTo": {"rock": "paper", "paper": "scissors", "scissors": "rock"}}',
@@ -171,6 +189,20 @@ PROSE = {
     "| q | quits |",
     "a heading for each move": "## Rock\nRock beats Scissors\n## Paper\nPaper beats Rock\n## Scissors\n"
     "Scissors beat Paper",
+    "headings for subjects": "# Hands\n## Rock\n- Beats: Scissors\n- Loses to: Paper\n## Paper\n- Beats: Rock\n"
+    "## Scissors\n- Beats: Paper\n## Install\nRun it.",
+    "numbered subjects": "1 - ROCK\nFALLS ON TOP OF SCISSORS\n2 - PAPER\nIS WIDER THAN ROCK\n3 - SCISSORS\nSNIP PAPER",
+    "nested bullets": "- Rock\n  - dents Scissors\n- Scissors\n  - snip Paper\n- Paper\n  - hides Rock",
+    "lists after colons": "Rock beats:\n- Scissors\n\nPaper beats:\n- Rock\n\nScissors beat:\n- Paper",
+    "the winner last": "Rock vs Paper -> Paper wins\nRock vs Scissors: Rock wins\nPaper v. Scissors, Scissors wins",
+    "in a fence": "# Rules\n\n```\nRock beats Scissors\nPaper beats Rock\nScissors beat Paper\n```\n"
+    "```python\nif paper > scissors: pass\n```\n```\n>>>>>>>> CASE 1\nrock\n<<<<<<<< DONE\n```",
+    "beside a flowchart": "* Rock crushes Scissors\n* Scissors cuts Paper\n* Paper covers Rock\n* Winner takes all\n"
+    "```mermaid\ngraph TD\nA[Start] --> B{Pick} --> C[Show] --> D[Score] --> E[End]\n```",
+    "markdown in a quote": "> | Move | Beats |\n> |---|---|\n> | Rock | [Scissors][s] |\n> | Paper | Rock |\n"
+    "> | Scissors | Paper |\n\n[Home](/) | [Docs](/docs)\n\n[s]: s.md",
+    "markdown with a table in html": "<table><tr><th>Winner</th><th>Loser</th></tr>\n"
+    "<tr><td>Rock</td><td>Scissors</td></tr><tr><td>Paper<td>Rock<tr><td><b>Scissors</b><td>Paper</table>",
     "markdown chart": "Intro.\n\n| You \\ Them | Rock | Paper | Scissors |\n|:-|:-:|--|--|\n"
     "| **Rock** | Tie | Lose | Win |\n"
     "| **Paper** | Win | Tie | Lose |\n| **Scissors** | Lose | Win | Tie |\n\nOutro.",
@@ -183,8 +215,63 @@ GRAPHS = {
     ' subgraph cluster_0 { label="hands"; rock:n:w -> {"scis" + "sors"} } // c\n'
     " { rank=same; paper } -> rock [color=red][label=covers]; scissors -> paper; rock -> paper [style=invis] }",
     "passive labels": 'digraph { edge [label="beaten by"] rock -> paper -> scissors -> rock }',
+    "numbered nodes": 'strict digraph { 0 [label="Rock"] 1 [label=<<b>Scissors</b>>] 2 [label=Paper]\n'
+    "0 -> 1; 0 -> 1 [label=<falls<br/>hard>] 1 -> 2 [dir=both, arrowtail=dot] 0 -> 2 [dir=both, arrowhead=none] }",
+    "mermaid": 'flowchart TD\n  %% ours\n  R((Rock)) -- dents --> S["Scissors"];\n  subgraph the rest\n  S -.-> P\n'
+    "  end\n  P[Paper]:::pale ==>|covers| R\n  R ~~~ P\n  style R fill:#f9f,stroke:#333",
     "arrows drawn back": "digraph { { edge [dir=back] rock -> paper -> scissors } rock -> scissors }",
 }
 
 _KINDS = {"table": TABLES, "tree": TREES, "prose": PROSE, "graph": GRAPHS}
 EVERY = {f"{kind}: {name}": text for kind, files in _KINDS.items() for name, text in files.items()}
+
+PLAYED = {"Rush-Wall": (3, 4), "Trick-Wall": (1, 4), "Rush-Trick": (2, 5)}
+GAMES = [
+    *[("Rush", "Wall")] * 3, ("Wall", "Rush"), *[("Wall", "Trick")] * 3, ("Trick", "Wall"),
+    *[("Trick", "Rush")] * 3, *[("Rush", "Trick")] * 2,
+]  # fmt: skip
+
+
+def log(header, won, lost=None):
+    """`GAMES` with a row each. With `lost`, every other row has the loser first."""
+    rows = (lost.format(b, a, n=n) if lost and n % 2 else won.format(a, b, n=n) for n, (a, b) in enumerate(GAMES))
+    return "\n".join([header, *rows]) + "\n"
+
+
+def records_chart(cell):
+    pairs = {("Rush", "Wall"): (3, 1), ("Wall", "Trick"): (3, 1), ("Trick", "Rush"): (3, 2)}
+    pairs |= {pair[::-1]: counts[::-1] for pair, counts in pairs.items()}
+    names = ("Rush", "Wall", "Trick")
+    rows = ([a, *(cell(*pairs[a, b]) if a != b else "mirror" for b in names)] for a in names)
+    return "Deck,Rush,Wall,Trick\n" + "".join(",".join(row) + "\n" for row in rows)
+
+
+# Each of these tells of `GAMES`.
+RESULTS = {
+    "winners and losers": log("game,winner,loser", "{n},{},{}") + "14,Rush,Rush\n15,Wall,BYE\n16,Wall,",
+    "decks beside players": log("winner,winner_deck,loser,loser_deck", "Ann,{},Bob,{}"),
+    "outcomes": log("Date,My Deck,Opponent Deck,Result,Notes", "2024-01-01,{},{},W,", "2024-01-02,{},{},L,close"),
+    "the winning player": log("Player 1,Deck 1,Player 2,Deck 2,Winner", "Ann,{},Bob,{},Ann", "Bob,{},Ann,{},Ann"),
+    "the winning seat": log("p1_char,p2_char,winner", "{},{},1", "{},{},2"),
+    "the winning column": log("model_a,model_b,winner", "{},{},model_a", "{},{},model_b"),
+    "truth": log("hero,opponent,won", "{},{},True", "{},{},False"),
+    "goals": log("home_team,away_team,home_score,away_score", "{},{},4,0", "{},{},1,2"),
+    "scorelines": log("White,Black,Result", "{},{},1-0", "{},{},0-1"),
+    "json lines": log("", '{{"winner": "{}", "loser": "{}"}}'),
+    "nested objects": log("", '{{"p1": {{"name": "n{n}", "deck": "{}"}}, "p2": {{"deck": "{}"}}, "winner": "p1"}}'),
+    "wins of each side": "Round,DeckA,WinsA,DeckB,WinsB\n1,Rush,2,Wall,0\n1,Wall,3,Trick,1\n2,Rush,1,Wall,1\n"
+    "2,Trick,3,Rush,2",
+    "each pair from both sides": "Format,Deck,Matchup,Games,Victories\nM,Rush,Wall,4,3\nM,Wall,Rush,4,1\n"
+    "M,Wall,Trick,4,3\nM,Trick,Wall,4,1\nM,Rush,Trick,5,2\nM,Trick,Rush,5,3",
+    "rates": "Deck A,Deck B,Games,Deck A Win Rate\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
+    "the opponent's rates": "Deck A,Deck B,Games,Deck B Win %\nRush,Wall,4,25\nWall,Trick,4,25\nTrick,Rush,5,40",
+    "uneven scorelines": records_chart("{}-{}".format),
+    "records": records_chart(lambda won, lost: f"{won}-{lost}-0 ({won / (won + lost):.0%})"),
+    "wins of all": records_chart(lambda won, lost: f"{won}/{won + lost} ({won / (won + lost):.0%})"),
+    "counted rates": records_chart(lambda won, lost: f"{won / (won + lost):.0%} (n={won + lost})"),
+    "objects for cells": '{"Rush": {"Wall": {"win_rate": 0.75, "match_count": 4}}, "Wall": {"Trick": {"wins": 3,'
+    '"losses": 1}}, "Trick": {"Rush": {"wins": 3, "total": 5}}}',
+    "lists of matchups": "- {deck: Rush, vs: [{opponent: Wall, wins: 3, losses: 1}]}\n"
+    "- {deck: Wall, vs: [{opponent: Trick, wins: 3, losses: 1}]}\n"
+    "- {deck: Trick, vs: [{opponent: Rush, wins: 3, losses: 2}]}",
+}

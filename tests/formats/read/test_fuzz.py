@@ -11,7 +11,7 @@ import pytest
 from rpsls.formats.read.options import Format
 from rpsls.problems import Problem
 from rpsls.rules.document import RuleSetDraft
-from tests.formats.read.files import EVERY, reading, said
+from tests.formats.read.files import EVERY, RESULTS, reading, said
 
 SCRAPS = [
     *"\n\t ,;|:\"'\\{}[]()<>#*&-=.%_/0129é\x1b\u2028",
@@ -38,7 +38,9 @@ SCRAPS = [
 CHOICES = {
     "format": get_args(Format),
     "direction": ("beats", "loses-to"),
-    "scale": ("margin", "score", "multiplier"),
+    "scale": ("margin", "score", "multiplier", "record"),
+    "columns": ("move=Move,opponent=Beats", "winner=loser,loser=winner", "move=a,opponent=b,wins=wins"),
+    "codes": ("1=lose,0=draw", "W=2,L=0.5"),
     "key": ("beats", "name"),
     "unlisted": ("tie",),
 }
@@ -56,7 +58,7 @@ def damaged(text, random):
 @pytest.mark.parametrize("rounds", [15, pytest.param(1000, marks=pytest.mark.slow)])
 def test_damaged_files_are_read_or_refused(rounds):
     random = Random(rounds)
-    for text in [damaged(text, random) for text in EVERY.values() for _ in range(rounds)]:
+    for text in [damaged(text, random) for text in (*EVERY.values(), *RESULTS.values()) for _ in range(rounds)]:
         options = {name: random.choice(values) for name, values in CHOICES.items() if random.random() < 0.15}
         try:
             result = reading(text, **options)

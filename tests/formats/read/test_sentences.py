@@ -1,6 +1,8 @@
+from random import Random
+
 import pytest
 
-from tests.formats.read.files import CLASSIC, PROSE, found, reading, refusal, said, verbs
+from tests.formats.read.files import CLASSIC, PROSE, assumed, found, reading, refusal, said, verbs
 
 
 def test_a_sentence_may_hold_many_rules():
@@ -45,3 +47,52 @@ def test_sections_that_give_the_rules_anew_are_separate_sets():
     assert refusal(text).field == "set"
     assert said(text, set="basic") == CLASSIC
     assert reading(text, set="with a well").review.rule_set.name == "Hands"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wolf verliert gegen Jäger.\nJäger verliert gegen Oma.\nOma verliert gegen Wolf.",
+        "# Reglas\n1. Escoge wolf, oma o jäger.\n2. Quién gana:\n   - Jäger vence a wolf.\n   - Wolf vence a oma.\n"
+        "   - Jäger pierde contra oma.",
+        "Le jäger bat le wolf, le wolf gagne contre la oma et le jäger perd contre la oma.",
+        "Jäger ganha do wolf\nWolf vence oma\nJäger perde para a oma",
+        "Jäger побеждает Wolf\nOma проигрывает Wolf\nOma бьёт Jäger",
+        "JägerはWolfに勝つ\nWolfはOmaに勝つ\nJägerはOmaに負ける",
+    ],
+)
+def test_winning_and_losing_in_other_languages(text):
+    assert (said(text), found(text), assumed(text)) == ({"jäger>wolf", "wolf>oma", "oma>jäger"}, [], {})
+
+
+def test_chinese_needs_no_spaces():
+    assert said("石头胜剪刀，剪刀赢布，石头输给布。") == {"石头>剪刀", "剪刀>布", "布>石头"}
+
+
+def test_a_line_that_looks_like_a_rule_is_reported_among_other_prose():
+    text = f"{PROSE['readme']}\n\nWind scatters Sand."
+    assert (said(text), [code for code, _ in found(text)]) == (CLASSIC, ["unread-line"])
+
+
+def word(random):
+    return "".join(random.choice("bdfgkmpvz") + random.choice("aeiou") for _ in range(3))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_short_list_of_plain_sentences_is_read_whole(seed):
+    """The lines need not close a circle or agree with one another, and no verb is a known one."""
+    random = Random(seed)
+    for _ in range(30):
+        case = random.choice([str.title, str.lower, str.upper])
+        names = [case(first + word(random)) for first in random.sample("chjlnrstw", random.randint(2, 8))]
+        form = random.choice(["{}", "{}.", "- {}", "1. {}!"])
+        rules = []
+        for _ in range(random.randint(1, 8)):
+            winner, loser = random.sample(names, 2)
+            verb = word(random) + random.choice(["s", "", "es up", "s through"])
+            rules.append((winner, verb.upper() if case is str.upper else verb, loser))
+        text = "\n".join(form.format(" ".join(rule)) for rule in rules)
+        rule_set = reading(text).review.rule_set
+        assert {(rule.winner, rule.loser) for rule in rule_set.rules} == {rule[::2] for rule in rules}, text
+        assert {(rule.winner, rule.verb, rule.loser) for rule in rule_set.rules} <= set(rules), text
+        assert {move.name for move in rule_set.moves} == {name for rule in rules for name in rule[::2]}, text

@@ -155,3 +155,13 @@ def test_a_number_that_may_be_one_or_a_thousand_is_refused():
 
 def test_the_start_of_a_name_settles_an_abbreviation():
     assert said(",GE,GR\nGrave,win,draw\nGeiger,draw,lose") == {"grave>geiger"}
+
+
+def test_slashed_scores_are_scorelines_and_not_fractions():
+    assert said(chart("8/2", "2/8", "-")) == weighing(6)
+    assert said(chart("2", "1/2", "1")) == weighing(1.5)
+
+
+def test_format_csv_means_commas_wherever_they_will_do():
+    assert said(",a;1,b;2\na;1,,win\nb;2,lose,", format="csv") == {"a;1>b;2"}
+    assert said(chart("5,5", "4,5", "", separator=";"), format="csv") == CLASSIC

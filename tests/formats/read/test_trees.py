@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.formats.read.files import BACKWARDS, CLASSIC, TREES, found, reading, refusal, said, verbs
+from tests.formats.read.files import BACKWARDS, CLASSIC, TREES, assumed, found, reading, refusal, said, verbs
 
 
 def test_the_document_keeps_all_that_it_says():
@@ -16,7 +18,7 @@ def test_the_document_keeps_all_that_it_says():
     assert verbs(text) == {"water is not scared of fire"}
 
 
-@pytest.mark.parametrize("name", ["move to verbs", "move to phrases", "verbs as keys"])
+@pytest.mark.parametrize("name", ["move to verbs", "move to phrases", "phrases among details", "verbs as keys"])
 def test_verbs_are_kept(name):
     assert verbs(TREES[name]) == {"rock crushes scissors", "paper covers rock", "scissors cuts paper"}
 
@@ -118,3 +120,52 @@ def test_a_verb_holds_for_the_rest_of_its_list():
 
 def test_keys_may_be_in_any_case():
     assert said('{"Rules": [{"Winner": "a", "Loser": "b"}], "Ties": [["a", "c"], ["b", "c"]]}') == {"a>b", "a=c", "b=c"}
+
+
+def test_a_bare_1_000_is_one():
+    text = '[{"winner": "a", "loser": "b", "weight": 1.000}, {"winner": "b", "loser": "c", "weight": 2.5}]'
+    assert said(text, unlisted="tie") == {"a>b", "b>c:2.5", "a=c"}
+
+
+def test_arrows_under_a_losing_key_point_at_the_winner():
+    text = '{"loses_to": ["Scissors -> Rock", "Rock -> Paper", "Paper -> Scissors"]}'
+    assert (said(text), assumed(text)) == (CLASSIC, {"direction": "loses-to"})
+    assert (said(text, direction="loses-to"), said(text, direction="beats")) == (CLASSIC, BACKWARDS)
+
+
+def test_an_unfinished_document_has_findings_and_is_never_a_log():
+    assert found('{"moves": [{"name": "A"}, {"name": "B"}], "rules": [], "ties": []}') == [("missing-pair", None)]
+    rules = [{"winner": "a", "loser": "b"}, {"winner": "b", "loser": "a"}] * 3
+    assert found(json.dumps({"rules": rules}))[0][0] == "contradiction"
+
+
+DOUBLE = {"ash": ["fern"], "brine": ["ash"], "fern": ["brine"], "mist": ["mist"]}
+HALF = {"ash": ["ash", "brine"], "brine": ["brine", "fern"], "fern": ["fern", "ash"], "mist": []}
+NONE = {"ash": [], "brine": ["mist"], "fern": [], "mist": []}
+
+
+def taken(dealt):
+    return {move: [other for other in dealt if move in dealt[other]] for move in dealt}
+
+
+def by_move(lists):
+    return {move: {key: each[move] for key, each in lists.items()} for move in DOUBLE}
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        by_move({"strengths": DOUBLE, "weaknesses": HALF, "immunes": NONE}),
+        by_move({"weakness": taken(DOUBLE), "resistance": taken(HALF), "immune": taken(NONE)}),
+        by_move({"strongAgainst": DOUBLE, "weakAgainst": HALF, "weakTo": taken(DOUBLE), "immuneTo": taken(NONE)}),
+        by_move(
+            {"damage": by_move({"double_damage_to": DOUBLE, "half_damage_from": taken(HALF), "no_damage_to": NONE})}
+        ),
+        by_move({"2": DOUBLE, "0.5": HALF, "0": NONE}),
+        {"super effective": DOUBLE, "not very effective": HALF, "no effect": NONE},
+    ],
+)
+def test_lists_of_attacks_are_multipliers(tree):
+    wins = {"ash>fern:1.5", "fern>brine:1.5", "brine>ash:1.5", "mist>brine"}
+    assert said(json.dumps(tree)) == wins | {"ash=mist", "fern=mist"}
+    assert found(json.dumps(tree)) == []

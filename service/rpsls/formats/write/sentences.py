@@ -2,6 +2,7 @@
 
 import re
 
+from rpsls.formats.read.meaning.sentences import sentences_of
 from rpsls.formats.read.meaning.vocabulary import WIN, says, side_of
 from rpsls.formats.write.quoting import heading, quoted
 from rpsls.rules.document import PLAIN_VERB, decimal
@@ -34,7 +35,7 @@ def as_sentences(game: Game) -> str:
 
 def _is_plain_name(name: str) -> bool:
     grammar = _GRAMMAR.fullmatch(name.casefold()) or says(name, "conjunction", "everyday")
-    return name.isascii() and name.isalpha() and side_of(name) is None and not grammar
+    return name.isalpha() and sentences_of(name) == [[([name], None)]] and side_of(name) is None and not grammar
 
 
 def _is_plain_verb(verb: str) -> bool:

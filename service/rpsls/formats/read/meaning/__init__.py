@@ -1,6 +1,7 @@
 """From a file's parts to its rules or results. Nothing here knows the syntax of a format."""
 
 from functools import partial
+from math import comb
 
 from rpsls.formats.read.meaning.from_graph import read_graph
 from rpsls.formats.read.meaning.from_prose import search_prose
@@ -35,7 +36,7 @@ def interpret(parts: list[Part], options: Options) -> tuple[Format, Rulebook]:
     part = next(part for part, sets in found if any(result is book for _, result in sets))
     book.name = book.name or (part.title if fits(part.title, Name) else None)
     _warn_of_rules_left_out(book, [] if best[1:] or best is prose else prose)
-    book.ignore("parts", (other.name for other, sets in found if other.format == "xlsx" and not likely(sets)))
+    book.ignore("sheets", (other.name for other, sets in found if other.format == "xlsx" and not likely(sets)))
     return part.format, book
 
 
@@ -43,9 +44,11 @@ def _is(part: Part, kind: type) -> bool:
     return isinstance(part.content, kind)
 
 
-def _size(found: list[Found]) -> float:
-    """A question counts for more than a stray sentence or two, and for less than a whole game."""
-    return max((len(book.statements) or 3 if isinstance(book, Rulebook) else 2.5 for _, book in found), default=0)
+def _size(found: list[Found]) -> tuple[bool, float]:
+    """A whole game counts for most, and a question for more than a stray sentence or two."""
+    books = [book for _, book in found if isinstance(book, Rulebook)]
+    whole = any(len(book.statements) >= max(3, comb(len(book.moves.drafts), 2)) for book in books)
+    return whole, max((len(book.statements) or 3 for book in books), default=2.5 if found else 0)
 
 
 def _search(part: Part, options: Options) -> list[Found]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from rpsls.formats.read.meaning.chart import OWN_CORNER, codes_of, read_chart
-from rpsls.formats.read.meaning.numbers import is_result, number_of
-from rpsls.formats.read.meaning.results import Cell
+from rpsls.formats.read.meaning.cells import Cell, given_codes
+from rpsls.formats.read.meaning.chart import OWN_CORNER, read_chart
+from rpsls.formats.read.meaning.columns import figure_of
+from rpsls.formats.read.meaning.numbers import is_result, most, number_of
 from rpsls.formats.read.meaning.rows import cell_at, first_cell, is_note, name_in, refuse_strays
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import NotRules
@@ -37,18 +38,18 @@ def chart_under(header: Row, body: Sequence[Row]) -> list[Row] | None:
 def _names_match(header: Row, body: Sequence[Row]) -> bool:
     corner, headings = header[0].text, [name_in(cell) for cell in header[1:] if cell.text]
     inside = [cell.text for row in body[:8] for cell in row[1:] if cell.text]
-    if (
-        all(is_result(c.text) for c in header)
-        if is_result(corner)
-        else plain(corner) and fold(corner) in map(fold, inside)
-    ):
+    worded = not all(is_result(cell.text) for cell in header[1:])
+    # A row of the body is no header: it is all results, or its first cell is a name that comes again below.
+    if not worded if is_result(corner) else plain(corner) and fold(corner) in map(fold, inside):
         return False
     labels = {name_in(row[0]) for row in body if row[1:]}
     labels = {label for label in labels if label in headings or not says(label, "summary")}
     named = sum(heading in labels for heading in headings)
-    # Headings need not be the rows' names, if they stand over results and are not results themselves.
-    over_results = 2 * sum(map(is_result, inside)) > len(inside) and not all(map(is_result, labels))
-    if over_results and not all(is_result(cell.text) for cell in header[1:]) and len(labels) > 1:
+    # Headings need not be the rows' names, if they stand over results and are neither results nor counts themselves.
+    first_column = [row[1].text for row in body[:8] if row[1:] and fold(row[1].text) not in NOTHING]
+    over_results = most(map(is_result, inside)) and sum(not is_result(text) for text in first_column) < 2
+    counts = sum(bool(figure_of(cell.text)) for cell in header if cell.text[1:] and name_in(cell) not in labels)
+    if over_results and worded and counts < 2 and len(labels) > 1 and not all(map(is_result, labels)):
         short = sum(any(_abbreviates(heading, label) for label in labels) for heading in headings)
         named = len(labels) if len(headings) == len(labels) else max(named, short * (len(headings) > len(labels)))
     return named >= 2 and 2 * named >= min(len(headings), 2 * len(labels))
@@ -71,16 +72,14 @@ def named_square(rows: Sequence[Row]) -> list[Row] | None:
 
 
 def different_things(across: Sequence[str], down: Sequence[str], book: Rulebook) -> NotRules:
-    return NotRules(
-        f"The rows ({some(down, most=3)}) and the columns ({some(across, most=3)}) are different things. A game needs "
-        "the same moves across and down. Set columns if each row is a pair of moves.",
-        "columns",
-        book.offer("columns", across),
-    )
+    seen = f"The rows ({some(down, most=3)}) and the columns ({some(across, most=3)}) are different things"
+    advice = "A game needs the same moves across and down. Set columns if each row is a pair of moves."
+    return NotRules(f"{seen}. {advice}", "columns", book.choices)
 
 
 def read_laid_out(rows: Sequence[Row], book: Rulebook) -> None:
     header, *body = rows
+    book.offer("columns", (cell.text for cell in header))
     across, down = {fold(cell.text) for cell in header[1:]}, {fold(row[0].text) for row in body}
 
     def is_summary(cell: Text, opposite: set[str]) -> bool:
@@ -104,7 +103,7 @@ def read_laid_out(rows: Sequence[Row], book: Rulebook) -> None:
         refuse_strays(row, header, row[0].text)
     for i, cell in headings.items():
         texts = {cell_at(row, i).text for row in body}
-        if i in opponents or not any(is_result(text) or fold(text) in codes_of(book) for text in texts):
+        if i in opponents or not any(is_result(text) or fold(text) in given_codes(book.options) for text in texts):
             continue
         if i == max(headings) and moves[0] not in opponents.values() and not book.moves.resemble(cell.text):
             # The upper half of a chart needs no first column and no last row.
@@ -113,8 +112,9 @@ def read_laid_out(rows: Sequence[Row], book: Rulebook) -> None:
         elif len(opponents) < len(moves):
             book.findings.error("unknown-move", f"The column {quoted(cell.text)} has no row", (), cell.place)
     book.ignore("columns", (cell.text for i, cell in enumerate(header) if i and i not in opponents))
-    cells = (Cell(m, o, cell_at(row, i)) for m, row in zip(moves, body, strict=True) for i, o in opponents.items())
-    read_chart(cells, book, header[0].text)
+    rows_named = zip(moves, body, strict=True)
+    cells = ((move, opponent, cell_at(row, i)) for move, row in rows_named for i, opponent in opponents.items())
+    read_chart((Cell(move, opponent, cell.text, cell) for move, opponent, cell in cells), book, header[0].text)
 
 
 def _abbreviates(short: str, name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from rpsls.formats.read.meaning.vocabulary import has, plain
 from rpsls.formats.read.options import ROLES, Options, Unreadable, quoted
-from rpsls.formats.read.syntax.parts import Node, Text
+from rpsls.formats.read.syntax.parts import BLANK, Node, Text
 from rpsls.problems import Malformed
 from rpsls.rules.names import fold
 from rpsls.text import listed
@@ -20,11 +20,13 @@ OWN_KEY = "\0key"
 FIGURES = ("rate", "wins", "losses", "draws", "games")
 
 
-def scalars(columns: Columns, heading: str) -> list[Text]:
-    for value in columns[heading]:
+def scalars(columns: Columns, heading: str | None) -> list[Text]:
+    """A column of single values. With no heading, a column of blanks."""
+    column = columns[heading] if heading else [BLANK] * len(next(iter(columns.values())))
+    for value in column:
         if not isinstance(value, Text):
-            raise Unreadable(f"Expected one value for {quoted(heading)} at {value.place}")
-    return [value for value in columns[heading] if isinstance(value, Text)]
+            raise Unreadable(f"Expected one value for {quoted(heading or '')} at {value.place}")
+    return [value for value in column if isinstance(value, Text)]
 
 
 def given_roles(options: Options) -> Roles:
@@ -53,7 +55,7 @@ def figure_of(heading: str) -> str | None:
 def as_cell(figures: Mapping[str, str]) -> str:
     """Figures by their role, written as a chart's cell would have them: `12-8-0`, `60% (200)` or `60%`."""
     wins, losses, draws, games = (re.sub(r",(?=\d{3}\b)|\.0$", "", figures.get(role, "")) for role in FIGURES[1:])
-    if "wins" in figures and "losses" in figures:
+    if {"wins", "losses"} <= figures.keys() and (wins or losses):
         return f"{wins or 0}-{losses or 0}-{draws or 0}"
     if wins.isdecimal() and games.isdecimal() and len(wins + games + draws) < 30:
         return f"{wins}-{int(games) - int(wins) - int(draws if draws.isdecimal() else 0)}-{draws or 0}"

@@ -31,12 +31,15 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     clauses |= _under_moves(prose, free)
     sure = {fold(name) for found in clauses.values() for rule in found for name in (rule.subject, rule.opponent)}
     names = sure | _names([sentence for line in free if line not in clauses for sentence in free[line]])
-    skipped: dict[Text, bool] = {}
+    skipped: dict[Text, str] = {}
     for line in [line for line in free if line not in clauses]:
         parsed = [grammar.clauses_of(sentence, names) for sentence in free[line]]
         clauses[line] = [rule for found, _ in parsed for rule in found]
-        if (doubtful := any(doubt for _, doubt in parsed)) or not clauses[line]:
-            skipped[line] = doubtful or any(_is_plain(sentence, strictly=True) for sentence in free[line])
+        if any(doubt for _, doubt in parsed):
+            skipped[line] = "names moves, but not all of it could be read as rules"
+        elif not clauses[line]:
+            rule_like = any(_is_plain(sentence, strictly=True) for sentence in free[line])
+            skipped[line] = "looks like a rule, but names none of the moves" if rule_like else ""
 
     rules = {name: [(line, rule) for line in each for rule in clauses[line]] for name, each in prose.sections.items()}
     sets = {name: found for name, found in rules.items() if len({fold(rule.subject) for _, rule in found}) > 2}
@@ -62,7 +65,9 @@ def _quoted_rule(line: Text) -> Clause | None:
 
 def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text, list[Clause]]:
     """Where moves stand as headings, each is the subject of the phrases under it, such as `soars over Bell`."""
-    lines = [line for heading, section in prose.sections.items() for line in (Text(heading), *section)]
+    lines = [
+        line for heading, section in prose.sections.items() for line in (Text(heading), *filter(free.get, section))
+    ]
     pieces = {line: [p.words for s in free.get(line) or sentences_of(line.text[:99]) for p in s] for line in lines}
     labels = {line: " ".join(found[0]) for line, found in pieces.items() if len(found) == 1 and len(found[0]) < 4}
     endings = {fold(" ".join(w[-n:])) for found in pieces.values() for w in found for n in (1, 2, 3) if len(w) > n}
@@ -119,7 +124,7 @@ def _names(sentences: list[Sentence]) -> set[str]:
     popular = {name for name, others in partners.items() if len(others) > 1}
     moves = {name for name in popular if len(partners[name] & popular) > (name not in with_known_verb)}
     # Where there is little else, even a name that comes once is a move.
-    if 3 * len(plain_names) >= 2 * sum(len(sentence[0].words) > 2 for sentence in sentences):
+    if 3 * sum(map(_is_plain, sentences)) >= 2 * sum(len(sentence[0].words) > 2 for sentence in sentences):
         moves.update(*plain_names)
     if not moves and 2 * known_verbs > len(sentences):
         moves = with_known_verb
@@ -129,7 +134,7 @@ def _names(sentences: list[Sentence]) -> set[str]:
     return sure | moves | (ends if len(ends) > 2 and 3 * sum(s in ends for s in starts) > 2 * len(starts) else set())
 
 
-def _read(rules: Rules, skipped: Mapping[Text, bool], usual: int, book: Rulebook) -> bool:
+def _read(rules: Rules, skipped: Mapping[Text, str], usual: int, book: Rulebook) -> bool:
     mentions = [line.saying(r.subject) for line, r in rules] + [line.saying(r.opponent) for line, r in rules]
     counts = Counter(fold(name.text) for name in mentions)
     first = {fold(name.text): name for name in reversed(mentions)}
@@ -148,9 +153,10 @@ def _read(rules: Rules, skipped: Mapping[Text, bool], usual: int, book: Rulebook
         book.add(
             book.moves.mention(line.saying(subject)), side, line.saying(opponent), verb if side == WIN else None, margin
         )
-    for line in (line for line, doubtful in skipped.items() if doubtful):
-        message = f"{quoted(line.text)} looks like a rule, but not all of it could be read"
-        book.findings.warning("unread-line", message, (), line.place)
+    for line in filter(skipped.get, skipped):
+        book.findings.warning(
+            "unread-line", f"{quoted((line.escaped or line.text).strip())} {skipped[line]}", (), line.place
+        )
     for line in list(skipped)[:1]:
         book.notes.append(f"Passed over {counted(len(skipped), 'line')} of other text, from {line.place}.")
     book.how = "sentences"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from rpsls.formats.read.meaning.attack_lists import damage_of
 from rpsls.formats.read.meaning.chart_layout import chart_under, different_things, named_square, read_laid_out
 from rpsls.formats.read.meaning.columns import Columns, figure_of, roles_among
 from rpsls.formats.read.meaning.move_records import read_records
@@ -13,11 +14,12 @@ from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import NotRules
 from rpsls.formats.read.meaning.vocabulary import has, plain, says, side_of, side_of_key
 from rpsls.formats.read.options import Unreadable, some
-from rpsls.formats.read.syntax.parts import BLANK, MAX_COLUMNS, Items, Node, Row
+from rpsls.formats.read.syntax.parts import BLANK, MAX_COLUMNS, Items, Node, Row, joined
 from rpsls.rules.names import fold
 
 # A header further down than this would be under an essay, not a title.
 _TITLE_ROWS = 20
+_ROLES = ("name", "id", "winner", "loser", "verb", "weight", "result")
 _QUESTION = "No heading says which column wins: does the first move in each row beat the next, or lose to it?"
 
 
@@ -26,61 +28,44 @@ def read_table(table: Sequence[Row], book: Rulebook, side: int | None = None) ->
     rows = trimmed(table)
     if max(map(len, rows), default=0) > MAX_COLUMNS:
         raise Unreadable(f"The table has more than {MAX_COLUMNS} columns, which is the limit")
-    for start, header in enumerate(rows[:_TITLE_ROWS]):
-        if (
-            sum(bool(cell.text) for cell in header) > 1
-            and rows[start + 1 :]
-            and _read_under(header, rows[start + 1 :], book)
-        ):
+    for start, header in enumerate(rows[:-1][:_TITLE_ROWS]):
+        if first_cell(header) is not header[-1] and _read_under(header, rows[start + 1 :], book):
             book.ignore("title rows", (first_cell(row).text for row in rows[:start]))
             return True
         book.consider(" ".join(cell.text for cell in header))
     book.ignore("rows", (row[0].text for row in rows if len(row) == 1))
-    rows = [row for row in rows if len(row) > 1]
-    if len(rows) < 2 or (not book.options.columns and _read_headless(rows, book, side)):
-        return len(rows) > 1
-    header, *body = rows
-    inside, headings = [cell.text for row in body[:8] for cell in row[1:]], [cell.text for cell in header]
-    if len(header) > 2 and all(map(is_result, filter(None, inside))) and not book.options.columns:
-        raise different_things(headings[1:], [row[0].text for row in body], book)
-    if len(header) > 2 or book.options.columns:
-        detail = f"No columns of moves were found among {some(headings, most=32)}. Set columns to say which is what."
-        raise NotRules(detail, "columns", book.offer("columns", headings))
-    return False
+    if len(rows := [row for row in rows if len(row) > 1]) < 2:
+        return False
+    headings = [cell.text for cell in rows[0]]
+    book.offer("columns", headings)
+    if not book.options.columns:
+        if _read_headless(rows, book, side):
+            return True
+        if len(headings) == 2:
+            return False
+        if all(is_result(cell.text) for row in rows[1:9] for cell in row[1:] if cell.text):
+            raise different_things(headings[1:], [row[0].text for row in rows[1:]], book)
+    detail = f"No columns of moves were found among {some(headings, most=32)}. Set columns to say which is what."
+    raise NotRules(detail, "columns", book.choices)
 
 
 def _read_under(header: Row, rows: Sequence[Row], book: Rulebook) -> bool:
     headings = [cell.text for cell in header]
     body = [row for row in rows if row[-1].text != headings[-1] or [cell.text for cell in row] != headings]
-    usual = [text for text in headings if _is_usual(text)]
     if not body or book.options.columns:
         return bool(body and roles_among(headings, book.options)) and read_records(_columns(header, body, book), book)
+    usual = [text for text in headings if says(text, *_ROLES) or side_of_key(text) is not None]
     if len(usual) < len([*filter(None, headings)]) and (chart := chart_under(header, body)):
         book.consider(*(cell.text for cell in body[0][:2] if cell not in chart[1]), names_rows=True)
         read_laid_out(chart, book)
         return True
+    usual += [text for text in headings if text[1:] and (figure_of(text) or damage_of(text) or has(text, "piece"))]
     # Unlike the `beats` in `Rock,beats,Scissors`, a heading's neighbours do not come again below.
-    below = {fold(text) for text in {cell.text for row in body for cell in row}}
+    below = {fold(text) for text in {cell.text for row in body for cell in row}} if usual else set()
     named = any(side_of_key(text) is None and fold(text) not in below for text in usual)
     fresh = all(text in usual or fold(text) not in below for text in headings if text)
-    if not (usual and (named or fresh) and len(header) >= min(map(len, body))):
-        return False
-    return read_records(_columns(header, body, book), book)
-
-
-def _is_usual(heading: str) -> bool:
-    exact = (
-        says(heading, "name", "id", "winner", "loser", "verb", "weight", "result") or side_of_key(heading) is not None
-    )
-    return (
-        exact
-        or (" " in plain(heading) and any(has(heading, kind) for kind in _HEADING_WORDS))
-        or plain(heading) in ("games", "opponent")
-        or bool(figure_of(heading) and len(heading) > 1)
-    )
-
-
-_HEADING_WORDS = ("piece", "winner", "outcome", "points", "no_damage", "half_damage", "double_damage")
+    is_header = bool(usual) and (named or fresh) and len(header) >= min(map(len, body))
+    return is_header and read_records(_columns(header, body, book), book)
 
 
 def _columns(header: Row, body: Sequence[Row], book: Rulebook) -> Columns:
@@ -96,16 +81,13 @@ def _columns(header: Row, body: Sequence[Row], book: Rulebook) -> Columns:
     runs_on = [key for key in keys if side_of_key(key) is not None] == keys[-1:]
     for row in () if runs_on else body:
         refuse_strays(row, header, first_cell(row).text)
-    grouped: dict[str, list[Sequence[Node]]] = {}
-    for i, (_, *column) in enumerate(zip_longest(header, *body, fillvalue=BLANK)):
-        if i < len(keys) or runs_on:
-            grouped.setdefault(keys[min(i, len(keys) - 1)], []).append(column)
-    merged = {
-        key: [Items(cells, cells[0].place) for cells in zip(*same, strict=True)]
-        for key, same in grouped.items()
-        if same[1:]
-    }
-    return {key: merged.get(key, same[0]) for key, same in grouped.items()}
+    columns: dict[str, Sequence[Node]] = {}
+    for i, (_, *cells) in enumerate(zip_longest(header, *body, fillvalue=BLANK)):
+        if (key := keys[min(i, len(keys) - 1)]) not in columns:
+            columns[key] = cells
+        elif i < len(keys) or runs_on:
+            columns[key] = [joined(*both) for both in zip(columns[key], cells, strict=True)]
+    return columns
 
 
 def _read_headless(rows: Sequence[Row], book: Rulebook, side: int | None) -> bool:

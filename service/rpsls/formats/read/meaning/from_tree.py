@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
+from rpsls.formats.read.meaning.attack_lists import damage_of
 from rpsls.formats.read.meaning.chart_layout import different_things
 from rpsls.formats.read.meaning.columns import OWN_KEY, Columns
 from rpsls.formats.read.meaning.from_prose import search_prose
@@ -17,7 +18,18 @@ from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import MAX_SETS, Found, attempt, likely
 from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, WORDS, heading_for, plain, says, side_of_key
 from rpsls.formats.read.options import Options, Unreadable, quoted
-from rpsls.formats.read.syntax.parts import BLANK, MAX_COLUMNS, MAX_VALUES, Fields, Items, Node, Prose, Text, texts
+from rpsls.formats.read.syntax.parts import (
+    BLANK,
+    MAX_COLUMNS,
+    MAX_VALUES,
+    Fields,
+    Items,
+    Node,
+    Prose,
+    Text,
+    joined,
+    texts,
+)
 from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
 from rpsls.text import counted
@@ -29,11 +41,9 @@ _MOVES_KEYS = WORDS["moves"].split("|")
 
 
 def search_tree(root: Node, options: Options, captions: Sequence[str]) -> list[Found]:
-    """A bare list of names, or lines that only look like YAML, are the rules in a file that has no others."""
+    """A bare list of names is the rules only in a file that has no others."""
     found = _search(root, [""], {}, options, captions)
-    pairs = root.pairs if isinstance(root, Fields) else ()
-    lines = [key.saying(f"{key.text}: {value.text}") for key, value in pairs if isinstance(value, Text)]
-    return likely(found) or [*_orders(root, "", options)] or search_prose(Prose({"": lines}), options) or found[:1]
+    return likely(found) or [*_orders(root, "", options)] or found[:1]
 
 
 def _search(node: Node, path: list[str], around: Record, options: Options, captions: Sequence[str]) -> list[Found]:
@@ -76,7 +86,8 @@ def _read(node: Items | Fields, path: list[str], around: Record, book: Rulebook)
     elif objects and all(len(item.pairs) == 1 for item in objects):
         found = _read_mapping([item.pairs[0] for item in objects], key, around, book, repeats=True)
     else:
-        for move in _listed(around) if plain(key) == "rules" else ():
+        book.says_rules = plain(key) == "rules"
+        for move in _listed(around) if book.says_rules else ():
             about = _by_plain_key(move)
             book.moves.declare(
                 _label(move), [a.text for a in texts(about.get("aliases"))], _text(about, "gesture").text
@@ -84,7 +95,7 @@ def _read(node: Items | Fields, path: list[str], around: Record, book: Rulebook)
             book.moves.nickname(_text(about, "id").text or _label(move).text, _label(move).text)
         book.how = "" if items else "a list of rules"
         records = [_record(item, book) for item in objects if item.pairs]
-        found = read_records(_columns(records), book) if items else plain(key) == "rules" and _is_document(around)
+        found = read_records(_columns(records), book) if items else book.says_rules and _is_document(around)
     if found:
         _read_surroundings(around, key, book)
     return found
@@ -105,7 +116,7 @@ def _read_mapping(pairs: Pairs, key: str, around: Record, book: Rulebook, repeat
     pairs = [(name, value) for name, value in pairs if not name.text.startswith(("$", "_comment", "//"))]
     if _keyed_by_moves(pairs):
         for name, _ in pairs:
-            if not (repeats and book.moves.find(name.text)):
+            if not (repeats and book.moves.exactly(name.text)):
                 book.moves.declare(name)
         # A move that is listed beside a mapping is a move, even if the mapping forgets it.
         for name in map(_label, _listed(around, _MOVES_KEYS[:5])):
@@ -115,12 +126,14 @@ def _read_mapping(pairs: Pairs, key: str, around: Record, book: Rulebook, repeat
         read_lists(lists, side_of_key(key), book, "" if side_of_key(key) is None else key)
         return True
     mappings = [(name, value) for name, value in pairs if isinstance(value, Fields)]
-    sides = [(name.text, value) for name, value in mappings if side_of_key(name.text) is not None]
-    if len(sides) > 1 and all(_keyed_by_moves(value.pairs) for _, value in sides):
+    sides = [
+        (name.text, value) for name, value in mappings if side_of_key(name.text) is not None or damage_of(name.text)
+    ]
+    if len(sides) > 1 and 2 * sum(_keyed_by_moves(value.pairs) for _, value in sides) > len(sides):
         by_move: dict[str, Record] = {}
         for side, name, opponents in ((side, *pair) for side, mapping in sides for pair in mapping.pairs):
             record = by_move.setdefault(fold(name.text), {OWN_KEY: name})
-            record[side] = Items([record.get(side, BLANK), opponents], name.place)
+            record[side] = joined(record.get(side, BLANK), opponents)
         return read_records(_columns(list(by_move.values())), book)
     records = [{OWN_KEY: name, **_record(value, book)} for name, value in mappings]
     if len(records) < 2 or 2 * len(records) <= len(pairs) or _is_document(records[0]):
@@ -161,7 +174,7 @@ def _record(node: Fields, book: Rulebook) -> Record:
     for key, value in node.pairs:
         if key.text in record:
             book.findings.warning("repeated-key", f"{quoted(key.text)} is given twice", (), key.place)
-            value = Items([*(old.items if isinstance(old := record[key.text], Items) else [old]), value], value.place)
+            value = joined(record[key.text], value)
         record[key.text] = value
     return record
 

@@ -42,7 +42,7 @@ def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool
     # A move may have a record for each of its rules, but only one record of lists.
     single = identity != OWN_KEY and all(isinstance(v, Text) and "," not in v.text for k in sided for v in columns[k])
     for move in () if book.moves.declared else moves:
-        if not (single and book.moves.find(move.text)):
+        if not (single and book.moves.exactly(move.text)):
             book.moves.declare(move)
     owners = [book.moves.mention(move) for move in moves]
     for key in filter(None, (identity, number)):

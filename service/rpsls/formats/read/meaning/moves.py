@@ -33,7 +33,7 @@ class Moves:
 
     def mention(self, name: Text) -> str:
         """The move with this name, in its first spelling."""
-        known = self.find(name.text) if self.declared else self._exactly(name.text)
+        known = self.find(name.text) if self.declared else self.exactly(name.text)
         if known is None and not self.declared:
             self._enrol(name, [], "")
         return known or checked(name, "name")
@@ -43,14 +43,14 @@ class Moves:
         self._names.setdefault(fold(nickname), name)
 
     def find(self, name: str) -> str | None:
-        return self._exactly(name) or self._loose_names.get(loose(name))
+        return self.exactly(name) or self._loose_names.get(loose(name))
 
     def resemble(self, name: str) -> bool:
         """Whether a name is likely a slip for one of these."""
         alike = [known for known in self._names if known[:1] == fold(name)[:1]]
         return process.extractOne(fold(name), alike, scorer=fuzz.ratio, score_cutoff=75) is not None
 
-    def _exactly(self, name: str) -> str | None:
+    def exactly(self, name: str) -> str | None:
         return self._names.get(name) or self._names.get(fold(name))
 
     def _enrol(self, name: Text, aliases: list[str], gesture: str) -> None:

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rpsls.formats.read.meaning.cells import Cell
 from rpsls.formats.read.meaning.chart import read_chart
 from rpsls.formats.read.meaning.columns import FIGURES, as_cell, figure_of, roles_among
 from rpsls.formats.read.meaning.moves import Moves
-from rpsls.formats.read.meaning.numbers import is_result, number_of, weight_of
-from rpsls.formats.read.meaning.results import Cell
+from rpsls.formats.read.meaning.numbers import is_result, most, number_of, weight_of
+from rpsls.formats.read.meaning.results import is_log, read_log
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.vocabulary import LOSS, NOTHING, TIE, WIN, has, heading_for, phrase_of, says, side_of
 from rpsls.formats.read.options import Unreadable, quoted, some
@@ -39,18 +40,17 @@ Lists = list[tuple[str, Entry]]
 
 def read_lists(lists: Lists, side: int | None, book: Rulebook, key: str = "", question: str | None = None) -> None:
     """Take each move's entries as wins, losses or ties. With no side, their remarks or the caller must say which."""
-    remarks = Counter(entry.remark for _, entry in lists)
+    remarks = {entry.remark for _, entry in lists}
     if side is None:
-        if book.options.codes or 2 * sum(n for remark, n in remarks.items() if is_result(remark)) > len(lists):
+        if book.options.codes or most(is_result(entry.remark) for _, entry in lists):
             return read_cells(lists, book, key)
         spoken = lists and not key and all(side_of(remark) is not None for remark in remarks)
         side = WIN if spoken else book.direction("Each move is taken to beat those after it.", question=question)
-    # A move that beats nothing often has no entry of its own. Unlike a slip, it is in everyone's list.
-    strangers = {(move, fold(e.opponent.text)): e.opponent for move, e in lists if not book.moves.find(e.opponent.text)}
-    counts, owners = Counter(name for _, name in strangers), len({move for move, _ in lists})
-    for (_, name), opponent in strangers.items():
-        if book.moves.declared and counts[name] == owners > 1 and not book.moves.resemble(name):
-            book.moves.declare(opponent)
+    if not any(remarks) and is_log([(min(m, e.opponent.text), max(m, e.opponent.text)) for m, e in lists], book):
+        return read_log(
+            [Cell(move, book.moves.mention(e.opponent), "win", e.opponent) for move, e in lists], side, book
+        )
+    lists = _without_strangers(lists, book) if book.moves.declared else lists
     own_verb = key if says(key, "vivid") else None
     for move, (opponent, remark, weight) in lists:
         if (number := number_of(remark)) is None:
@@ -64,13 +64,28 @@ def read_lists(lists: Lists, side: int | None, book: Rulebook, key: str = "", qu
     return None
 
 
+def _without_strangers(lists: Lists, book: Rulebook) -> Lists:
+    """A name that is in everyone's list is no slip. It is a detail such as a picture, or a move that beats nothing."""
+    strangers = {(move, fold(e.opponent.text)): e for move, e in lists if not book.moves.find(e.opponent.text)}
+    counts, owners = Counter(name for _, name in strangers), len({move for move, _ in lists})
+    everywhere = {name: e for (_, name), e in reversed(strangers.items()) if counts[name] == owners > 1}
+    details = [
+        name for name, e in everywhere.items() if e.remark and (says(name, "name", "id") or "." in e.remark[:-1])
+    ]
+    book.ignore("keys", details)
+    for name, entry in reversed(everywhere.items()):
+        if name not in details and not book.moves.resemble(name):
+            book.moves.declare(entry.opponent)
+    return [(move, entry) for move, entry in lists if not details or fold(entry.opponent.text) not in details]
+
+
 def read_cells(lists: Lists, book: Rulebook, corner: str) -> None:
     """Take the entries' remarks as a chart. Once that is whole, any other entry is not about a move."""
     size, known = len(book.moves.drafts), [(m, e) for m, e in lists if book.moves.find(e.opponent.text)]
     if book.moves.declared and sum(book.moves.find(e.opponent.text) != m for m, e in known) == size * (size - 1):
         book.ignore("keys", (entry.opponent.text for _, entry in lists if not book.moves.find(entry.opponent.text)))
         lists = known
-    read_chart([Cell(m, book.moves.mention(e.opponent), e.opponent.saying(e.remark)) for m, e in lists], book, corner)
+    read_chart([Cell(m, book.moves.mention(e.opponent), e.remark, e.opponent) for m, e in lists], book, corner)
 
 
 def entries(node: Node, book: Rulebook) -> Iterator[Entry]:

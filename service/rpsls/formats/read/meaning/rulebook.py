@@ -51,7 +51,7 @@ class Rulebook:
         self.findings = Findings()
         self.assumed: dict[str, Assumption] = {}
         self.choices: Choices = {}
-        self.direction_is_named = False
+        self.direction_is_named = self.hints_at_games = self.says_rules = False
         self._unanswered: dict[tuple[str, str, int], Statement] = {}
         self._said = 0
         self._used_direction = False
@@ -157,6 +157,7 @@ class Rulebook:
         pairs, said = comb(len(result.rule_set.moves), 2), len(self.statements)
         for code, most, seen, option in (
             ("unknown-move", max(said / 2, 10), "names are not among its moves", "format"),
+            ("duplicate-move", max(pairs**0.5, 10), "moves are listed twice", "columns"),
             ("contradiction", max(pairs / 2, 10), "pairs contradict themselves", "codes"),
             ("missing-pair", max(pairs * 0.8, 300) if said else pairs, "pairs are not decided", "unlisted"),
         ):

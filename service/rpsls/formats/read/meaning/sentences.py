@@ -19,11 +19,11 @@ _ASIDE = re.compile(
 )
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")
 _JOINT = re.compile(rf"(?<![0-9]),|,(?![0-9])|[，、]|(?<!\S)(?:{WORDS['conjunction']}|AND|And|But|&)(?!\S)| (?=which )")
-# Chinese has no spaces, and Japanese has its verb last.
-_UNSPACED = {
-    re.compile(
-        r"(?<=[\u4e00-\u9fff])(克制|战胜|打败|胜过|勝過|输给|輸給|负于|[胜勝赢贏克])(?=[\u4e00-\u9fff])"
-    ): r" \1 ",
+# `Rock vs Paper: Paper wins` names the winner last, Chinese has no spaces, and Japanese has its verb last.
+_REWORDED = {
+    re.compile(r"(?i)^(\w[\w ]{0,63}?) vs?\.? (\w[\w ]{0,63}?)\W++\1 wins"): r"\1 beats \2",
+    re.compile(r"(?i)^(\w[\w ]{0,63}?) vs?\.? (\w[\w ]{0,63}?)\W++\2 wins"): r"\2 beats \1",
+    re.compile(r"(?<=[一-鿿])(克制|战胜|打败|胜过|勝過|输给|輸給|负于|[胜勝赢贏克])(?=[一-鿿])"): r" \1 ",
     re.compile(r"(?<=\w)は(\w{1,32}?)に(勝|負け)\w*"): r" \2 \1",
 }
 _MAX_WORDS = 24
@@ -51,26 +51,25 @@ Sentence = list[Piece]
 
 def sentences_of(line: str) -> list[Sentence]:
     text = _ASIDE.sub(" ", BULLET.sub("", line))
-    for pattern, spaced in _UNSPACED.items():
-        text = pattern.sub(spaced, text)
-    sentences: list[Sentence] = []
-    for sentence in _STOP.split(text):
-        sentences.append(pieces := Sentence())
-        for part in _JOINT.split(sentence):
-            part = " ".join(re.sub(r"(-->|[-=]?>++|<++|→)", r" \1 ", part).split())
-            weight = re.search(f"{BY}$", part)
-            words = (part[: weight.start()] if weight else part).split()
-            # `Rules: Rock beats Scissors` starts again after its colon, which `Rock: crushes Scissors` does not.
-            colon = max((i + 1 for i, word in enumerate(words[:-3]) if word.endswith(":")), default=0)
-            if (
-                words := [word.rstrip(":") for word in words[0 if knows(words[colon]) else colon :] if word.strip(":")]
-                if words
-                else []
-            ):
-                if words[0] == "which" and pieces and (before := split(pieces[-1].words)):
-                    words[:1] = before[2].split()
-                pieces.append(Piece(words, weight[1] if weight else None))
-    return list(filter(None, sentences))
+    for pattern, usual in _REWORDED.items():
+        text = pattern.sub(usual, text)
+    return list(filter(None, map(_pieces, _STOP.split(text))))
+
+
+def _pieces(sentence: str) -> Sentence:
+    pieces: Sentence = []
+    for part in _JOINT.split(sentence):
+        part = " ".join(re.sub(r"(-->|[-=]?>++|<++|→)", r" \1 ", part).split())
+        weight = re.search(f"{BY}$", part)
+        words = (part[: weight.start()] if weight else part).split()
+        # `Rules: Rock beats Scissors` starts again after its colon, which `Rock: crushes Scissors` does not.
+        colon = max((i + 1 for i, word in enumerate(words[:-3]) if word.endswith(":")), default=0)
+        start = colon if colon and not knows(words[colon]) else 0
+        if words := [word.rstrip(":") for word in words[start:] if word.strip(":")]:
+            if words[0] == "which" and pieces and (before := split(pieces[-1].words)):
+                words[:1] = before[2].split()
+            pieces.append(Piece(words, weight[1] if weight else None))
+    return pieces
 
 
 def knows(verb: str) -> bool:
@@ -84,27 +83,26 @@ def bare(words: Sequence[str]) -> str:
 
 
 def split(words: Sequence[str]) -> tuple[str, str, str] | None:
-    """Subject, verb and object, from the words alone: by a known phrase, by capitals, or else one word each."""
-    if not 3 <= len(words) <= _MAX_WORDS:
-        return None
+    """Subject, verb and object, from the words alone."""
     words = bare(words).split() if len(words) > 3 else words
-    spans = ((start, start + length) for length in (4, 3, 2, 1) for start in range(1, min(5, len(words) - length)))
-    span = next((span for span in spans if knows(" ".join(words[slice(*span)]))), None)
-    if span and span[1] + 1 < len(words) and says(words[span[1]], "particle") and says(words[span[0]], "vivid"):
-        span = span[0], span[1] + 1
-    if not span and (capitals := re.fullmatch("(C+)(l+)C+", "".join("lC"[word[0].isupper()] for word in words))):
-        span = capitals.span(2)
-    if (
-        not span
-        and all(says(word, "particle") for word in words[2:-1])
-        and (not words[1].istitle() or words[1][-1] == "s")
-    ):
-        span = 1, len(words) - 1
-    if not span:
+    if not 3 <= len(words) <= _MAX_WORDS or not (span := _verb_in(words)):
         return None
-    subject, verb = " ".join(words[: span[0]]), re.sub(" (?:the|an)$", "", " ".join(words[slice(*span)]))
-    hedged = not _is_verb(verb) or (has(subject, "hedge") and (" " in subject or subject in ("is", "are")))
-    return None if hedged else (subject, verb, bare(words[span[1] :]))
+    subject, verb = " ".join(words[: span.start]), re.sub(" (?:the|an|el|las?|los|les?)$", "", " ".join(words[span]))
+    hedged = has(subject, "hedge") and (" " in subject or subject in ("is", "are"))
+    return None if hedged or not _is_verb(verb) or says(verb, "particle") else (subject, verb, bare(words[span.stop :]))
+
+
+def _verb_in(words: Sequence[str]) -> slice | None:
+    """By a known phrase, by the capitals of the names, or else as what stands between two names of one word."""
+    for length in (4, 3, 2, 1):
+        for start in range(1, min(5, len(words) - length)):
+            if knows(" ".join(words[start : (end := start + length)])):
+                phrasal = words[end + 1 :] and says(words[start], "vivid") and says(words[end], "particle")
+                return slice(start, end + bool(phrasal))
+    if capitals := re.fullmatch("C+(l+)C+", "".join("C" if word[0].isupper() else "l" for word in words)):
+        return slice(*capitals.span(1))
+    one_verb = all(says(word, "particle", "small_article") for word in words[2:-1])
+    return slice(1, len(words) - 1) if one_verb and (not words[1].istitle() or words[1].endswith("s")) else None
 
 
 def is_chain(words: Sequence[str]) -> bool:
@@ -136,7 +134,8 @@ def clauses_of(sentence: Sentence, names: Collection[str]) -> tuple[list[Clause]
         # `Rock Paper Scissors` is a title, since its verb is a move.
         if not (opponent and subjects and _is_verb(verb) and (knows(verb) or fold(verb) not in names)):
             mentioned = sum(fold(word) in names for word in words)
-            doubtful |= mentioned + bool(subjects) > 1 and mentioned < len(words)
+            only_names = all(fold(word) in names or says(word, "choice") for word in words)
+            doubtful |= mentioned + bool(subjects) > 1 and not only_names
             subjects, waiting = [], []
         elif fold(opponent) in names or fold(opponent) not in NOTHING:
             clauses += [clause(name, verb, opponent, weight) for name in subjects]
@@ -169,10 +168,8 @@ def _parts(words: Sequence[str], names: Collection[str], continues: bool) -> tup
         # In `Rock beats Giant Lizard` the name is not Lizard.
         if not (verb[-1].istitle() and not verb[-1].endswith("s")):
             return name(words[:start]), " ".join(verb), name(words[slice(*span)])
-    if parts and any(
-        fold(one) in names and (knows(parts[1]) or not has(other, "everyday"))
-        for one, other in (parts[::2], parts[::-2])
-    ):
+    strangers = [part for part in parts[::2] if fold(part) not in names] if parts else []
+    if parts and len(strangers) == 1 and (knows(parts[1]) or not has(strangers[0], "everyday")):
         return parts
     if len(words) > 3 and name(words[-3:-2]) and knows(words[-2]) and name(words[-1:]):
         # `As it always has Rock crushes Scissors`, but not `It is not true that ...`.

@@ -40,7 +40,8 @@ def choose(found: Sequence[Found], options: Options) -> Rulebook:
     for number, (name, result) in enumerate(found, 1):
         label = " ".join(quoted(name)[1:-1].split()) or str(number)
         sets[f"{label} {number}" if fold(label) in map(fold, sets) else label] = result
-    wanted = [name for name in sets if options.set is None or fold(name) == fold(options.set)]
+    only = [name for name, _ in found] == [""]
+    wanted = [name for name in sets if not options.set or only or fold(name) == fold(options.set)]
     if len(wanted) != 1:
         cause = f"no rule set {quoted(options.set)}" if options.set else f"{len(sets)} rule sets"
         raise Ambiguous(f"The file holds {cause}. Give set as {some(sets, 'or', MAX_SETS)}.", "set", {"set": [*sets]})

@@ -94,6 +94,8 @@ def phrase_of(move: str, phrase: str, opponent: str) -> tuple[int | None, str | 
                 return sign * (WIN if side is None else side), verb if ends and side in (None, WIN) else None
     if (side := outcome_of(phrase)) is not None:
         return side, None
+    if len(words) > (tail := len(opponent.split())) and fold(" ".join(words[-tail:])) == fold(opponent):
+        phrase = " ".join(words[:-tail])
     side = side_of(phrase)
     return side, phrase if side in (None, WIN) else None
 

@@ -2,13 +2,14 @@
 
 import re
 from itertools import islice
+from textwrap import dedent
 
 from rpsls.formats.read.options import Format
 from rpsls.formats.read.syntax.markdown import RULER
 from rpsls.formats.read.syntax.sheets import separator_of
 from rpsls.formats.read.syntax.trees import JSON_GAP
 
-FENCE = re.compile(r"^(?:```|~~~)[\w -]*+$", re.MULTILINE)
+FENCE = re.compile(r"^(?:(?:```|~~~)[\w -]*+|`[{[].*`)$", re.MULTILINE)
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 60, 1000
 _GAP = r"(?:\s++|(?://|#|%%).*+|/\*(?s:.*?)\*/)*+"
@@ -20,7 +21,7 @@ _OPENINGS: dict[Format, str] = {
 _YAML_OPENING = re.compile(r"\{|\[[^][]*+\]\s*+$|%YAML")
 _YAML_KEY = re.compile(r"""\s*+(?:- ++)*+("[^"]*+"|'[^']*+'|[^\s"'*][^:,;\t]*+) *+:(?:\s|$)""")
 _YAML_OTHER = re.compile(r"\s++[^*\s]|- [^*]|[]}]")
-_YAML_ITEM = re.compile(r"\s*- (?:\[.*|[^\s>]+(?: [^\s>]+)?)")
+_YAML_ITEM = re.compile(r"- (?:\[.*|[^\s>]+(?: [^\s>]+)?)")
 
 
 def detect(text: str) -> Format:
@@ -42,12 +43,19 @@ def detect(text: str) -> Format:
 
 
 def _is_yaml(lines: list[str]) -> bool:
-    keys = sum(1 for line in lines if _YAML_KEY.match(line))
-    if keys == len(lines) == 1 and not re.search("[{[]", lines[0]):
-        return False  # `Rules: Rock beats Scissors, ...`
-    if _YAML_OPENING.match(lines[0]) or all(map(_YAML_ITEM.fullmatch, lines)):
+    keys, text = [match[1] for line in lines if (match := _YAML_KEY.match(line))], "\n".join(lines)
+    if not re.search("[{[]", lines[0]) and (
+        len(keys) == len(lines) == 1 or (keys and all(_is_lead_in(key, text) for key in keys))
+    ):
+        return False  # `Rules: Rock beats Scissors, ...` or `Rock beats: Scissors`
+    if _YAML_OPENING.match(lines[0]) or all(map(_YAML_ITEM.fullmatch, dedent(text).split("\n"))):
         return True
-    return keys > 0 and all(_YAML_KEY.match(line) or _YAML_OTHER.match(line) for line in lines)
+    return bool(keys) and all(_YAML_KEY.match(line) or _YAML_OTHER.match(line) for line in lines)
+
+
+def _is_lead_in(key: str, text: str) -> bool:
+    """Were it a move's name, it would come again among the others' opponents."""
+    return " " in key and key[0] not in "\"'" and text.lower().count(key.lower()) == 1
 
 
 def _is_row(line: str, separator: str) -> bool:

@@ -48,11 +48,18 @@ def parse_markdown(text: str, kind: Format) -> list[Part | Block]:
             page.title = page.heading if position == 1 else page.title
         elif token.type == "fence":
             page.pieces.append(Block(token.content, language, start + 1, page.heading, [page.heading, page.lead_in]))
-            if language in _PLAIN_LANGUAGES:
+            if language in _PLAIN_LANGUAGES and not re.match(r"\s*[{[]", token.content):
                 page.read(token.content, start + 1)
+        elif token.type == "html_block" and "<tr" in token.content:
+            page.read(_as_pipe_table(token.content), start)
         elif token.content and not token.content.lstrip().startswith("<!--"):
             page.read(token.content, start)
     return [Part(kind, Prose(dict(page.sections)), title=page.title), *page.pieces]
+
+
+def _as_pipe_table(html: str) -> str:
+    rows = [re.sub(r"<t[dh]\b[^<>]*+>", "|", " ".join(row.split())) for row in re.split(r"<tr\b[^<>]*+>", html)[1:]]
+    return "\n".join([*rows[:1], "|-|", *rows[1:]])
 
 
 def unescaped(text: str) -> str:
@@ -85,7 +92,12 @@ class _Page:
                     self.pieces.append(Block(code, "", number - 1, self.heading, [self.heading, self.lead_in, line]))
                 self._rows, self._captions, self.lead_in = [], [], line
                 words = unescaped(self.unmarked(_DATA.sub("", line)))
-                self.sections[self.heading].append(Text(words, "line ", number, line))
+                section = self.sections[self.heading]
+                # A list of single words completes the line that leads into it, as in `Rock beats:`.
+                if section and words.isalpha() and re.search(r":(?: \w+,){0,255}$", section[-1].text):
+                    section[-1] = section[-1].saying(f"{section[-1].text} {words},")
+                else:
+                    section.append(Text(words, "line ", number, line))
 
     def _row(self, line: str, number: int) -> Row:
         cells = map(self.unmarked, _CELL.findall(line.strip().removeprefix("|") + " |"))

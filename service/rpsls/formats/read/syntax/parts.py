@@ -102,3 +102,8 @@ def texts(node: Node | None) -> list[Text]:
     items = node.items if isinstance(node, Items) else ()
     scalars = [item for item in items if isinstance(item, Text)]
     return scalars if len(scalars) == len(items) else []
+
+
+def joined(earlier: Node, node: Node) -> Items:
+    """The values of a key or a heading that comes more than once."""
+    return Items([*(earlier.items if isinstance(earlier, Items) else [earlier]), node], earlier.place)

@@ -36,3 +36,14 @@ def test_bad_syntax_is_refused_with_its_line(text):
 
 def test_a_number_for_a_label_is_a_weight():
     assert said('digraph { a -> b [label=2]; b -> c [label="0.5"]; c -> a }') == {"a>b:2", "b>c:0.5", "c>a"}
+
+
+def test_a_label_names_a_node_only_where_ids_are_not_names():
+    assert said('digraph { n1 [label="Big Cat"] n2 [label=Dog] n1 -> n2 }') == {"big cat>dog"}
+    assert said('digraph { cat [label="Fig. 1"] dog [label="Fig. 2"] cat -> dog }') == {"cat>dog"}
+
+
+def test_mermaid_links_may_fan_out_or_be_even():
+    text = "graph LR; a -->|dents| b & c; b <--> c"
+    assert (said(text), verbs(text)) == ({"a>b", "a>c", "b=c"}, {"a dents b", "a dents c"})
+    assert refusal("graph LR\na -->\n--> b").detail.startswith("Line 2 is not Mermaid")

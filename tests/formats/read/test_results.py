@@ -1,0 +1,112 @@
+"""Games that were played are tallied, and are not taken for rules."""
+
+import pytest
+
+from tests.formats.read.files import (
+    PAIRS,
+    PLAYED,
+    RESULTS,
+    assumed,
+    chart,
+    found,
+    log,
+    reading,
+    records,
+    records_chart,
+    refusal,
+    said,
+)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_form_gives_the_same_tally(name):
+    text = RESULTS[name]
+    assert (records(text), found(text), reading(text).out_of) == (PLAYED, [], 100)
+    assert said(text) == {"rush>wall:50", "wall>trick:50", "trick>rush:20"}
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_what_was_assumed_can_be_given_as_options(name):
+    options = assumed(RESULTS[name])
+    assert (records(RESULTS[name], **options), assumed(RESULTS[name], **options)) == (PLAYED, {})
+
+
+def test_what_was_left_out_is_named():
+    said = reading(RESULTS["winners and losers"]).read_as
+    assert "2 rows with a bye or no move, from cell B16" in said
+    assert "1 row with a mirror game" in said
+    assert 'Ignored fields: "game"' in said
+
+
+def test_a_draw_is_half_a_win_and_pairs_that_never_met_tie():
+    text = "date,a,b,result\n1,Ant,Bee,1/2-1/2\n2,Ant,Bee,1-0\n3,Bee,Cat,draw"
+    assert (records(text), found(text)) == ({"Ant-Bee": (1.5, 2), "Bee-Cat": (0.5, 1)}, [("unplayed-pairs", None)])
+
+
+def test_scale_decides_between_rules_and_games():
+    assert records(PAIRS, scale="record")["Paper-Rock"] == (1, 1)
+    assert found(log("winner,loser", "{},{}"), scale="margin")[0][0] == "contradiction"
+    assert records(chart("6-4", "4-6", ""), scale="record")["Paper-Rock"] == (6, 10)
+    assert "rush>wall:2" in said(RESULTS["uneven scorelines"], scale="margin")
+    assert records(records_chart(lambda won, _: str(won)), scale="record") == PLAYED
+
+
+def test_sides_that_mostly_differ_are_different_games():
+    text = "a,b,wins,losses\nAnt,Bee,6,4\nBee,Ant,1,2\nBee,Cat,1,1\nCat,Bee,5,0\nAnt,Cat,1,0\nCat,Ant,0,1"
+    assert records(text) == {"Ant-Bee": (8, 13), "Bee-Cat": (1, 7), "Ant-Cat": (2, 2)}
+
+
+def test_one_pair_whose_sides_differ_is_a_finding():
+    assert found(RESULTS["counted rates"].replace("40% (n=5)", "40% (n=10)")) == [("unequal-records", None)]
+
+
+def test_a_count_that_cannot_be_is_a_finding_with_its_cell():
+    text = RESULTS["rates"] + "\nRush,Mill,-4,50\nWall,Mill,4,150"
+    assert found(text)[:2] == [("unreadable-cell", "cell B5"), ("unreadable-cell", "cell B6")]
+
+
+def test_columns_says_which_is_what():
+    text = "Mazo,Rival,Partidas,Ganadas\nRush,Wall,4,3\nWall,Trick,4,3\nTrick,Rush,5,3"
+    question = refusal(text)
+    assert (question.field, question.choices["columns"]) == ("columns", ["Mazo", "Rival", "Partidas", "Ganadas"])
+    assert records(text, columns="move=mazo, opponent=Rival,games=Partidas,wins=Ganadas") == PLAYED
+    assert 'no column "Deck"' in refusal(text, columns="move=Deck,opponent=Rival").detail
+    assert refusal(text, columns="deck=Mazo").code == "malformed"
+
+
+def test_columns_overrides_the_guess():
+    assert records(RESULTS["decks beside players"], columns="winner=winner,loser=loser") == {"Ann-Bob": (13, 13)}
+
+
+def test_a_winner_of_0_or_1_is_asked_about():
+    text = log("p1_char,p2_char,winner", "{},{},0", "{},{},1")
+    assert refusal(text).field == "codes"
+    assert records(text, codes="0=win,1=lose") == PLAYED
+
+
+def test_bare_win_rates_are_kept_as_written_and_their_findings_name_a_way_round():
+    text = ",a,b,c\na,50,60,\nb,40,50,70\nc,,20,50"
+    result = reading(text)
+    assert (result.out_of, result.tally) == (100, None)
+    assert result.rates == {(0, 1): 0.6, (1, 0): 0.4, (1, 2): 0.7, (2, 1): 0.2}
+    contradiction, missing = (finding.message for finding in result.review.findings)
+    assert ("scale" in contradiction, "unlisted" in missing) == (True, True)
+    assert said(text, scale="multiplier", unlisted="tie") == {"a>b:20", "b>c:50", "a=c"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "out_of"),
+    [(("6", "4", "5"), 10), (("8/2", "2/8", "-"), 10), ((".6", ".4", ""), 1), (("1", "0", "0"), None)],
+)
+def test_out_of_is_what_a_pairs_scores_add_up_to(cells, out_of):
+    assert reading(chart(*cells)).out_of == out_of
+
+
+def test_half_a_table_of_results_is_known_by_its_headings():
+    text = "Deck,Opponent,Wins,Losses\nWall,Rush,40,60\nWall,Trick,55,45\nRush,Trick,70,30\nRush,Rare,1,1"
+    assert records(text)["Rare-Rush"] == (1, 2)
+
+
+def test_a_question_about_columns_offers_them_all():
+    text = "Ours,Theirs,Up,Down\nRush,Wall,30,10\nWall,Trick,30,10\nTrick,Rush,30,10"
+    assert refusal(text).choices["columns"] == ["Ours", "Theirs", "Up", "Down"]
