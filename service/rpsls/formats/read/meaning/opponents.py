@@ -44,7 +44,11 @@ def read_lists(lists: Lists, side: int | None, book: Rulebook, key: str = "", qu
     if side is None:
         if book.options.codes or most(is_result(entry.remark) for _, entry in lists):
             return read_cells(lists, book, key)
-        spoken = lists and not key and all(side_of(remark) is not None for remark in remarks)
+        spoken = (
+            lists
+            and not key
+            and all(e.remark and phrase_of(m, e.remark, e.opponent.text)[0] is not None for m, e in lists)
+        )
         side = WIN if spoken else book.direction("Each move is taken to beat those after it.", question=question)
     if not any(remarks) and is_log([(min(m, e.opponent.text), max(m, e.opponent.text)) for m, e in lists], book):
         return read_log(

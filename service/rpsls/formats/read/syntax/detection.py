@@ -55,7 +55,7 @@ def _is_yaml(lines: list[str]) -> bool:
 
 def _is_lead_in(key: str, text: str) -> bool:
     """Were it a move's name, it would come again among the others' opponents."""
-    return " " in key and key[0] not in "\"'" and text.lower().count(key.lower()) == 1
+    return " " in key and key[0] not in "\"'" and len(re.findall(rf"(?i){re.escape(key)}(?!\w)", text)) < 2
 
 
 def _is_row(line: str, separator: str) -> bool:
