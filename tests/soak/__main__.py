@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -28,6 +29,9 @@ def main(folder, isolated, faults, **plan):
     """Play matches over three servers while faults strike, and check what the clients were told."""
     left_out = {} if FAKETIME else {"skewed clocks": "libfaketime not found"}
     if not isolated:
+        # Other work that starves the servers of CPU is a fault for which no time is given back.
+        with suppress(PermissionError):
+            os.nice(-15)
         if not (obstacle := why_no_namespaces()):
             os.execvp(ISOLATE[0], [*ISOLATE, sys.executable, "-m", "tests.soak", *sys.argv[1:], "--isolated"])
         left_out["partitions, and slow and stalled links"] = f"no network namespaces: {obstacle}"

@@ -12,8 +12,8 @@ HANG_UP, REPEAT = 0.03, 0.03
 
 
 class Client:
-    def __init__(self, transport, history, chance, headers):
-        self.history, self.chance, self.headers = history, chance, headers
+    def __init__(self, transport, chance, headers):
+        self.history, self.chance, self.headers = [], chance, headers
         self._transport, self._last_to_fail = transport, None
 
     async def ask(self, action, method, path, body=None, *, headers=None, **about):

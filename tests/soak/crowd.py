@@ -1,101 +1,68 @@
-"""Parties of players who meet in each way that there is, play, and have their histories checked."""
+"""Everybody who uses the servers in a soak, and the tally of what befell them."""
 
 import asyncio
-from collections import Counter, defaultdict
+from collections import Counter
+from contextlib import asynccontextmanager
 from random import Random
 from secrets import token_hex
 
+from tests.processes import free_port
 from tests.soak.client import Client
-from tests.soak.history import TURN_SECONDS, violations
-from tests.soak.player import Player
+from tests.soak.hosts import Host, Receiver
+from tests.soak.party import Party
+from tests.soak.transport import Transport
 
-HABITS = ["plays"] * 8 + ["resigns", "walks away"]
 # No party needs this long, whatever faults it meets.
 STUCK_SECONDS = 300
 
 
 class Crowd:
-    def __init__(self, transport, seed):
-        self._transport, self._seed = transport, seed
+    def __init__(self, address, seed, feed_seconds):
+        self._webhooks, self._seed, self.feed_seconds = (address, free_port()), seed, feed_seconds
+        self.origin = "http://{}:{}".format(*self._webhooks)
         self.secrets = set()
         self.broken = []
         """(rule, what broke it, the history)"""
-        self.results, self.statuses, self.kinds = Counter(), Counter(), Counter()
+        self.matches, self.results, self.statuses, self.webhooks = Counter(), Counter(), Counter(), 0
+
+    @asynccontextmanager
+    async def using(self, servers):
+        self._transport = Transport([(server.machine.address, server.port) for server in servers])
+        chance = Random(self._seed)
+        self.hosts, self._receiver = [Host(self, chance) for _ in range(3)], Receiver(self, chance)
+        for host in self.hosts:
+            await host.register()
+        async with await asyncio.start_server(self._receiver.serve, *self._webhooks), asyncio.TaskGroup() as tasks:
+            followers = [tasks.create_task(host.keep_following()) for host in self.hosts]
+            yield
+            for follower in followers:
+                follower.cancel()
+        self._transport.close()
 
     async def party(self, number):
-        party = Party(self, Random(f"{self._seed} {number}"))
-        meet = party.chance.choices([self._by_invite, self._by_quick_match], weights=[6, 1])[0]
-        terms = {"best_of": party.chance.choice([1, 1, 3]), "turn_seconds": TURN_SECONDS, "start_seconds": 120}
+        party = Party(self, number, Random(f"{self._seed} {number}"))
         try:
             async with asyncio.timeout(STUCK_SECONDS):
-                await meet(party, terms)
-                await self._check(party, meet.__name__.strip("_"))
+                await party.run()
         except Exception as error:  # A reply that makes no sense ends a party, and the soak goes on.
-            self.broken.append(("match stuck", repr(error), party.history))
+            self.note("match stuck", repr(error), party.history)
         self.statuses.update(exchange.status for exchange in party.history)
+
+    async def check_the_hosts(self):
+        self.webhooks = await self._receiver.check_that_all_came(2 * self.feed_seconds)
+        for host in self.hosts:
+            await host.check_the_whole_feed()
+
+    def note(self, rule, finding, history=()):
+        self.broken.append((rule, finding, history))
 
     def has_broken(self, rule):
         return any(rule == broken for broken, _, _ in self.broken)
 
     def client(self, chance, headers=None):
-        return Client(self._transport, [], Random(chance.random()), headers or {})
+        return Client(self._transport, Random(chance.random()), headers or {})
 
     def secret(self):
+        """A new key, which no server may log."""
         self.secrets.add(secret := token_hex(16))
         return secret
-
-    async def _by_invite(self, party, terms):
-        creator, guest = party.client(), party.client()
-        opened = await self._sit(creator, "/v1/matches", terms)
-        joined = await self._sit(guest, f"/v1/matches/{opened['match']['id']}/join", {"invite": opened["invite"]})
-        await asyncio.gather(party.play(creator, opened), party.play(guest, joined, party.chance.choice(HABITS)))
-
-    async def _by_quick_match(self, party, terms):
-        async def enter(client):
-            await party.play(client, await self._sit(client, "/v1/matches", body))
-
-        body = terms | {"pool": token_hex(8)}
-        await asyncio.gather(*(enter(party.client()) for _ in range(4)))
-
-    async def _sit(self, client, path, body):
-        return (await client.ask("sit", "POST", path, body, headers={"Idempotency-Key": self.secret()})).reply
-
-    async def _check(self, party, kind):
-        for client in party.clients:
-            places = {
-                (each.view["id"], each.reply["seat"]) for each in client.history if each.action == "sit" and each.view
-            }
-            if len(places) > 1:
-                self.broken.append(("paired twice", f"one player was given {sorted(places)}", party.history))
-        for players in party.matches.values():
-            first = players[0]
-            if len({player.seat for player in players}) < len(players):
-                self.broken.append(("paired twice", "two players were given one seat", party.history))
-            await first.ask("resign", "POST", "/resign")  # too late, so it must change nothing
-            transcript = (await first.ask("transcript", "GET", "/transcript")).reply
-            await first.client.ask("verify", "POST", "/v1/verify", transcript)
-            history = [exchange for player in players for exchange in player.client.history]
-            self.broken += [(*violation, history) for violation in violations(history)]
-            self.secrets.update(each.body["salt"] for each in history if each.action in ("reveal", "move"))
-            habit = next((player.habit for player in players if player.habit != "plays"), "plays")
-            self.results[f"{habit}: {transcript['match']['result']['reason']}"] += 1
-            self.kinds[kind] += 1
-
-
-class Party:
-    def __init__(self, crowd, chance):
-        self._crowd, self.chance = crowd, chance
-        self.clients, self.matches = [], defaultdict(list)
-
-    @property
-    def history(self):
-        return [exchange for client in self.clients for exchange in client.history]
-
-    def client(self, headers=None):
-        self.clients.append(self._crowd.client(self.chance, headers))
-        return self.clients[-1]
-
-    async def play(self, client, seated, habit="plays"):
-        self._crowd.secrets.update(filter(None, (seated["token"], seated.get("invite"))))
-        self.matches[seated["match"]["id"]].append(player := Player(client, seated, habit))
-        await player.play()

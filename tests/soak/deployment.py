@@ -9,7 +9,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 from tests.clocks import FAKETIME, Clocks
-from tests.processes import RPSLS, Server, eventually
+from tests.processes import Server, eventually
 from tests.soak.history import TURN_SECONDS
 from tests.soak.network import Network
 from tests.topologies import Cluster, Sentinel, Standalone
@@ -36,7 +36,7 @@ class Deployment(ExitStack):
         self.folder, self.network, self.chance = folder, network, chance
         self.clocks = FAKETIME and Clocks(folder)
 
-    def start(self, topology, programs=((RPSLS,),) * 3, **settings):
+    def start(self, topology, servers, **settings):
         if topology == "standalone":
             self.redis = self.enter_context(Standalone(self.folder / "redis", machine=self._machine()))
             self.nodes = [self.redis]
@@ -46,10 +46,8 @@ class Deployment(ExitStack):
         self.sentinels = getattr(self.redis, "sentinels", [])
         settings |= self.redis.settings
         self.servers = [
-            self.enter_context(
-                Server(self.folder / f"server-{n}", program=program, machine=self._machine(skew), **settings)
-            )
-            for n, (program, skew) in enumerate(zip(programs, SERVER_SKEWS, strict=False))
+            self.enter_context(Server(self.folder / f"server-{n}", machine=self._machine(skew), **settings))
+            for n, skew in enumerate(SERVER_SKEWS[:servers])
         ]
         has = {"replicas": len(self.nodes) > 1, "network": isinstance(self.network, Network), "clocks": self.clocks}
         self.faults = [name for name, (_, needs) in FAULTS.items() if all(has[need] for need in needs)]

@@ -148,7 +148,5 @@ def _tried_until(end, exchanges):
 
 def _rejections(history):
     verdict = [exchange for exchange in history if exchange.action == "verify" and exchange.status][-1]
-    if not (
-        verdict.accepted and verdict.reply["valid"] and verdict.reply["signed"] == bool(verdict.body.get("receipt"))
-    ):
+    if not (verdict.accepted and verdict.reply["valid"] and verdict.reply["signed"]):
         yield verdict.text

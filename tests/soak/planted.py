@@ -1,14 +1,21 @@
 """`python planted.py BUG serve` is the real server with one bug, for the checker to catch."""
 
+import asyncio
+import logging
 import sys
 from hashlib import sha1
+from secrets import token_hex
 
 from msgspec.structs import replace
 
 from rpsls.cli import main
+from rpsls.jobs.webhooks import Webhooks
 from rpsls.match.state import Match
 from rpsls.match.view import SeatView
-from rpsls.store.matches import SWAP
+from rpsls.services import hosts
+from rpsls.services.events import HostEvents
+from rpsls.store.matches import SWAP, MatchStore
+from rpsls.store.pools import Pool
 
 
 def write_without_comparing():
@@ -50,6 +57,44 @@ def record_every_round_as_a_draw():
         return match
 
     Match.opening = spoiled
+
+
+def announce_an_ending_twice():
+    publish = HostEvents.publish
+
+    async def twice(events, hosting, name, *rest):
+        for each in name, f"{name}-again":
+            await publish(events, hosting, each, *rest)
+
+    HostEvents.publish = twice
+
+
+def announce_nothing():
+    HostEvents.publish = lambda *_: asyncio.sleep(0)
+
+
+def post_no_webhook():
+    Webhooks.deliver = lambda *_: asyncio.sleep(0)
+
+
+def take_each_tap_for_a_new_player():
+    enter = Pool.enter
+    Pool.enter = lambda pool, who, *rest, **options: enter(pool, who._replace(player=token_hex(8)), *rest, **options)
+
+
+def show_any_host_any_match():
+    hosts._require_host = lambda *_: None
+
+
+def log_each_token():
+    seat_of = Match.seat_of
+    Match.seat_of = lambda match, token: (
+        logging.getLogger("rpsls").error("A move by %s", token) or seat_of(match, token)
+    )
+
+
+def crash_on_a_transcript():
+    MatchStore.rounds = None
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from time import monotonic
 from tests.processes import RPSLS
 from tests.soak.crowd import Crowd
 from tests.soak.deployment import Deployment
-from tests.soak.transport import Transport
 
 WORD = re.compile(r"[\w-]{22,}")
 HISTORIES_KEPT = 20
@@ -26,33 +25,41 @@ class Plan:
     rate: float = 4
     """Parties that arrive each second, while fewer than six seconds' worth are playing."""
     calm_seconds: float = 1
+    feed_seconds: float = 60
+    """How long an ending may take to reach its feed."""
     faults: list | None = None
-    programs: tuple = ((RPSLS,),) * 3
+    program: tuple = (RPSLS,)
+    servers: int = 3
     until: str | None = None
     """A rule whose first breach ends the soak at once."""
 
 
 async def soak(plan, folder, network):
+    crowd = Crowd(network.address, plan.seed, plan.feed_seconds)
     with Deployment(folder, network, Random(plan.seed)) as site:
-        await asyncio.to_thread(site.start, plan.topology, plan.programs)
-        transport = Transport([(server.machine.address, server.port) for server in site.servers])
-        crowd, began = Crowd(transport, plan.seed), monotonic()
-        struck = Counter(dict.fromkeys(site.faults if plan.faults is None else plan.faults, 0))
+        await asyncio.to_thread(
+            site.start, plan.topology, plan.servers, program=plan.program, webhook_origins=crowd.origin
+        )
+        struck, began = Counter(dict.fromkeys(site.faults if plan.faults is None else plan.faults, 0)), monotonic()
 
         def is_over():
-            return crowd.has_broken(plan.until) or (crowd.kinds.total() >= plan.matches and all(struck.values()))
+            return crowd.has_broken(plan.until) or (crowd.matches.total() >= plan.matches and all(struck.values()))
 
-        await asyncio.gather(_arrive(plan, crowd, is_over), _strike(plan, site, struck, is_over))
-        transport.close()
+        async with crowd.using(site.servers):
+            await asyncio.gather(_arrive(plan, crowd, is_over), _strike(plan, site, struck, is_over))
+            if not crowd.has_broken(plan.until):
+                await crowd.check_the_hosts()
     for server in site.servers:
-        crowd.broken += [(rule, finding, []) for rule, finding in _log_violations(server, crowd.secrets)]
+        for violation in _log_violations(server, crowd.secrets):
+            crowd.note(*violation)
     for number, (rule, finding, history) in enumerate(crowd.broken[:HISTORIES_KEPT]):
         lines = [f"{rule}: {finding}", *map(repr, sorted(history, key=lambda exchange: exchange.sent))]
         (folder / f"broken-{number}.txt").write_text("\n".join(lines))
     return {
         "seconds": round(monotonic() - began),
-        "matches": dict(crowd.kinds),
-        "results": dict(crowd.results),
+        "matches": dict(crowd.matches),
+        "endings sent to webhooks": crowd.webhooks,
+        "results": dict(sorted(crowd.results.items())),
         "replies": {str(status or "none"): number for status, number in crowd.statuses.items()},
         "faults": dict(struck),
         "broken": dict(Counter(rule for rule, _, _ in crowd.broken)),

@@ -24,8 +24,10 @@ def test_no_rule_is_broken(kind, tmp_path):
     assert run.returncode == 0, run.stdout + run.stderr
     report = json.loads(run.stdout)
     # The faults did strike, deadlines did pass, and no reply was of an unexpected kind.
-    assert {"200", "201", "409", "503", "none"} == report["replies"].keys()
+    assert {"200", "201", "404", "409", "503", "none"} == report["replies"].keys()
     assert {"plays: score", "resigns: resigned", "walks away: timeout"} <= report["results"].keys()
+    assert report["matches"].keys() == {"invite", "quick match", "hosted", "abandoned", "hosted pool"}
+    assert report["endings sent to webhooks"]
     if left_out := report["left out"]:
         pytest.skip("The soak passed without " + "; ".join(f"{what} ({why})" for what, why in left_out.items()))
     assert report["faults"].keys() == {
@@ -34,17 +36,26 @@ def test_no_rule_is_broken(kind, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("bug", "rule", "faults"),
+    ("bug", "rule", "changes"),
     [
-        ("write_without_comparing", "write lost", []),
-        ("resign_after_the_end", "result changed", []),
-        ("show_the_first_reveal", "seen early", []),
-        ("show_the_first_commitment", "seen early", []),
-        ("give_no_time_back", "lost on time", ["freeze_a_primary_for_a_whole_turn"]),
-        ("record_every_round_as_a_draw", "transcript rejected", []),
+        ("write_without_comparing", "write lost", {"servers": 2}),
+        ("resign_after_the_end", "result changed", {}),
+        ("show_the_first_reveal", "seen early", {}),
+        ("show_the_first_commitment", "seen early", {}),
+        ("give_no_time_back", "lost on time", {"faults": ["freeze_a_primary_for_a_whole_turn"]}),
+        ("record_every_round_as_a_draw", "transcript rejected", {}),
+        ("announce_an_ending_twice", "ending repeated", {}),
+        ("announce_nothing", "ending missed", {"feed_seconds": 5}),
+        ("post_no_webhook", "webhook missed", {"matches": 15, "feed_seconds": 5}),
+        ("take_each_tap_for_a_new_player", "paired twice", {}),
+        ("show_any_host_any_match", "host saw another's", {}),
+        ("log_each_token", "secret logged", {"matches": 1}),
+        ("crash_on_a_transcript", "match stuck", {}),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_planted_bug_breaks_its_rule(tmp_path, bug, rule, faults):
-    planted = sys.executable, HERE / "planted.py", bug
-    plan = Plan(matches=1000, rate=20, calm_seconds=2, faults=faults, programs=[planted] * 2, until=rule)
-    assert rule in uvloop.run(soak(plan, tmp_path, Loopback()))["broken"]
+def test_a_planted_bug_breaks_its_rule(tmp_path, bug, rule, changes):
+    plan = {"matches": 1000, "rate": 10, "faults": [], "until": rule, "servers": 1} | changes
+    report = uvloop.run(soak(Plan(**plan, program=(sys.executable, HERE / "planted.py", bug)), tmp_path, Loopback()))
+    assert rule in report["broken"]
+    assert ("server error" in report["broken"]) == bug.startswith("crash")
