@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from tests.backends import Backend
 from tests.clocks import FAKETIME, Clocks
 from tests.faults.signs import answered, key_of, moment
 from tests.players import Table, ok
@@ -41,6 +42,11 @@ def test_a_jump_of_one_primary_in_a_cluster_costs_its_matches_no_time(start, clo
     # Past the turn, and short of the minute after which a node takes the others for dead.
     set_clock(clocks, cluster.primary_of(key_of(table)), 40, server)
     assert ok(answered(table.b.reveal))["result"] == {"outcome": "b", "reason": "score"}
+
+    # A tournament is saved only within five seconds of its reminder, which must be measured on one clock.
+    host, players = Backend(server.api), [{"player": "first"}, {"player": "second"}]
+    for _ in range(20):
+        ok(answered(lambda: host.ask("POST", "/tournaments", {"format": "knockout", "players": players})))
 
 
 def test_an_outage_is_given_back_after_the_clock_has_gone_back(start, clocks):

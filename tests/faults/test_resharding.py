@@ -1,10 +1,13 @@
 """A cluster moves a slot while its matches are played."""
 
+from secrets import token_hex
+
 import pytest
 from redis.crc import key_slot
 
-from tests.faults.signs import key_of, stream
-from tests.players import Table, ok
+from tests.backends import Backend
+from tests.faults.signs import UNAVAILABLE, key_of, stream
+from tests.players import Table, ok, refusal
 from tests.processes import Server
 from tests.topologies import HOST, PASSWORD, Cluster
 
@@ -26,7 +29,8 @@ def moving(cluster, key):
     source.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id)
     yield "marked"
     keys = [name.decode() for name in source.ask("CLUSTER", "GETKEYSINSLOT", slot, 100)]
-    source.ask("MIGRATE", HOST, target.port, "", 0, 10_000, "AUTH", PASSWORD, "KEYS", *keys)
+    if keys:
+        source.ask("MIGRATE", HOST, target.port, "", 0, 10_000, "AUTH", PASSWORD, "KEYS", *keys)
     yield "copied, so that the source answers ASK"
     for node in target, source, bystander:
         node.ask("CLUSTER", "SETSLOT", slot, "NODE", target.id)
@@ -49,3 +53,21 @@ def test_no_request_fails_while_a_slot_moves(start, cluster, min_replicas, endpo
 
     for _ in moving(cluster, "rpsls:pulse:{service}"):
         ok(first.api.get("/readyz"))
+
+
+def test_keys_that_belong_together_are_not_used_while_they_are_apart(start, cluster):
+    """A pool's queue and places, a host's lists, and the rule sets are each several keys in one slot."""
+    api = start(Server, **cluster.settings).api
+    host = Backend(api)
+    listed = host.start()[0].match["id"]
+    ok(host.queue("first"))
+    for stage in moving(cluster, f"rpsls:host:{{{ok(host.ask('GET', ''))['id']}}}"):
+        if not stage.startswith("handed over"):
+            assert refusal(host.queue("second")) == refusal(host.ask("GET", "/matches")) == UNAVAILABLE
+    match = ok(host.queue("second"))["match"]
+    assert [seat["player"] for seat in match["seats"].values()] == ["first", "second"]
+    assert set(host.matches()) == {listed, match["id"]}
+
+    for stage in moving(cluster, "rpsls:rule-sets:{all}"):
+        reply = api.post("/v1/rule-sets", json={"name": token_hex(), "rules": [{"winner": "a", "loser": "b"}]})
+        assert reply.is_success if stage.startswith("handed over") else refusal(reply) == UNAVAILABLE

@@ -4,8 +4,9 @@ from secrets import token_hex
 
 import pytest
 
+from tests.backends import Backend
 from tests.deadlines import hasten
-from tests.faults.signs import stream
+from tests.faults.signs import UNAVAILABLE, stream
 from tests.players import Player, Table, ok, refusal
 from tests.processes import Server, eventually
 
@@ -128,3 +129,70 @@ def test_rules_kept_by_one_are_played_at_the_other(apis, sent):
     first, second = (ok(api.get(f"/v1/rule-sets/{rule_set_id}"))["rule_set"] for api in apis)
     assert first == second
     assert ok(apis[1].post("/v1/rule-sets", json=rules))["id"] == rule_set_id
+
+
+def with_a_held_move(api):
+    table = Table(api)
+    ok(table.a.move("rock"))
+    return table.b
+
+
+def after_a_held_move(api):
+    table = Table(api)
+    for player in table.a, table.b:
+        ok(player.move("rock"))
+    return table.b
+
+
+def of_fixed_length(api):
+    return Table(api, rounds=2).b
+
+
+def hosted(api):
+    return Backend(api).start()[1]
+
+
+def rematch(api):
+    table = Table(api, best_of=1)
+    table.play("rock", "paper")
+    offered = ok(api.post(f"{table.path}/rematch", headers=table.a.headers))
+    ok(api.post(f"{table.path}/rematch", headers=table.b.headers))
+    return Player(api, offered)
+
+
+@pytest.mark.parametrize("start_match", [with_a_held_move, after_a_held_move, of_fixed_length, hosted, rematch])
+def test_a_match_that_uses_anything_new_is_refused_by_the_old_and_left_alone(api, old, redis, start_match):
+    player = start_match(api)
+    key, number = f"rpsls:match:{{{player.match['id']}}}", player.look()["round"]
+
+    def assert_refused():
+        stored, player.api = redis.client.hgetall(key), old.api
+        reads = [old.api.get(player.path + path) for path in ("", "/transcript", "/events")]
+        writes = [player.commit("rock", number), player.reveal(number), player.resign()]
+        assert {refusal(reply) for reply in reads + writes} == {UNAVAILABLE}
+        assert redis.client.hget(key, "match") == stored[b"match"]
+        player.api = api
+
+    assert_refused()
+    ok(player.commit("paper", number))
+    assert ok(player.resign())["result"]
+    assert_refused()
+
+
+def test_an_old_server_does_not_write_over_a_held_move_from_its_memory(api, old):
+    table = Table(old.api, best_of=1)
+    table.a.api = api
+    ok(table.a.move("rock"))
+    commitment = table.b.choose("paper")
+    assert refusal(table.b.commit_raw(commitment)) == UNAVAILABLE
+    table.b.api = api
+    ok(table.b.commit_raw(commitment))
+    assert ok(table.b.reveal())["result"] == {"outcome": "b", "reason": "score"}
+
+
+def test_a_match_from_the_old_server_stays_readable_there_after_its_rematch(api, old):
+    table = Table(old.api, best_of=1)
+    final = table.play("rock", "paper")
+    for player in table.a, table.b:
+        ok(api.post(f"{table.path}/rematch", headers=player.headers))
+    assert table.a.look() | {"server_time": None} == final | {"server_time": None}

@@ -27,7 +27,7 @@ from rpsls.store.heartbeat import Heartbeat
 from rpsls.store.matches import UnknownMatch
 from rpsls.store.schedules import Schedule
 from rpsls.store.snapshot import Snapshot
-from rpsls.store.tournaments import StoredTournament, TournamentStore, UnknownTournament
+from rpsls.store.tournaments import StoredTournament, TournamentStore, UnknownTournament, tournament_key
 from rpsls.tournament.events import Event
 from rpsls.tournament.stages import Pairing
 from rpsls.tournament.state import Ending, Tournament
@@ -109,7 +109,7 @@ class Director:
     async def _save(
         self, old: StoredTournament | None, tournament: Tournament, reminder: str | None = None
     ) -> StoredTournament | None:
-        now = await self._heartbeat.now()
+        now = await self._heartbeat.now(tournament_key(tournament.id))
         if reminder:
             await self.schedule.add(reminder, 2 * WRITE_MS / 1000)
         await self._keep_rules(tournament, now + 1000 * tournament.plan.keep_seconds)

@@ -44,6 +44,8 @@ class Health:
             self._tasks -= tasks
             for task in tasks:
                 task.cancel()
+            # They close their connections as they end, which needs the event loop.
+            await asyncio.wait(tasks, timeout=1)
 
 
 async def _keep_running(name: str, loop: Callable[[], Awaitable[None]]) -> None:

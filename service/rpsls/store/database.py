@@ -30,6 +30,9 @@ class Database:
         if self._min_replicas:
             # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
             script = script.with_barrier
+        if script.whole_slot:
+            # While a slot moves, both nodes refuse a script that names several keys unless all of them exist.
+            keys = (*keys, f"{keys[0]}:never")
         address, asking = self.topology.owner(keys[0]), False
         command: Command = ("EVALSHA", script.sha, len(keys), *keys, *args)
         # Only a command that Redis says it did not run is sent again.

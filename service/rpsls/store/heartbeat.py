@@ -42,11 +42,12 @@ class Heartbeat:
         self._round_trips: deque[float] = deque(maxlen=8)
         self.overdrawn = False
 
-    async def now(self) -> int:
-        """Redis's time, reckoned from a recent beat."""
-        if not self._main_log.time or monotonic() - self._main_log.heard > SILENCE_MS / 1000:
+    async def now(self, name: str = KEYS[0]) -> int:
+        """The time on the primary that holds this key, reckoned from a recent beat."""
+        outage_log = self._log_for(name)
+        if not outage_log.time or monotonic() - outage_log.heard > SILENCE_MS / 1000:
             await self.beat()
-        return self._main_log.time + int(1000 * (monotonic() - self._main_log.heard))
+        return outage_log.time + int(1000 * (monotonic() - outage_log.heard))
 
     def outages(self, name: str) -> list[Outage]:
         """The outages so far, on the clock of the primary that holds this key."""

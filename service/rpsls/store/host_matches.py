@@ -4,8 +4,8 @@ from rpsls.match.state import Match
 from rpsls.store.database import Database
 from rpsls.store.scripts import Script, key
 
-PUT = Script("clock", "host_matches_put", when_full=True)
-GET = Script("host_matches_get", when_full=True)
+PUT = Script("clock", "host_matches_put", when_full=True, whole_slot=True)
+GET = Script("host_matches_get", when_full=True, whole_slot=True)
 
 
 class HostMatches:

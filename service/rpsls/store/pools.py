@@ -21,8 +21,8 @@ UNRATED, ANY_RANGE = 4 * MAX_RATING, 8 * MAX_RATING
 # If neither player has asked by then, neither was told of the pairing, and both have gone.
 UNMADE_SECONDS = 600
 
-ENTER = Script("clock", "pool_enter", when_full=False)
-RENEW = Script("clock", "pool_enter", when_full=True)
+ENTER = Script("clock", "pool_enter", when_full=False, whole_slot=True)
+RENEW = Script("clock", "pool_enter", when_full=True, whole_slot=True)
 READ = Script("pool_read", when_full=True)
 MADE = Script("pool_made", when_full=True)
 

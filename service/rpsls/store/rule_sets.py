@@ -21,9 +21,9 @@ FORMAT = 1
 PART = 128 << 10
 NO_QUOTA = 2**53
 
-GET = Script("rule_set_get", when_full=True)
-PUT = Script("rule_set_put", when_full=False)
-RENEW = Script("rule_set_renew", when_full=True)
+GET = Script("rule_set_get", when_full=True, whole_slot=True)
+PUT = Script("rule_set_put", when_full=False, whole_slot=True)
+RENEW = Script("rule_set_renew", when_full=True, whole_slot=True)
 LIBRARY = (key("rule-sets", "all"),)
 
 Tenure = Literal["permanent", "leased"]

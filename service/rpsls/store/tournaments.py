@@ -94,5 +94,9 @@ class TournamentStore:
         return value
 
 
+def tournament_key(tournament_id: str) -> str:
+    return key("tournament", tournament_id)
+
+
 def _keys(tournament_id: str) -> tuple[str]:
-    return (key("tournament", tournament_id),)
+    return (tournament_key(tournament_id),)
