@@ -31,12 +31,6 @@ class Party:
     async def run(self):
         way = WAYS[self._number % len(WAYS)]
         await getattr(self, f"_{way.replace(' ', '_')}")()
-        for client in self._clients:
-            places = {
-                (each.view["id"], each.reply["seat"]) for each in client.history if each.action == "sit" and each.view
-            }
-            if len(places) > 1:
-                self._note("paired twice", f"one player was given {sorted(places)}")
         for match_id, players in self._matches.items():
             await self._check(players, self._host_of.get(match_id))
             self._crowd.matches[way] += 1
@@ -128,6 +122,9 @@ class Party:
         return (await client.ask("sit", "POST", path, body, headers={"Idempotency-Key": self._crowd.secret()})).reply
 
     async def _play(self, client, seated, habit="plays"):
+        answers = (each for each in client.history if each.action == "sit" and each.view)
+        if len(places := {(each.view["id"], each.reply["seat"]) for each in answers}) > 1:
+            self._note("paired twice", f"one player was given {sorted(places)}")
         self._crowd.secrets.update(filter(None, (seated["token"], seated.get("invite"))))
         self._matches[seated["match"]["id"]].append(player := Player(client, seated, habit))
         await player.play()

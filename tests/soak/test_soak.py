@@ -42,7 +42,7 @@ def test_no_rule_is_broken(kind, tmp_path):
         ("resign_after_the_end", "result changed", {}),
         ("show_the_first_reveal", "seen early", {}),
         ("show_the_first_commitment", "seen early", {}),
-        ("give_no_time_back", "lost on time", {"faults": ["freeze_a_primary_for_a_whole_turn"]}),
+        ("give_no_time_back", "lost on time", {"faults": ["freeze_a_primary_for_a_whole_turn"], "calm_seconds": 4}),
         ("record_every_round_as_a_draw", "transcript rejected", {}),
         ("announce_an_ending_twice", "ending repeated", {}),
         ("announce_nothing", "ending missed", {"feed_seconds": 5}),
