@@ -206,6 +206,10 @@ PROSE = {
     "markdown chart": "Intro.\n\n| You \\ Them | Rock | Paper | Scissors |\n|:-|:-:|--|--|\n"
     "| **Rock** | Tie | Lose | Win |\n"
     "| **Paper** | Win | Tie | Lose |\n| **Scissors** | Lose | Win | Tie |\n\nOutro.",
+    "markdown with a dash first": "- | Rock | Paper | Scissors\n- | - | -\nRock | D | L | W\nPaper | W | D | L\n"
+    "Scissors | L | W | D",
+    "numbered rules": "Rule 1: Rock beats Scissors\nRule 2: Scissors beat Paper\nRule 10: Paper beats Rock",
+    "a state diagram": "stateDiagram\nRock --> Scissors: dents\nScissors --> Paper: snip\nPaper --> Rock: hides",
     "markdown lists": "Move | Wins against\n--- | ---\nRock | crushes Scissors ✂️\nPaper | 🪨 Rock\nScissors | *Paper*",
 }
 
@@ -263,6 +267,9 @@ RESULTS = {
     "2,Trick,3,Rush,2",
     "each pair from both sides": "Format,Deck,Matchup,Games,Victories\nM,Rush,Wall,4,3\nM,Wall,Rush,4,1\n"
     "M,Wall,Trick,4,3\nM,Trick,Wall,4,1\nM,Rush,Trick,5,2\nM,Trick,Rush,5,3",
+    "both moves in a cell": "Matchup,Wins,Losses\nRush vs Wall,3,1\nWall vs. Trick,3,1\nTrick vs Rush,3,2",
+    "both moves in a key": "Rush_vs_Wall: {wins: 3, losses: 1}\nWall_vs_Trick: {wins: 3, losses: 1}\n"
+    "Trick_vs_Rush: {wins: 3, losses: 2}",
     "rates": "Deck A,Deck B,Games,Deck A Win Rate\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
     "the opponent's rates": "Deck A,Deck B,Games,Deck B Win %\nRush,Wall,4,25\nWall,Trick,4,25\nTrick,Rush,5,40",
     "uneven scorelines": records_chart("{}-{}".format),

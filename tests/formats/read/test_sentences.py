@@ -96,3 +96,9 @@ def test_any_short_list_of_plain_sentences_is_read_whole(seed):
         assert {(rule.winner, rule.loser) for rule in rule_set.rules} == {rule[::2] for rule in rules}, text
         assert {(rule.winner, rule.verb, rule.loser) for rule in rule_set.rules} <= set(rules), text
         assert {move.name for move in rule_set.moves} == {name for rule in rules for name in rule[::2]}, text
+
+
+@pytest.mark.parametrize("text", ["Wind faces Sand\nSand steals from Glue", "Wind Scatter Sand\nSand Clog Glue"])
+def test_in_a_bare_list_any_verb_is_assumed_to_win(text):
+    assert said(text, unlisted="tie") == {"wind>sand", "sand>glue", "glue=wind"}
+    assert assumed(text) == {"direction": "beats"}

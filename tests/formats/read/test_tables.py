@@ -165,3 +165,9 @@ def test_slashed_scores_are_scorelines_and_not_fractions():
 def test_format_csv_means_commas_wherever_they_will_do():
     assert said(",a;1,b;2\na;1,,win\nb;2,lose,", format="csv") == {"a;1>b;2"}
     assert said(chart("5,5", "4,5", "", separator=";"), format="csv") == CLASSIC
+
+
+def test_a_row_that_was_tried_as_a_header_leaves_no_moves_behind():
+    assert said("Big Deck,0.5,0.4,0.3\nAnt,0.6,0.5,0.6\nBee,0.7,0.4,0.5") == {
+        *("ant>big deck:0.2", "bee>big deck:0.4", "ant>bee:0.2")
+    }

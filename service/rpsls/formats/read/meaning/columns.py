@@ -17,6 +17,7 @@ Roles = dict[str, str]
 OWN_KEY = "\0key"
 """Where records that were a mapping's values keep that mapping's keys."""
 
+_VERSUS = re.compile(r"(?i)[ _-]vs\.?[ _-]")
 FIGURES = ("rate", "wins", "losses", "draws", "games")
 
 
@@ -27,6 +28,16 @@ def scalars(columns: Columns, heading: str | None) -> list[Text]:
         if not isinstance(value, Text):
             raise Unreadable(f"Expected one value for {quoted(heading or '')} at {value.place}")
     return [value for value in column if isinstance(value, Text)]
+
+
+def split_matchups(columns: Columns) -> Columns:
+    """A column of the like of `Rush vs Wall` is two."""
+    for heading, column in columns.items():
+        if column and all(isinstance(value, Text) and _VERSUS.search(value.text) for value in column):
+            sides = [[*map(cell.saying, _VERSUS.split(cell.text, 1))] for cell in scalars(columns, heading)]
+            rest = {key: columns[key] for key in columns if key != heading}
+            return dict(zip(("move", "opponent"), zip(*sides, strict=True), strict=True)) | rest
+    return columns
 
 
 def given_roles(options: Options) -> Roles:

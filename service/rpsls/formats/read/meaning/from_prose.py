@@ -11,8 +11,8 @@ from rpsls.formats.read.meaning import sentences as grammar
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sentences import BULLET, BY, Clause, Sentence, bare, knows, sentences_of, split
 from rpsls.formats.read.meaning.sets import Found, attempt
-from rpsls.formats.read.meaning.vocabulary import TIE, WIN, has
-from rpsls.formats.read.options import Options, Unreadable, quoted
+from rpsls.formats.read.meaning.vocabulary import TIE, WIN, has, says
+from rpsls.formats.read.options import Options, Unreadable, quoted, some
 from rpsls.formats.read.syntax.parts import Prose, Text
 from rpsls.rules.names import fold
 from rpsls.text import counted
@@ -28,7 +28,7 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     lines = [line for section in prose.sections.values() for line in section]
     clauses = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
     free = {line: sentences_of(line.text) for line in lines if line not in clauses}
-    clauses |= _under_moves(prose, free)
+    clauses |= _under_moves(prose, free) or _bare_list(free)
     sure = {fold(name) for found in clauses.values() for rule in found for name in (rule.subject, rule.opponent)}
     names = sure | _names([sentence for line in free if line not in clauses for sentence in free[line]])
     skipped: dict[Text, str] = {}
@@ -92,6 +92,23 @@ def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text
     return clauses if sum(map(bool, clauses.values())) > max(1, len(free) / 3) else {}
 
 
+def _bare_list(free: Mapping[Text, list[Sentence]]) -> dict[Text, list[Clause]]:
+    """Where every line is `X verb Y` and none says "beats", even `faces` or `steals from` is taken for a verb."""
+    lines = {line: found[0][0] for line, found in free.items() if [*map(len, found)] == [1]}
+    names = {fold(word) for words, _ in lines.values() for word in (words[0], words[-1])}
+    titled = all(words[len(words) // 2].istitle() for words, _ in lines.values())
+    clauses = {}
+    for line, (words, weight) in lines.items():
+        verb, parts = " ".join(words[1:-1]), split(words)
+        if parts and (not knows(parts[1]) or says(parts[1], "vivid")):
+            continue
+        shaped = len(words) == 3 or (len(words) == 4 and (words[0][0] + words[-1][0]).isupper())
+        if parts or not shaped or not (verb.islower() or titled) or has(verb, "not_an_action") or fold(verb) in names:
+            return {}
+        clauses[line] = [grammar.clause(words[0], verb, words[-1], weight)]
+    return clauses if len(lines) == len(free) > 1 else {}
+
+
 def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
     """Whether a sentence is no more than `X verb Y`. Strictly, its verb must be a known one or end in s."""
     parts = split(sentence[0].words)
@@ -144,11 +161,10 @@ def _read(rules: Rules, skipped: Mapping[Text, str], usual: int, book: Rulebook)
     slips_are_seen = len(counts) > 3 and book.options.unlisted != "tie"
     for name in [name for name in counts if counts[name] == 1 and not (slips_are_seen and book.moves.resemble(name))]:
         book.moves.declare(first[name])
+    unknown = some((rule.verb or "->" for _, rule in rules if rule.side is None), "or")
+    assumption = f"The move before {unknown} is taken to {'win' if usual == WIN else 'lose'}."
     for line, (subject, verb, side, opponent, weight) in rules:
-        if side is None:
-            what = f"The verb {quoted(verb)} is not a known one. It is" if verb else "An arrow is"
-            means = "wins" if usual == WIN else "loses"
-            side = book.direction(f"{what} taken to mean that the first move {means}.", usual=usual)
+        side = book.direction(assumption, usual=usual) if side is None else side
         margin = float(weight.replace(",", ".")) if weight else None
         book.add(
             book.moves.mention(line.saying(subject)), side, line.saying(opponent), verb if side == WIN else None, margin

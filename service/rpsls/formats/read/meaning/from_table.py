@@ -59,7 +59,8 @@ def _read_under(header: Row, rows: Sequence[Row], book: Rulebook) -> bool:
         book.consider(*(cell.text for cell in body[0][:2] if cell not in chart[1]), names_rows=True)
         read_laid_out(chart, book)
         return True
-    usual += [text for text in headings if text[1:] and (figure_of(text) or damage_of(text) or has(text, "piece"))]
+    usual += [text for text in headings if text[1:] and (figure_of(text) or has(text, "piece"))]
+    usual += [text for text in headings if damage_of(text) and not is_result(text)]
     # Unlike the `beats` in `Rock,beats,Scissors`, a heading's neighbours do not come again below.
     below = {fold(text) for text in {cell.text for row in body for cell in row}} if usual else set()
     named = any(side_of_key(text) is None and fold(text) not in below for text in usual)

@@ -1,12 +1,21 @@
 """Records that are each about one move, with its opponents under one key or several."""
 
 from rpsls.formats.read.meaning.attack_lists import read_attack_lists
-from rpsls.formats.read.meaning.columns import OWN_KEY, Columns, given_roles, roles_among, scalars
+from rpsls.formats.read.meaning.columns import (
+    OWN_KEY,
+    Columns,
+    figure_of,
+    given_roles,
+    roles_among,
+    scalars,
+    split_matchups,
+)
+from rpsls.formats.read.meaning.moves import Moves
 from rpsls.formats.read.meaning.opponents import Entry, Lists, entries, read_cells, read_lists
 from rpsls.formats.read.meaning.pair_records import read_pair_records
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import NotRules
-from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, heading_for, plain, side_of_key
+from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, has, heading_for, plain, side_of_key
 from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
 from rpsls.formats.read.syntax.parts import Text
 from rpsls.rules.document import MAX_MOVES
@@ -15,11 +24,18 @@ from rpsls.rules.names import fold
 
 def read_records(columns: Columns, book: Rulebook) -> bool:
     """Whether records of either kind are rules or results at all."""
+    columns = split_matchups(columns)
     choices = book.offer("columns", columns)
     found, wanted = roles_among(columns, book.options), given_roles(book.options)
     if OWN_KEY not in columns and (missing := [name for role, name in wanted.items() if role not in found]):
         raise NotRules(f"There is no column {some(missing, 'or')} among {some(columns, most=32)}.", "columns", choices)
-    return (OWN_KEY not in columns and read_pair_records(columns, book)) or _read_moves(columns, found, book)
+    if (OWN_KEY not in columns and read_pair_records(columns, book)) or _read_moves(columns, found, book):
+        return True
+    book.moves = Moves()
+    # The keys of a mapping of results may be no more than the games' numbers.
+    rest = {key: column for key, column in columns.items() if key != OWN_KEY}
+    counts = any(figure_of(key) or has(key, "winner") for key in rest)
+    return OWN_KEY in columns and len(rest) > 2 and counts and read_pair_records(rest, book)
 
 
 def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool:
@@ -85,7 +101,7 @@ def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> bool:
         read_lists(lists, None if wanted and book.options.direction else side_of_key(key), book, key, question)
     if {WIN, LOSS} <= set(map(side_of_key, chosen)):
         book.expect_both_sides()
-    book.ignore("fields", (key for key in columns if key not in used))
+    book.ignore("fields", (key for key in columns if chosen and key not in used))
     return bool(chosen)
 
 

@@ -40,21 +40,18 @@ Lists = list[tuple[str, Entry]]
 
 def read_lists(lists: Lists, side: int | None, book: Rulebook, key: str = "", question: str | None = None) -> None:
     """Take each move's entries as wins, losses or ties. With no side, their remarks or the caller must say which."""
-    remarks = {entry.remark for _, entry in lists}
+    if side is None and (book.options.codes or most(is_result(entry.remark) for _, entry in lists)):
+        return read_cells(lists, book, key)
+    lists = _without_strangers(lists, book) if book.moves.declared else lists
     if side is None:
-        if book.options.codes or most(is_result(entry.remark) for _, entry in lists):
-            return read_cells(lists, book, key)
-        spoken = (
-            lists
-            and not key
-            and all(e.remark and phrase_of(m, e.remark, e.opponent.text)[0] is not None for m, e in lists)
-        )
+        sides = (phrase_of(move, e.remark, e.opponent.text)[0] if e.remark else None for move, e in lists)
+        spoken = lists and not key and None not in sides
         side = WIN if spoken else book.direction("Each move is taken to beat those after it.", question=question)
-    if not any(remarks) and is_log([(min(m, e.opponent.text), max(m, e.opponent.text)) for m, e in lists], book):
+    pairs = [(min(move, e.opponent.text), max(move, e.opponent.text)) for move, e in lists]
+    if not any(entry.remark for _, entry in lists) and is_log(pairs, book):
         return read_log(
             [Cell(move, book.moves.mention(e.opponent), "win", e.opponent) for move, e in lists], side, book
         )
-    lists = _without_strangers(lists, book) if book.moves.declared else lists
     own_verb = key if says(key, "vivid") else None
     for move, (opponent, remark, weight) in lists:
         if (number := number_of(remark)) is None:

@@ -80,7 +80,7 @@ def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Ruleboo
     lists = _played([(move, Entry(opponent, remark, by.text)) for move, opponent, remark, by in cells], book)
     rest = [key for key in values if key not in roles.values() and not says(key, "id", "weight")]
     if not weight and most(bool(entry.remark) for _, entry in lists):
-        book.direction_is_named = bool(figures or book.options.columns) or has(roles["result"], "winner")
+        book.direction_is_named = bool(figures or book.options.columns) or has(roles.get("result", ""), "winner")
         read_cells(lists, book, "win rate" if figures else first)
         book.notes.append(f"The move is under {quoted(first)} and its opponent under {quoted(second)}.")
     elif len(rest) > 1 and not any(remarks) and not book.options.direction:

@@ -57,7 +57,7 @@ def scale_of(values: Mapping[tuple[str, str], Decimal], texts: Collection[str], 
     if given == "score" or not (given or signs & set("x×")):
         if seen <= {0, 1} and diagonal <= {0}:
             return _WINS
-        total = _total(sums, diagonal) or (Decimal(100) if "%" in signs and max(seen) <= 100 else None)
+        total = _total(sums, diagonal) or (Decimal(100) if "%" in signs and max(seen) <= 100 and not sums else None)
         if given and not sums:
             total = total or next((usual for usual in _USUAL_TOTALS if usual >= max(seen)), None)
         if total or given:
@@ -69,7 +69,7 @@ def scale_of(values: Mapping[tuple[str, str], Decimal], texts: Collection[str], 
     if given or signs & set("x×") or usual or (weak_and_strong and neutral == 1):
         return Scale("multiplier", f"attack multipliers, {_DIFFERENCE}", neutral=neutral)
     # Win rates that were measured from each side in turn only roughly add up.
-    rough = (t for t in _USUAL_TOTALS[::2] if sums and all(abs(added - t) <= t / 5 for added in sums.elements()))
+    rough = (t for t in _USUAL_TOTALS[::2] if most(abs(added - t) <= t / 5 for added in sums.elements()))
     return next((scores(total) for total in rough), None)
 
 

@@ -19,12 +19,15 @@ _ASIDE = re.compile(
 )
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")
 _JOINT = re.compile(rf"(?<![0-9]),|,(?![0-9])|[，、]|(?<!\S)(?:{WORDS['conjunction']}|AND|And|But|&)(?!\S)| (?=which )")
-# `Rock vs Paper: Paper wins` names the winner last, Chinese has no spaces, and Japanese has its verb last.
+# Sentences whose words are not spaced, or are not in the order of subject, verb and object.
 _REWORDED = {
     re.compile(r"(?i)^(\w[\w ]{0,63}?) vs?\.? (\w[\w ]{0,63}?)\W++\1 wins"): r"\1 beats \2",
     re.compile(r"(?i)^(\w[\w ]{0,63}?) vs?\.? (\w[\w ]{0,63}?)\W++\2 wins"): r"\2 beats \1",
     re.compile(r"(?<=[一-鿿])(克制|战胜|打败|胜过|勝過|输给|輸給|负于|[胜勝赢贏克])(?=[一-鿿])"): r" \1 ",
     re.compile(r"(?<=\w)は(\w{1,32}?)に(勝|負け)\w*"): r" \2 \1",
+    re.compile(r"(?<=\w)[은는] (\w{1,32}?)(?:[을를]|에게) (이긴다|진다)"): r" \2 \1",
+    re.compile(r"wird von (\w{1,64}) (?:geschlagen|besiegt)"): r"verliert gegen \1",
+    re.compile(r"^(\w{1,64}) ?--> ?(\w{1,64}) ?: (.+)"): r"\1 \3 \2",
 }
 _MAX_WORDS = 24
 
@@ -87,7 +90,10 @@ def split(words: Sequence[str]) -> tuple[str, str, str] | None:
     words = bare(words).split() if len(words) > 3 else words
     if not 3 <= len(words) <= _MAX_WORDS or not (span := _verb_in(words)):
         return None
-    subject, verb = " ".join(words[: span.start]), re.sub(" (?:the|an|el|las?|los|les?)$", "", " ".join(words[span]))
+    subject, verb = (
+        " ".join(words[: span.start]),
+        re.sub(" (?:the|an|el|il|las?|los?|les?)$", "", " ".join(words[span])),
+    )
     hedged = has(subject, "hedge") and (" " in subject or subject in ("is", "are"))
     return None if hedged or not _is_verb(verb) or says(verb, "particle") else (subject, verb, bare(words[span.stop :]))
 

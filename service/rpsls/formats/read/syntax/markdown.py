@@ -40,7 +40,8 @@ def parse_markdown(text: str, kind: Format) -> list[Part | Block]:
     if re.subn(" +|[,|]", "", text, count=MAX_WORDS + 1)[1] > MAX_WORDS:
         raise Unreadable(f"The file has more than {MAX_WORDS:,} words, which is the limit")
     page = _Page()
-    tokens = _BLOCKS.parse(text, page.links)
+    # A row whose first cell is `-` or `#` is not a list or a heading.
+    tokens = _BLOCKS.parse(re.sub(r"(?m)^(?=[-+*#] ++\|)", "|", text), page.links)
     for position, token in enumerate(tokens):
         start, language = token.map[0] if token.map else 0, token.info.strip().lower()
         if tokens[position - 1].type == "heading_open":

@@ -20,6 +20,7 @@ MAX_LINE = 2**16
 _AREAS = [f"cell {first}{second}" for first in ("", *ascii_uppercase) for second in ascii_uppercase]
 # The apostrophe that keeps a spreadsheet from running a name as a formula.
 _GUARDS = ("'=", "'+", "'-", "'@", "''")
+_ADDRESS = re.compile(rb"""\sr=["']([A-Z]{0,3})(\d{1,9})["'][^<>/]{0,256}+>(?=\s*+<[^<>/]{1,256}+>)""")
 _TOO_WIDE = f"The workbook's sheets span more than {MAX_VALUES:,} cells, which is the limit"
 
 
@@ -78,7 +79,7 @@ def _unpacked(data: bytes) -> Iterator[bytes]:
 def _span(xml: bytes) -> int:
     """About how many cells lie between A1 and the furthest value. Calamine takes memory for each, filled or not."""
     rows = columns = 0
-    for letters, number in (cell.groups() for cell in re.finditer(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*+>', xml)):
+    for letters, number in (address.groups() for address in _ADDRESS.finditer(xml)):
         column = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))
         rows, columns = max(rows, int(number)), max(columns, column)
     # OpenDocument has no addresses, but counts of repeats. Those after a table's or a row's last value are padding.
