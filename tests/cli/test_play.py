@@ -230,6 +230,16 @@ def test_a_rematch_is_offered_and_accepted(client, terminal, seats):
 
 
 @pytest.mark.slow
+def test_a_host_that_allows_no_rematch(client, terminal, seats):
+    hosted = client.host(token_hex(16)).create_match(a={"player": "alex"}, opponent="optimal", rounds=1)
+    player = terminal(client.seat(hosted.match.id, hosted.tokens.a).link)
+    player.answer("Round 1", "rock")
+    player.answer("Rematch", "y")
+    player.expect("There is no rematch")
+    assert (player.process.wait(), list(seats.iterdir())) == (0, [])
+
+
+@pytest.mark.slow
 def test_a_stranger_is_not_seated_opposite_somebody_who_left(client, terminal):
     pool = token_hex(8)
     leaver = terminal("--pool", pool)

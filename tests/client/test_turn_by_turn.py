@@ -188,6 +188,15 @@ def test_a_wrong_token(player, table):
         player.sit(table.a.match["id"], table.invite)
 
 
+def test_a_token_may_end_in_a_newline_but_not_hold_one(proxy, player, table):
+    for token in "sec\nret", "sec🖖ret":
+        with refused("malformed", "^Authorization has a character that a header cannot hold$"):
+            player.sit(table.a.match["id"], token)
+    assert not proxy.requests
+    player.sit(table.a.match["id"], f"{table.a.token}\r\n")
+    assert player.submit("Rock")["seats"]["a"]["committed"]
+
+
 def test_reading_a_match_and_its_transcript(player, table):
     table.play("Spock", "Rock")
     assert player.client.match(table.a.match["id"])["round"] == 2

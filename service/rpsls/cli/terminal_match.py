@@ -48,17 +48,15 @@ def offer_rematch(seat: Seat, save: Save) -> Seat | None:
     match = seat.match
     if not match.last_round or match.tournament:
         return None
-    offer = seat.find_rematch()
-    offered = offer and offer.status == "waiting" and offer.offered_by != seat.side
-    question = f"{_name(match, OTHER[seat.side], None)} offers a rematch. Accept?" if offered else "Rematch?"
     try:
+        offer = seat.find_rematch()
+        offered = offer and offer.status == "waiting" and offer.offered_by != seat.side
+        question = f"{_name(match, OTHER[seat.side], None)} offers a rematch. Accept?" if offered else "Rematch?"
         return seat.rematch(save=save) if click.confirm(printable(question)) else None
     except click.Abort:
         return None
     except ClientError as error:
-        if error.code != "rematch-not-allowed":
-            raise
-        _say(error.detail)
+        _say(f"There is no rematch. {error.detail}")
         return None
 
 

@@ -701,7 +701,7 @@ class Transport {
     const abort = () => stop.abort();
     const request = {
       method,
-      headers: new Headers({ ...this.#headers, ...headers, ...(body && { "Content-Type": "application/json" }) }),
+      headers: sendable({ ...this.#headers, ...headers, ...(body && { "Content-Type": "application/json" }) }),
       body: body && JSON.stringify(body),
       signal: stop.signal,
       keepalive,
@@ -729,6 +729,13 @@ class Transport {
     this.#connected = connected;
     this.#onConnection?.(connected, connected ? null : error);
   }
+}
+
+// The values are secrets, so no error shows one. `Headers` trims them, as a key that was read from a file may need.
+function sendable(headers) {
+  const [field] = Object.entries(headers).find(([, value]) => /[^ -~]/.test(String(value).trim())) ?? [];
+  if (field) throw new ClientError("malformed", `${field} has a character that a header cannot hold`, { field });
+  return new Headers(headers);
 }
 
 function read({ ok, status, headers }, text) {

@@ -100,7 +100,8 @@ class Connection:
             # Once the connection is lost, a prompt reply shows soonest that it is back.
             wait, slack = min(wait, HEARTBEAT_SECONDS) if self._connected else 0, HEARTBEAT_SECONDS
         query = {name: value for name, value in {**request.query, "wait": wait or None}.items() if value is not None}
-        headers, content = {**self._headers, **request.headers}, None
+        headers = {name: _header(name, value) for name, value in {**self._headers, **request.headers}.items()}
+        content = None
         if request.body is not None:
             headers["Content-Type"], content = "application/json", json.encode(request.body)
         try:
@@ -123,6 +124,13 @@ def route(template: str, *values: str) -> str:
 
 def bearer(token: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {token}"}
+
+
+def _header(name: str, value: str) -> str:
+    """A key that was read from a file may end in a newline. The value is a secret, so no error shows it."""
+    if not (value := value.strip()).isascii() or not value.isprintable():
+        raise ClientError("malformed", f"{name} has a character that a header cannot hold", name)
+    return value
 
 
 def _read(response: Response, shape: type[T]) -> T:
