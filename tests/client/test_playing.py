@@ -136,6 +136,13 @@ def test_an_api_key(start, redis, proxy, connect, language):
     assert player.play("Rock")
 
 
+def test_a_transcript_is_verified_as_it_comes(server):
+    with rpsls.client.Client(server.url) as client:
+        seat = client.create(opponent="optimal", rounds=1)
+        seat.play("Rock")
+        assert rpsls.verify(client.transcript(seat.match.id)).valid
+
+
 def test_an_error_is_a_problem_that_can_cross_processes():
     with pytest.raises(rpsls.Problem) as caught:
         rpsls.client.Client("localhost:8000")

@@ -112,7 +112,7 @@ class AsyncClient(Facade[ClientCore, AsyncTransport]):
         await self.close()
 
     async def close(self) -> None:
-        await self._transport.http.aclose()
+        await self._transport.close()
 
     async def create(self, *, save: Save | None = None, **terms: Unpack[MatchBody]) -> AsyncSeat:
         """Open a match: for a friend, or with `pool` for a stranger, or with `opponent` against a bot."""

@@ -98,7 +98,7 @@ class Client(Facade[ClientCore, BlockingTransport]):
         self.close()
 
     def close(self) -> None:
-        self._transport.http.close()
+        self._transport.close()
 
     def create(self, *, save: Save | None = None, **terms: Unpack[MatchBody]) -> Seat:
         """Open a match: for a friend, or with `pool` for a stranger, or with `opponent` against a bot."""

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from contextlib import aclosing, closing, contextmanager
 from functools import cache
 from inspect import isawaitable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import httpx
 
@@ -14,17 +14,46 @@ from rpsls.client.core.effects import Call, Effect, Emit, Response, Send, Sleep,
 from rpsls.client.errors import ClientError
 
 T = TypeVar("T")
+Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
 
 # Reading the trusted certificates is most of the cost of a new client, so it is done once.
 _tls = cache(httpx.create_ssl_context)
-# Each waiting seat holds a connection, so a cap would stall the seats beyond it.
-_LIMITS = httpx.Limits(max_connections=None)
+
+
+class _Pool(Generic[Http]):
+    """An httpx client for each request in flight, since each waiting seat holds a connection.
+
+    One client could hold them all, but its cost for each request grows with the square of their number.
+    """
+
+    def __init__(self, kind: type[Http]) -> None:
+        self._kind: type[Http] = kind
+        self.clients: list[Http] = [kind(verify=_tls())]
+        self._idle: list[Http] = list(self.clients)
+
+    @contextmanager
+    def borrow(self) -> Iterator[Http]:
+        """A failure of the network while it is borrowed becomes a `ConnectionError`."""
+        try:
+            http = self._idle.pop()
+        except IndexError:
+            self.clients.append(http := self._kind(verify=_tls()))
+        try:
+            yield http
+        except httpx.RequestError as error:
+            raise ConnectionError(str(error) or type(error).__name__) from error
+        finally:
+            self._idle.append(http)
 
 
 class BlockingTransport:
     def __init__(self, url: str) -> None:
         _require_address(url)
-        self.http = httpx.Client(limits=_LIMITS, verify=_tls())
+        self._pool = _Pool(httpx.Client)
+
+    def close(self) -> None:
+        for http in self._pool.clients:
+            http.close()
 
     def run(self, steps: Steps[T]) -> T:
         with closing(self.iterate(_as_stream(steps))) as results:
@@ -42,8 +71,8 @@ class BlockingTransport:
     def _perform(self, effect: Effect) -> Response | None:
         match effect:
             case Send():
-                with _network_errors():
-                    return _response(self.http.send(_request(self.http, effect)))
+                with self._pool.borrow() as http:
+                    return _response(http.send(_request(http, effect)))
             case Sleep(seconds):
                 time.sleep(seconds)
             case Call(function, arguments):
@@ -54,7 +83,11 @@ class BlockingTransport:
 class AsyncTransport:
     def __init__(self, url: str) -> None:
         _require_address(url)
-        self.http = httpx.AsyncClient(limits=_LIMITS, verify=_tls())
+        self._pool = _Pool(httpx.AsyncClient)
+
+    async def close(self) -> None:
+        for http in self._pool.clients:
+            await http.aclose()
 
     async def run(self, steps: Steps[T]) -> T:
         async with aclosing(self.iterate(_as_stream(steps))) as results:
@@ -72,8 +105,8 @@ class AsyncTransport:
     async def _perform(self, effect: Effect) -> Response | None:
         match effect:
             case Send():
-                with _network_errors():
-                    return _response(await self.http.send(_request(self.http, effect)))
+                with self._pool.borrow() as http:
+                    return _response(await http.send(_request(http, effect)))
             case Sleep(seconds):
                 await asyncio.sleep(seconds)
             case Call(function, arguments):
@@ -129,11 +162,3 @@ def _request(http: httpx.Client | httpx.AsyncClient, send: Send) -> httpx.Reques
 
 def _response(reply: httpx.Response) -> Response:
     return Response(reply.status_code, reply.headers.get("Retry-After", ""), reply.content)
-
-
-@contextmanager
-def _network_errors() -> Iterator[None]:
-    try:
-        yield
-    except httpx.RequestError as error:
-        raise ConnectionError(str(error) or type(error).__name__) from error

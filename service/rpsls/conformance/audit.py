@@ -7,7 +7,7 @@ from rpsls.conformance.proxy import Json, Request
 from rpsls.match.seats import OTHER, Seat
 
 MIN_BITS = 96
-# Random secrets that are long enough fall short of these less than once in ten million times.
+# A secret of 128 random bits falls short of these less than once in ten million times.
 MIN_DISTINCT = 6
 MIN_DIFFERING = 10
 _ALPHABETS = {"[0-9]*": 10, "[0-9a-f]*|[0-9A-F]*": 16, ".*": 64}

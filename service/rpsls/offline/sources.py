@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from msgspec import ValidationError, convert, json
+from msgspec import Struct, ValidationError, convert, json
 
 from rpsls.formats.read import MAX_BYTES, Options, Reading, read
 from rpsls.formats.read.options import Unreadable
@@ -17,7 +17,7 @@ from rpsls.rules.document import RuleSet
 from rpsls.rules.review import review
 from rpsls.text import listed
 
-File = str | PathLike[str] | bytes | BufferedIOBase | Mapping[str, Any]
+File = str | PathLike[str] | bytes | BufferedIOBase | Mapping[str, Any] | Struct
 Rules = File | RuleSet | Reading
 
 
@@ -50,7 +50,7 @@ def contents(file: File, limit: int = -1) -> bytes:
             return file
         case BufferedIOBase():
             return file.read(limit)
-        case Mapping():
+        case Mapping() | Struct():
             return json.encode(file)
         case str() if "\n" in file:
             raise Malformed("A string is a path or a preset's name, so give a file's text as bytes")
