@@ -5,6 +5,7 @@ import re
 import select
 import signal
 import subprocess
+import sys
 from contextlib import ExitStack
 from secrets import token_hex
 
@@ -131,6 +132,16 @@ def test_a_seats_link_goes_on_from_where_the_seat_is(api, server, threads, seats
         "  You: Paper, Player B: Rock. Paper covers Rock. 2-0 (verified)",
         "Player B wins the match by resignation. 2-0 after 2 rounds.",
     ]
+
+
+def test_playing_without_the_modules_that_windows_lacks(seats):
+    program = (
+        "import sys; sys.modules.update(fcntl=None, resource=None, uvloop=None); import rpsls.cli; rpsls.cli.main()"
+    )
+    command = [sys.executable, "-c", program, "play", "--bot", "optimal", "--rounds", "1"]
+    done = subprocess.run(command, input="rock\n", capture_output=True, text=True, timeout=120)
+    assert (done.returncode, list(seats.iterdir())) == (0, []), done.stderr
+    assert "at the round limit" in done.stdout
 
 
 def test_watching(api, server):
