@@ -30,15 +30,15 @@ async def compete(port, path, token, began, ended):
             ended[stage].append(perf_counter())
 
 
-async def bystand(port, moves):
+async def bystand(port, moves, finished):
     """Plays a bot, and notes when each move was sent and answered."""
     connection = await Connection.open(port)
     seat = Seat(connection, await connection.call("POST", "/v1/matches", {"opponent": "optimal", "rounds": 10_000}))
-    for number in range(1, 10_000):
+    while not finished.is_set():
         sent = perf_counter()
-        await seat.move(number, "rock")
+        await seat.move(len(moves) + 1, "rock")
         moves.append((sent, perf_counter()))
-        await asyncio.sleep(0.005)
+        await asyncio.sleep(0.01)
 
 
 async def run(port):
@@ -46,11 +46,12 @@ async def run(port):
     body = {"format": "swiss", "players": [{"player": player} for player in PLAYERS]}
     opened = await host.call("POST", "/v1/host/tournaments", body, key)
     path = f"/v1/tournaments/{opened['tournament']['id']}"
-    began, ended, moves = defaultdict(list), defaultdict(list), []
-    bystander = asyncio.create_task(bystand(port, moves))
+    began, ended, moves, finished = defaultdict(list), defaultdict(list), [], asyncio.Event()
+    bystander = asyncio.create_task(bystand(port, moves, finished))
     await host.call("POST", f"/v1/host/tournaments/{opened['tournament']['id']}/start", None, key)
     await asyncio.gather(*(compete(port, path, token, began, ended) for token in opened["tokens"].values()))
-    bystander.cancel()
+    finished.set()
+    await bystander
     return convert(await host.call("GET", path), TournamentView), began, ended, moves
 
 

@@ -8,7 +8,9 @@ in case this server dies after it.
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial, reduce
 from secrets import token_hex
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
@@ -37,6 +39,23 @@ MAX_SWISS_PLAYERS_IN_PLACE = 48
 # Matches that are made, and whose players are woken, at once. Other requests are served between batches.
 BATCH = 8
 
+Transition = Callable[[Tournament], Tournament]
+
+
+class _Writers(asyncio.Lock):
+    """This process's writers of one tournament take turns, since they would only undo each other's work."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.endings: set[Ending] = set()
+        """A stage's matches often end together. Whoever has the turn records all that are waiting, in one write."""
+
+
+class _Change(NamedTuple):
+    old: StoredTournament
+    new: StoredTournament
+    reminder: str | None
+
 
 class Director:
     def __init__(
@@ -54,7 +73,7 @@ class Director:
         self.schedule = schedule
         self._store, self._heartbeat, self._topics, self._workers = store, heartbeat, topics, workers
         self._rule_sets, self._lobby, self._matches, self._events = rule_sets, lobby, matches, events
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._writers: WeakValueDictionary[str, _Writers] = WeakValueDictionary()
 
     async def create(self, tournament: Tournament) -> StoredTournament:
         """If one has this id already, give that one."""
@@ -62,30 +81,27 @@ class Director:
             with suppress(UnknownTournament):
                 return await self._save(None, tournament) or await self._store.read(tournament.id)
 
-    async def update(self, tournament_id: str, transition: Callable[[Tournament], Tournament]) -> StoredTournament:
-        # A stage's matches often end together, and would only undo each other's writes.
-        async with self._locks.setdefault(tournament_id, asyncio.Lock()):
-            new = None
-            while not new:
-                old = await self._store.read(tournament_id)
-                tournament = await self._advanced(transition(old.tournament))
-                if tournament.version == old.tournament.version:
-                    return old
-                reminder = f"{tournament_id} {token_hex(4)}" if tournament.needs_follow_up(old.tournament) else None
-                new = await self._save(old, tournament, reminder)
-        if reminder:
-            with suppress(TryLater):
-                await self._follow_up(new)
-                await self.schedule.remove(reminder)
-        await self._notify(tournament_id, [None, *old.prospects.keys() - new.prospects.keys()])
-        return new
+    async def update(self, tournament_id: str, transition: Transition) -> StoredTournament:
+        async with self._writers.setdefault(tournament_id, _Writers()):
+            change = await self._change(tournament_id, transition)
+        await self._act_on(change)
+        return change.new
 
     async def record(self, match: Match, tournament_id: str) -> None:
         """Take the result of one of a tournament's matches. Doing so again changes nothing."""
+        writers = self._writers.setdefault(tournament_id, _Writers())
+        writers.endings.add(own := Ending.of(match))
         try:
-            await self.update(tournament_id, lambda tournament: tournament.record(Ending.of(match)))
+            async with writers:
+                if own not in writers.endings:
+                    return
+                endings = set(writers.endings)
+                change = await self._change(tournament_id, partial(reduce, Tournament.record, endings))
+                writers.endings -= endings
         except UnknownTournament:
             await self._matches.expire(match.id, match.expires_at)
+        else:
+            await self._act_on(change)
 
     async def follow_up(self, reminder: str) -> None:
         """Finish what a server left undone."""
@@ -98,6 +114,25 @@ class Director:
             return await self._matches.get(pairing.match_ids[-1])
         except UnknownMatch:
             return await self._lobby.start(pairing.match_ids[-1], tournament.setup, *tournament.occupants(pairing))
+
+    async def _change(self, tournament_id: str, transition: Transition) -> _Change:
+        while True:
+            old = await self._store.read(tournament_id)
+            tournament = await self._advanced(transition(old.tournament))
+            if tournament.version == old.tournament.version:
+                return _Change(old, old, None)
+            reminder = f"{tournament_id} {token_hex(4)}" if tournament.needs_follow_up(old.tournament) else None
+            if new := await self._save(old, tournament, reminder):
+                return _Change(old, new, reminder)
+
+    async def _act_on(self, change: _Change) -> None:
+        old, new, reminder = change
+        if reminder:
+            with suppress(TryLater):
+                await self._follow_up(new)
+                await self.schedule.remove(reminder)
+        if new is not old:
+            await self._notify(new.tournament.id, [None, *old.prospects.keys() - new.prospects.keys()])
 
     async def _advanced(self, tournament: Tournament) -> Tournament:
         heavy = tournament.plan.format == "swiss" and len(tournament.entrants) > MAX_SWISS_PLAYERS_IN_PLACE
