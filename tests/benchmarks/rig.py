@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import psutil
 import redis
@@ -83,13 +84,13 @@ class Connection(asyncio.Protocol):
             self.received = b""
             self.reply.set_result((head, body))
 
-    async def call(self, method, path, body=None, header=""):
+    async def call(self, method, path, body=None, header="", shape=Any):
         self.reply, data = asyncio.get_running_loop().create_future(), b"" if body is None else json.encode(body)
         head = f"{method} {path} HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n{header}"
         self.transport.write(f"{head}content-length: {len(data)}\r\n\r\n".encode() + data)
         head, body = await self.reply
         assert head.startswith(b"HTTP/1.1 20"), body
-        return json.decode(body)
+        return json.decode(body, type=shape)
 
 
 class Seat:

@@ -6,22 +6,36 @@ from random import Random
 from secrets import token_hex
 from statistics import median
 from time import perf_counter
+from typing import TypedDict
 
 import uvloop
-from msgspec import convert
+from msgspec import Raw, convert
 
 from rpsls.tournament.pairing import pair
 from rpsls.tournament.view import TournamentView
-from tests.benchmarks.rig import Connection, Seat, Service, scratch
+from tests.benchmarks.rig import Connection, Seat, Service, cpu_seconds, scratch
 
 PLAYERS = [f"player-{seed}" for seed in range(256)]
 MOVES = ["rock", "paper", "scissors", "lizard", "spock"]
 
 
+class Stages(TypedDict):
+    stages: list[Raw]
+
+
+class Found(TypedDict):
+    """Decoding all of each reply would make the players, and not the server, set the pace."""
+
+    tournament: Stages
+    match: dict | None
+    seat: str | None
+    done: bool
+
+
 async def compete(port, path, token, began, ended):
     connection, chance = await Connection.open(port), Random(token)
     header = f"authorization: Bearer {token}\r\n"
-    while not (found := await connection.call("GET", f"{path}/seat?wait=30", None, header))["done"]:
+    while not (found := await connection.call("GET", f"{path}/seat?wait=30", None, header, Found))["done"]:
         if match := found["match"]:
             stage, seat = len(found["tournament"]["stages"]), Seat(connection, found | {"token": token})
             began[stage].append(perf_counter())
@@ -63,7 +77,9 @@ def seconds_to_pair(stages):
 
 def main():
     with scratch() as folder, Service(folder) as server:
+        idle = cpu_seconds(server)
         view, began, ended, moves = uvloop.run(run(server.port))
+        print(f"CPU of the server and Redis: {(cpu_seconds(server) - idle) / len(view.stages):.2f} s a stage")
     assert (view.status, len(view.stages)) == ("finished", 8)
     seconds_to_pair(())  # loads the library
     print("stage  playing  pairing  share  until the first seat  another match's moves meanwhile: median, slowest")
