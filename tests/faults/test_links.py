@@ -8,6 +8,7 @@ from secrets import token_hex
 import pytest
 
 from tests.backends import Backend
+from tests.deadlines import hasten
 from tests.faults.link import Link
 from tests.faults.signs import UNAVAILABLE, key_of, moment
 from tests.players import Player, Table, ok, refusal
@@ -50,10 +51,12 @@ def test_a_turn_starts_when_it_is_saved(link, far, near):
     assert moment(match["expires_at"]) - moment(match["deadline"]) == pytest.approx(7 * 24 * 3600)
 
 
-def test_deadlines_fire_over_a_slow_link(link, far):
+def test_deadlines_fire_over_a_slow_link(link, far, redis):
     link.delay = 0.2
-    table = Table(far.api, turn_seconds=4)
+    table = Table(far.api)
     table.lock("rock", "paper")
+    ok(table.a.reveal())
+    hasten(redis, table.a.match["id"], seconds=4)
     assert ok(table.a.reveal(wait=30))["result"] == {"outcome": "a", "reason": "timeout"}
 
 

@@ -36,7 +36,7 @@ class Deployment(ExitStack):
         self.folder, self.network, self.chance = folder, network, chance
         self.clocks = FAKETIME and Clocks(folder)
 
-    def start(self, topology, servers, **settings):
+    def start(self, topology, servers=3, **settings):
         if topology == "standalone":
             self.redis = self.enter_context(Standalone(self.folder / "redis", machine=self._machine()))
             self.nodes = [self.redis]
