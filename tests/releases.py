@@ -55,7 +55,8 @@ def _git(*arguments):
 
 def _unpack(version, tree):
     commit = COMMITS[version]
-    if _git("rev-parse", "--is-shallow-repository").stdout.strip() == b"true" and _git("cat-file", "-e", commit).stderr:
+    is_shallow = _git("rev-parse", "--is-shallow-repository").stdout.strip() == b"true"
+    if is_shallow and _git("cat-file", "-e", commit).returncode:
         _git("fetch", "--depth=1", "origin", commit)
     if (archive := _git("archive", commit)).returncode:
         # CI must not pass by leaving these tests out.
