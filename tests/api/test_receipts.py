@@ -120,7 +120,7 @@ def test_receipt_of_another_match_or_with_another_signature(api, transcript):
 
 def test_keys_require_a_signature(server, transcript, tmp_path):
     keys = tmp_path / "keys.json"
-    keys.write_bytes(server.api.get(JWKS).content)
+    keys.write_text(server.api.get(JWKS).text, encoding="utf-8-sig")  # as Notepad may save it
     assert rpsls.verify(transcript, keys).signed
     for source in str(keys), server.url + JWKS, server.url:
         assert "\nSigned: " in commands.rpsls("verify", "-", "--keys", source, stdin=json.dumps(transcript)).stdout

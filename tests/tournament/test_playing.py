@@ -10,6 +10,7 @@ import pytest
 
 from tests.backends import Backend
 from tests.cli.commands import rpsls
+from tests.deadlines import hasten
 from tests.manual import example
 from tests.players import ok, refusal
 from tests.processes import eventually
@@ -63,8 +64,11 @@ def test_matches_are_hosted_and_take_the_players_one_token(api):
 
 
 def test_walkover_goes_to_the_player_who_came(api, redis):
-    cup = Cup(api, players=4, format="knockout", start_seconds=5).start()
+    cup = Cup(api, players=4, format="knockout").start()
     ok(cup.player("p4").move("rock"))
+    for pairing in pairings(cup.look()):
+        hasten(redis, match_id := pairing["match_ids"][0])
+        redis.client.zadd("rpsls:schedule:{deadlines}", {f"{match_id} hastened": 0})
     view = cup.ended()
     assert results(view) == [("p1", "p4", "b", "walkover"), ("p2", "p3", "void", "expired"), ("p4", None, "a", "bye")]
     assert (view["winner"], verdict(cup)) == ("p4", SIGNED)
@@ -159,9 +163,10 @@ def test_large_swiss_is_paired_in_another_process(api):
 @pytest.mark.slow
 def test_manuals_contest(server):
     environment = os.environ | {"RPSLS": server.url}
-    program = [sys.executable, "-c", example("tournaments.md", "python")]
+    # Every line of it runs, with a tenth of the 12,000 moves.
+    program = [sys.executable, "-c", example("tournaments.md", "python").replace("rounds=1000", "rounds=100")]
     *table, command = subprocess.check_output(program, env=environment, text=True, timeout=600).splitlines()
-    # It beats rocky 1,000 times and parrot every other time, which dice cannot undo.
+    # It beats rocky every time and parrot every other time, which dice cannot undo.
     assert (len(table), table[0].split()[:2]) == (4, ["1", "counter"])
     shown = rpsls(*command.split()[1:]).stdout
     assert shown == "Valid: the standings follow from 6 signed transcripts. The winner is counter.\n"

@@ -11,6 +11,6 @@ T = TypeVar("T")
 
 def decoded(data: bytes, kind: type[T], what: str) -> T:
     try:
-        return json.decode(data, type=kind)
+        return json.decode(data.decode("utf-8-sig"), type=kind)
     except (DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Malformed(f"This is not {what}: {error}") from None
