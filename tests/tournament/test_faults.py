@@ -79,7 +79,7 @@ class Contest:
             await self._ask("PUT", path, {"move": move}, bearer, may_be_late=True)
 
     async def _ask(self, method, path, body, headers, may_be_late=False):
-        exchange = await Client(self._transport, [], self._chance, headers).ask("", method, path, body)
+        exchange = await Client(self._transport, self._chance, headers).ask("", method, path, body)
         assert exchange.accepted or (may_be_late and exchange.reply["code"] == "wrong-phase"), exchange
         return exchange.reply
 
