@@ -55,7 +55,9 @@ export function analysis(editor, origin) {
   function adviceOn(report, draft) {
     const isUnfinished = report.findings.some(({ code }) => code === "missing-pair");
     return [
-      findingsOf(report, origin?.reading?.findings ?? []),
+      origin?.reading?.estimate?.games > 0 &&
+        h("p.quiet", "What follows takes the chart as exact, however few its games. “Win rates” allows for luck."),
+      findingsOf(report, draft, origin?.reading?.findings ?? []),
       isUnfinished && button("Make undecided pairs ties", () => mend(missingTied)),
       repairOf(report.repair, draft, mend),
       isWeighted(draft) && h("p.quiet", "Matches count rounds, so a game with unequal weights cannot be played here."),

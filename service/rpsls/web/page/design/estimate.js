@@ -35,7 +35,7 @@ function winRates(what, entries) {
   const row = ({ name, games, win_rate: rate, win_rate_low: low, win_rate_high: high }) =>
     h(
       "tr",
-      h("th", { scope: "row", title: name }, name, games !== null && h("small", counted(games, "game"))),
+      rowHead(name, games !== null && counted(games, "game")),
       h(
         "td.interval",
         { "--low": at(low ?? rate), "--rate": at(rate), "--high": at(high ?? rate), "aria-hidden": true },
@@ -47,7 +47,7 @@ function winRates(what, entries) {
 }
 
 function shares(moves, hasCounts, minGames) {
-  const none = (games) => (games < minGames ? "Too few games" : "–");
+  const none = (games) => (games < minGames ? h("small", "Too few games") : "–");
   const row = ({ name, games, share, share_low: low, share_high: high, chance_played: chance }) =>
     h(
       "tr",
@@ -55,5 +55,5 @@ function shares(moves, hasCounts, minGames) {
       h("td", share === null ? none(games) : percent(share), low !== null && h("small", percentRange(low, high))),
       hasCounts && h("td", chance !== null && percent(chance)),
     );
-  return rankingTable(["Move", "Share", ...(hasCounts ? ["Chance that it has any"] : [])], moves.map(row));
+  return rankingTable(["Move", "Share", ...(hasCounts ? ["Chance of any"] : [])], moves.map(row));
 }

@@ -33,9 +33,11 @@ export const isScore = (unit) => typeof unit === "number";
 
 export const scoreOf = (margin, outOf) => Number(((outOf + margin) / 2).toFixed(7));
 
+const scoreText = (margin, outOf) => `${Number(scoreOf(margin, outOf).toPrecision(3))}`;
+
 /** `W`, `+2.5` or `60`. */
 export function cellText(margin, unit) {
-  if (isScore(unit)) return brief(scoreOf(margin, unit));
+  if (isScore(unit)) return scoreText(margin, unit);
   if (unit === "letters") return "LTW"[Math.sign(margin) + 1];
   return ["−", "", "+"][Math.sign(margin) + 1] + brief(Math.abs(margin));
 }
@@ -44,7 +46,7 @@ export function cellText(margin, unit) {
 export function outcome(first, second, margin, unit) {
   if (margin === 0) return `${first} ties with ${second}`;
   const said = `${first} ${margin > 0 ? "beats" : "loses to"} ${second}`;
-  if (isScore(unit)) return `${said} ${brief(scoreOf(margin, unit))}–${brief(scoreOf(-margin, unit))}`;
+  if (isScore(unit)) return `${said} ${scoreText(margin, unit)}–${scoreText(-margin, unit)}`;
   return unit === "letters" ? said : `${said} by ${IN_FULL.format(Math.abs(margin))}`;
 }
 

@@ -8,7 +8,7 @@ import { tab } from "../shell/memory.js";
 import { call } from "../shell/service.js";
 import { draftOf } from "./draft.js";
 import { newDesign } from "./library.js";
-import { optionNamed, withoutAdvice } from "./questions.js";
+import { offeredQuestions, optionNamed, withoutAdvice } from "./questions.js";
 
 const EXAMPLE = "Fire burns Grass\nGrass drinks Water\nWater douses Fire";
 const UNREAD_TEXT = "design-pasted";
@@ -22,7 +22,7 @@ export async function readFile(file, answered = []) {
     // A file that is unreadable as what it seems to be is seldom another format.
     const answerMayHelp = optionNamed(option) && (option !== "format" || code === "ambiguous-file");
     if (!answerMayHelp || option === answered.at(-1)?.option) throw new Error(withoutAdvice(message));
-    return askAbout(file, answered, { option, message, choices: choices?.[option] ?? [] });
+    return askAbout(file, answered, { option, message, choices });
   }
 }
 
@@ -59,22 +59,26 @@ function askAbout(file, answered, question) {
   const { title, controls, answer } = optionNamed(question.option);
   const others = answered.filter(({ option }) => option !== question.option);
   const content = [h("p", withoutAdvice(question.message)), controls(question)];
-  return ask(title, content, h("button.primary", "Continue"), (fields) =>
-    readFile(file, [...others, { ...question, value: answer(fields, question) }]),
+  // A chart's numbers may be codes, and on no scale at all.
+  const instead =
+    question.option === "scale" && offeredQuestions(question.choices).find(({ option }) => option === "codes");
+  const actions = [
+    h("button.primary", "Continue"),
+    instead && h("button", { name: "instead", value: "yes" }, instead.label),
+  ];
+  return ask(title, content, actions, (fields) =>
+    fields.instead
+      ? askAbout(file, others, instead)
+      : readFile(file, [...others, { ...question, value: answer(fields, question) }]),
   );
 }
 
-async function designOf(
-  { read_as: readAs, assumed = [], choices = {}, out_of: outOf, estimate, report },
-  file,
-  answered,
-) {
-  const { rule_set: ruleSet, findings } = report;
-  const withChoices = (assumption) => ({ ...assumption, choices: choices[assumption.option] ?? [] });
+async function designOf({ read_as: readAs, assumed, choices, out_of: outOf, estimate, report }, file, answered) {
+  const { rule_set: ruleSet, findings, skipped } = report;
   return newDesign(draftOf(ruleSet, outOf), {
     ruleSet,
     file: { name: file.name, base64: await base64Of(file) },
-    reading: { readAs, assumed: assumed.map(withChoices), answered, estimate, findings },
+    reading: { readAs, assumed, answered, choices, estimate, findings, skipped },
   });
 }
 

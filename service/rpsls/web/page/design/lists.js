@@ -25,4 +25,4 @@ export function rankingTable(heads, rows) {
   return h("table.ranking", h("thead", h("tr", heads.map(head))), h("tbody", rows));
 }
 
-export const rowHead = (name) => h("th", { scope: "row", title: name }, name);
+export const rowHead = (name, note) => h("th", { scope: "row" }, h("span", name), note && h("small", note));

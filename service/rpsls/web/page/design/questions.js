@@ -1,7 +1,7 @@
 // The server's options for reading a file, as questions that a designer can answer by picking.
 //
-// A question is `{option, message, choices, value}`. `choices` are what the file offers, such as its headings, and
-// `value` is the present answer, if there is one.
+// A question is `{option, message, choices, value}`. `choices` has what the file offers for each option, such as its
+// headings for `columns`. `value` is the present answer, if there is one.
 
 import { field, h, select } from "../shell/dom.js";
 
@@ -27,13 +27,16 @@ const MEANINGS = {
   0: "No damage (0×)",
 };
 
+// Cells with more values than this are figures, and not codes.
+const MOST_CODES = 10;
+
 const OPTIONS = {
   direction: oneOf("Who wins?", { beats: "The first beats the others", "loses-to": "The first loses to the others" }),
   scale: oneOf("What are the numbers?", {
-    margin: "Margins, such as +2",
+    margin: "Margins, such as +2, or plain rules",
     score: "Scores, such as 6 of 10",
     multiplier: "Multipliers, such as 2×",
-    record: "Wins and losses, such as 12-8",
+    record: "Games won and lost, such as 12-8",
   }),
   charset: oneOf(
     "How was the file saved?",
@@ -77,17 +80,35 @@ const OPTIONS = {
 /** `{title, controls(question), answer(fields, question), said(value)}`, or undefined for what is not an option. */
 export const optionNamed = (name) => (Object.hasOwn(OPTIONS, name) ? OPTIONS[name] : undefined);
 
-const ADVICE = new RegExp(String.raw`(?:^|\s)(?:Set|Give) (?:${Object.keys(OPTIONS).join("|")})\b.*`, "s");
+/** The questions that a designer may take up unasked, as far as the file has choices for them. */
+export const offeredQuestions = (choices) =>
+  [
+    {
+      option: "columns",
+      label: "Pick the columns",
+      message: "Leave out any that are not about the games.",
+      most: Infinity,
+    },
+    {
+      option: "codes",
+      label: "Say what the cells mean",
+      message: "Each is a move’s result against an opponent.",
+      most: MOST_CODES,
+    },
+  ].flatMap((question) => (choices[question.option]?.length <= question.most ? { ...question, choices } : []));
+
+// From the first sentence that says to set an option, to the end.
+const ADVICE = new RegExp(`(?<=[.?]) (If [^.]*, set|Set|Give) (${Object.keys(OPTIONS).join("|")}) .*`, "s");
 
 /** A message of the server's, less its advice on which option to send. The page has controls for that. */
 export const withoutAdvice = (message) => message.replace(ADVICE, "");
 
 /** Without `labels`, the answers are the file's own choices. */
 function oneOf(title, labels, other) {
-  function controls({ choices, value }) {
+  function controls({ option, choices, value }) {
     const radio = ([answer, label]) =>
       h("label", h("input", { type: "radio", name: "answer", value: answer, checked: answer === value }), label);
-    const answers = labels ? Object.entries(labels) : choices.map((choice) => [choice, choice]);
+    const answers = labels ? Object.entries(labels) : (choices[option] ?? []).map((choice) => [choice, choice]);
     return [
       h("div.answers", answers.map(radio)),
       other && field(other, h("input", { name: "other", autocomplete: "off" })),
@@ -100,14 +121,14 @@ function oneOf(title, labels, other) {
   return { title, controls, answer, said: (value) => labels?.[value] ?? value };
 }
 
-function pickers(choices, meanings, chosen) {
+function pickers(choices = [], meanings, chosen) {
   const picker = (choice, n) =>
     h("label", h("span", choice || "An empty cell"), select({ name: `pick${n}` }, meanings, chosen(choice)));
   return h("div.pickers", choices.map(picker));
 }
 
 /** `[choice, meaning]` for each choice that was given a meaning. */
-function picked(fields, choices) {
+function picked(fields, choices = []) {
   const pairs = choices.map((choice, n) => [choice, fields[`pick${n}`]]).filter(([, meaning]) => meaning);
   if (!pairs.length) throw new Error("Choose what they mean.");
   return pairs;
@@ -115,11 +136,11 @@ function picked(fields, choices) {
 
 function columnPickers({ choices, value }) {
   const roles = new Map(parsed(ROLE_AND_HEADING, value).map(([role, heading]) => [heading, role]));
-  return pickers(choices, [["", "Not used"], ...Object.entries(ROLES)], (heading) => roles.get(heading));
+  return pickers(choices.columns, [["", "Not used"], ...Object.entries(ROLES)], (heading) => roles.get(heading));
 }
 
 function columnsFrom(fields, { choices }) {
-  const pairs = picked(fields, choices).map((pair) => pair.toReversed());
+  const pairs = picked(fields, choices.columns).map((pair) => pair.toReversed());
   const [repeated] = pairs.find(([role], n) => pairs.findIndex(([other]) => other === role) < n) ?? [];
   if (repeated) throw new Error(`Only one column can be “${ROLES[repeated]}”.`);
   return written(pairs);
@@ -135,11 +156,11 @@ function codePickers({ choices, value }) {
   const meanings = new Map(parsed(CODE_AND_MEANING, value));
   // An object puts its whole-number keys first.
   const offered = ["win", "lose", "draw", "2", "1", "0.5", "0"].map((meaning) => [meaning, MEANINGS[meaning]]);
-  return pickers(choices, [["", "As written"], ...offered], (code) => meanings.get(code));
+  return pickers(choices.codes, [["", "As written"], ...offered], (code) => meanings.get(code));
 }
 
 function codesFrom(fields, { choices }) {
-  return written(picked(fields, choices));
+  return written(picked(fields, choices.codes));
 }
 
 function codesSaid(value) {

@@ -1,7 +1,7 @@
 // How a design's file was read. It stays as it is while the design is edited, since the grid is below it.
 
 import { button, h, set } from "../shell/dom.js";
-import { optionNamed, withoutAdvice } from "./questions.js";
+import { offeredQuestions, optionNamed, withoutAdvice } from "./questions.js";
 import { findingList } from "./report.js";
 
 // The report finds these again after each edit. The rest can only be found in the file.
@@ -19,11 +19,11 @@ const ABOUT_THE_RULES = new Set([
 
 /** `reread(question)` is called to change an answer or an assumption. */
 export function readingCard({ file, reading }, reread) {
-  const { readAs, assumed, answered, estimate, findings } = reading;
+  const { readAs, assumed, answered, choices, estimate, findings, skipped } = reading;
   const aboutTheFile = findings.filter(({ code }) => !ABOUT_THE_RULES.has(code));
 
   function row(lead, text, question) {
-    const change = button("Change", () => reread(question));
+    const change = button("Change", () => reread({ choices, ...question }));
     set(change, { "aria-label": `Change: ${optionNamed(question.option).title}` });
     return h("li", h("p", h("b", lead), " ", text), change);
   }
@@ -39,16 +39,20 @@ export function readingCard({ file, reading }, reread) {
     rows.push(assumption({ option: "min_games", value: estimate.min_games, message }));
   }
 
+  const offers = offeredQuestions(choices).filter(({ option }) => !isSettled(option));
+
   return h(
     "details.card.reading",
     { open: true },
     h("summary", `How ${file.name || "the text"} was read`),
     rows.length > 0 && h("ul.assumptions", rows),
-    h("p", withoutAdvice(readAs)),
-    aboutTheFile.length > 0 &&
-      findingList(
-        "In the file",
-        aboutTheFile.map((finding) => ({ ...finding, message: withoutAdvice(finding.message) })),
+    h("p", readAs),
+    skipped.includes("estimate") && h("p", "Estimating the win rates took more time than the server allows."),
+    aboutTheFile.length > 0 && findingList("In the file", aboutTheFile),
+    offers.length > 0 &&
+      h(
+        "div.actions",
+        offers.map((question) => button(question.label, () => reread(question))),
       ),
   );
 }

@@ -4,6 +4,7 @@ import { h } from "../shell/dom.js";
 import { counted, listed } from "../shell/words.js";
 import { approximate, brief, isScore, percent, shareWriter, unitOf } from "./figures.js";
 import { rankingTable, rowHead, shortList } from "./lists.js";
+import { withoutAdvice } from "./questions.js";
 
 const MOST_NAMED = 20;
 const MOST_ROWS = 32;
@@ -20,7 +21,7 @@ export function verdictOf({ valid, balanced, playable, findings, moves, imbalanc
   if (balanced) return ["good", "Balanced", "Every move wins as much as it loses, so nothing beats playing at random."];
   const best = moves.reduce((most, move) => (move.net > most.net ? move : most));
   const edge = isScore(unitOf(draft))
-    ? `${best.name} wins ${percent(best.win_rate)} against the other moves.`
+    ? `${winRateOf(best)}.`
     : `${best.name} gains ${brief(approximate(imbalance))} a round against random play.`;
   const dead = moves.filter((move) => move.probability === "0").map((move) => move.name);
   const unused = dead.length > MOST_NAMED ? counted(dead.length, "move") : listed(dead, "or");
@@ -28,8 +29,10 @@ export function verdictOf({ valid, balanced, playable, findings, moves, imbalanc
   return ["warn", "Unbalanced", `${edge} ${use}`];
 }
 
+const winRateOf = ({ name, win_rate: rate }) => `${name} would win ${percent(rate)} against an even mix of the others`;
+
 /** A mistake that the file had too is given as it was found there, with its line or cell. */
-export function findingsOf({ findings }, inFile) {
+export function findingsOf({ valid, findings, moves }, draft, inFile) {
   const identity = ({ code, moves }) => [code, ...moves.toSorted()].join("\n");
   const located = new Map(inFile.filter((each) => each.location).map((each) => [identity(each), each]));
   const placed = (finding) =>
@@ -38,12 +41,23 @@ export function findingsOf({ findings }, inFile) {
       message: finding.message.replace(PLACE_IN_REQUEST, ""),
       location: null,
     };
-  return findings.length > 0 && findingList("Findings", findings.map(placed));
+  // The server speaks of margins, where this chart has scores.
+  const rated = new Map(valid && isScore(unitOf(draft)) ? moves.map((move) => [move.name, move]) : []);
+  const inUnit = (finding) =>
+    finding.code === "unbalanced-move" && rated.has(finding.moves[0])
+      ? { ...finding, message: winRateOf(rated.get(finding.moves[0])) }
+      : finding;
+  return findings.length > 0 && findingList("Findings", findings.map(placed).map(inUnit));
 }
 
 export function findingList(title, findings) {
   const item = ({ severity, message, location }) =>
-    h(`li.${severity}`, h("span.unseen", `${severity}: `), message, location && h("span.quiet", ` (${location})`));
+    h(
+      `li.${severity}`,
+      h("span.unseen", `${severity}: `),
+      withoutAdvice(message),
+      location && h("span.quiet", ` (${location})`),
+    );
   return h("div.findings", h("h3", title), shortList(findings, item));
 }
 
