@@ -2,6 +2,7 @@
 
 import subprocess
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import permutations
 from threading import Thread
 
 import pytest
@@ -69,6 +70,16 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     alex.has_verdict("Balanced")
     alex.find("rowheader", "Rock: edit").click()
     audit(alex, "Remove move")
+    alex.press("Cancel")
+    alex.paste_rules("Deck,Opponent,Wins,Losses\n" + "".join(f"{a},{b},30,20\n" for a, b in permutations(LONG, 2)))
+    alex.has_verdict("Balanced")
+    alex.page.get_by_text("Likely shares of optimal play").click()
+    audit(alex, "Chance of any")
+    alex.press("Change: What is in each column?")
+    audit(alex, "Continue")
+    alex.press("Cancel")
+    alex.press("Your designs")
+    audit(alex, "Open now")
 
 
 def test_the_longest_names_fit_a_phone(visit, api):

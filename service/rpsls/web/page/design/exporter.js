@@ -1,5 +1,6 @@
 // The ways a draft leaves the page: as a file, and as a link.
 
+import { BASE } from "../shell/address.js";
 import { ask } from "../shell/dialog.js";
 import { form, h, select, set } from "../shell/dom.js";
 import { call, send } from "../shell/service.js";
@@ -35,13 +36,12 @@ export const store = async (draft) => (await call("POST", "v1/rule-sets", ruleSe
 
 export async function share(draft) {
   const id = await store(draft);
-  const linkTo = (hash) => new URL(hash, location.href).href;
   const content = [
     h("p.quiet", "The server now keeps the game as it stands. Later edits need a new link."),
-    !isWeighted(draft) && linkField("Link to play it", linkTo(`#rules=${id}`)),
-    linkField("Link to open it in Design", linkTo(`#design&rules=${id}`)),
+    !isWeighted(draft) && linkField("Link to play it", `${BASE}#rules=${id}`),
+    linkField("Link to open it in Design", `${BASE}#design&rules=${id}`),
   ];
-  await ask("Copy link", content, []);
+  await ask("Copy link", content);
 }
 
 /** The server's file, or null if the format needs a valid game and this is not one. */

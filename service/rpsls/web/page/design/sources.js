@@ -1,6 +1,6 @@
 // The ways to get another design on the screen. `open` takes a design, or the promise of one or of undefined.
 
-import { ask } from "../shell/dialog.js";
+import { ask, confirm } from "../shell/dialog.js";
 import { button, form, h, select, set } from "../shell/dom.js";
 import { call } from "../shell/service.js";
 import { counted, titleOf } from "../shell/words.js";
@@ -74,8 +74,8 @@ function chooseDesign(openId) {
     const title = draft.name ?? (origin?.file?.name || titleOf(draft));
     const about = `${counted(draft.moves.length, "move")} · ${WHEN.format(saved)}`;
     async function remove() {
-      const warning = h("p", `“${title}” will be gone from this browser for good.`);
-      if (!(await ask("Delete this design?", warning, h("button.danger", "Delete")))) return;
+      const warning = `“${title}” will be gone from this browser for good.`;
+      if (!(await confirm("Delete this design?", warning, "Delete"))) return;
       discard(id);
       item.remove();
     }
@@ -92,5 +92,5 @@ function chooseDesign(openId) {
     h("p.quiet", "They are kept in this browser only. Export one to keep it anywhere else."),
     h("ul.designs", designs().map(row)),
   ];
-  return ask("Your designs", content, [], ({ id }) => (id === openId ? undefined : load(id)));
+  return ask("Your designs", content, null, ({ id }) => (id === openId ? undefined : load(id)));
 }

@@ -1,5 +1,6 @@
 // The Design view: the ways to start a design, and the one that is open.
 
+import { rewrite } from "../shell/address.js";
 import { fill, h } from "../shell/dom.js";
 import { announce, dismiss } from "../shell/notices.js";
 import { call } from "../shell/service.js";
@@ -63,7 +64,7 @@ export async function studio(asked, signal) {
 
   show(first);
   // A reload must come back to the edits, and not to the game that they began from.
-  if (rulesId) window.history.replaceState(null, "", "#design");
+  if (rulesId) rewrite("design");
   acceptDropsAndPastes(open, signal);
   return element;
 }

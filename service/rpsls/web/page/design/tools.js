@@ -1,6 +1,6 @@
 // The controls under the grid. `editor` is `{current, change}`.
 
-import { ask } from "../shell/dialog.js";
+import { confirm } from "../shell/dialog.js";
 import { button, fill, form, h, set } from "../shell/dom.js";
 import { tab } from "../shell/memory.js";
 import { call } from "../shell/service.js";
@@ -37,8 +37,8 @@ export function rewrites({ current, change }) {
   async function rewrite(draft) {
     const before = chartOf(current());
     const broken = pairsWhere(draft, ({ locked, margin }, i, j) => locked && margin !== before[i][j].margin).length;
-    const warning = h("p", `This would change ${counted(broken, "locked pair")}.`);
-    if (!broken || (await ask("Change locked pairs?", warning, h("button.primary", "Change them")))) change(draft);
+    const warning = `This would change ${counted(broken, "locked pair")}.`;
+    if (!broken || (await confirm("Change locked pairs?", warning, "Change them"))) change(draft);
   }
 
   return [

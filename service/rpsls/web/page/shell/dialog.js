@@ -15,7 +15,7 @@ export function ask(title, content, actions, accept = (fields) => fields) {
     }
   }
   const refusal = h("p.refusal", { role: "alert" });
-  const cancel = button("Cancel", () => dialog.close());
+  const cancel = button(actions ? "Cancel" : "Close", () => dialog.close());
   const body = form(submit, h("h2", title), content, refusal, h("div.actions", actions, cancel));
   const dialog = h("dialog", { "aria-label": title }, body);
   return showModal(dialog).then(() => answer);
