@@ -126,8 +126,9 @@ def test_a_full_browser_says_so_and_the_design_can_still_be_exported(designer):
 
 
 def test_a_design_that_the_first_release_kept_opens_whole(visit, server, first_release):
-    """The page of 1.0.0 is served in place of today's, at the same address, and then taken away."""
+    """One tab is served the page of 1.0.0 in place of today's, at the same address."""
     designer = visit("v1/rule-sets")
+    designer.excuse("422")
     web = first_release.tree / "service/rpsls/web"
     old_files = re.compile(rf"{re.escape(server.url)}/(page/.*|rpsls\.js|)$")
     designer.page.route(
@@ -140,11 +141,9 @@ def test_a_design_that_the_first_release_kept_opens_whole(visit, server, first_r
     cell(designer, "Well has no rule against Rock").click()
     kept = json.loads(designer.page.evaluate("localStorage['rpsls:/:design']"))
 
-    designer.page.unroute(old_files)
-    designer.page.reload()
+    designer = designer.new_tab("#design")
     designer.has_verdict("Not a game yet")
     designer.page.reload()
-    designer.excuse("422")
     opened = json.loads(exported(designer, "JSON")[1])
     assert (opened["name"], opened["credit"], opened["rules"]) == ("From before", kept["credit"], kept["rules"])
     assert opened["moves"] == kept["moves"]

@@ -44,10 +44,9 @@ export function cellText(margin, unit) {
 
 /** `Rock beats Lizard`, `Ryu loses to Ken by 2.5` or `Rush beats Wall 60–40`. */
 export function outcome(first, second, margin, unit) {
-  if (margin === 0) return `${first} ties with ${second}`;
-  const said = `${first} ${margin > 0 ? "beats" : "loses to"} ${second}`;
+  const said = `${first} ${["loses to", "ties with", "beats"][Math.sign(margin) + 1]} ${second}`;
   if (isScore(unit)) return `${said} ${scoreText(margin, unit)}–${scoreText(-margin, unit)}`;
-  return unit === "letters" ? said : `${said} by ${IN_FULL.format(Math.abs(margin))}`;
+  return unit === "letters" || margin === 0 ? said : `${said} by ${IN_FULL.format(Math.abs(margin))}`;
 }
 
 /** The same for a cell of `chartOf`, which may be undecided. */
