@@ -72,6 +72,7 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     audit(alex, "Remove move")
     alex.press("Cancel")
     alex.paste_rules("Deck,Opponent,Wins,Losses\n" + "".join(f"{a},{b},30,20\n" for a, b in permutations(LONG, 2)))
+    alex.sees("Win rates")
     alex.has_verdict("Balanced")
     alex.page.get_by_text("Likely shares of optimal play").click()
     audit(alex, "Chance of any")

@@ -18,7 +18,7 @@ const ABOUT_THE_RULES = new Set([
 ]);
 
 /** `reread(question)` is called to change an answer or an assumption. */
-export function readingCard({ file, reading }, reread) {
+export function readingCard({ file, reading, ruleSet }, reread) {
   const { readAs, assumed, answered, choices, estimate, findings, skipped } = reading;
   const aboutTheFile = findings.filter(({ code }) => !ABOUT_THE_RULES.has(code));
 
@@ -39,7 +39,11 @@ export function readingCard({ file, reading }, reread) {
     rows.push(assumption({ option: "min_games", value: estimate.min_games, message }));
   }
 
-  const offers = offeredQuestions(choices).filter(({ option }) => !isSettled(option));
+  // A chart's columns are its moves, and have no roles to pick.
+  const isChart = ruleSet.moves.some(({ name }) => choices.columns?.includes(name));
+  const offers = offeredQuestions(choices).filter(
+    ({ option }) => !isSettled(option) && !(isChart && option === "columns"),
+  );
 
   return h(
     "details.card.reading",
