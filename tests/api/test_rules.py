@@ -101,3 +101,4 @@ def test_no_such_route_or_method(api):
     assert refusal(api.get("/healthz", headers={"Host": "a b"})) == (400, "malformed")
     reply = api.delete("/v1/rule-sets")
     assert (*refusal(reply), reply.headers["allow"]) == (405, "method-not-allowed", "GET, HEAD, POST")
+    assert api.options("/v1/rule-sets").headers["allow"] == "GET, HEAD, POST"

@@ -1,8 +1,6 @@
-"""Lets schemathesis play seat a. These hooks give it the token, hash for it, and play seat b against it."""
+"""Lets schemathesis finish matches and tournaments. These hooks give it secrets, hash for it, and play against it."""
 
-import json
 import os
-from pathlib import Path
 
 import httpx
 import schemathesis
@@ -10,84 +8,75 @@ import schemathesis
 from tests.players import Player
 
 API = httpx.Client(base_url=os.environ["RPSLS"], trust_env=False)
-REPLIES = Path(os.environ["REPLIES"])
+# Random terms seldom make anything that can be won in a few steps.
+BODIES = {
+    "create_match": {"best_of": 1},
+    "create_hosted_match": {"best_of": 1, "rematch": True, "a": {"player": "a"}, "b": {"player": "b"}},
+    "create_tournament": {"name": "Cup", "format": "knockout", "players": [{"player": "a"}, {"player": "b"}]},
+    "enter_pool": {"best_of": 1},
+}
 
-hosts, guests, invites = {}, {}, {}
+creators, guests, invites, tournaments = {}, {}, {}, {}
 
 
-def is_valid(case):
-    return case.meta is not None and case.meta.generation.mode.is_positive
-
-
-@schemathesis.auth(refresh_interval=None).apply_to(operation_id=["commit", "reveal", "resign"])
-class SeatToken:
-    """Tells schemathesis that these calls are authorised. The token depends on the match, which a link sets later."""
-
-    def get(self, case, context):
-        return "unknown"
-
-    def set(self, case, data, context):
-        case.headers["Authorization"] = f"Bearer {data}"
+def name_of(case):
+    return case.operation.definition.raw["operationId"]
 
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    name = case.operation.definition.raw["operationId"]
-    if case.query and is_shorter_wait_as_good(case.query.get("wait")):
-        case.query["wait"] = 0.01
-    if name == "create_match" and is_valid(case) and case.meta.phase.name == "stateful":
-        # Random terms seldom make a match that can be won in a few steps, and random keys repeat.
-        case.body = {"best_of": 1}
-        case.headers.pop("Idempotency-Key", None)
-    host = hosts.get((case.path_parameters or {}).get("id"))
-    if not host:
-        return
-    match = host.look()
-    if name == "watch_match":
-        host.resign()  # schemathesis reads a stream to its end
-    elif name == "join_match" and is_valid(case):
-        case.body["invite"] = invites[match["id"]] or case.body["invite"]
-    elif name in ("commit", "reveal", "resign") and is_valid(case):
-        case.headers.update(host.headers)
-        if name == "commit":
-            commit_for_both(case, host, match)
-        elif name == "reveal" and match["status"] == "revealing" and match["id"] in guests:
-            guests[match["id"]].reveal(match["round"])
-            case.body = host.secrets.get(match["round"], case.body)
+    name, subject = name_of(case), (case.path_parameters or {}).get("id")
+    if name in BODIES:
+        case.body = dict(BODIES[name])
+        case.headers.pop("Idempotency-Key", None)  # Random keys repeat.
+    if tournament := tournaments.get(subject):
+        case.headers["Authorization"] = f"Bearer {tournament['tokens']['a']}"
+        if name == "join_tournament":
+            case.body["invite"] = tournament["invite"]
+            case.headers.pop("Idempotency-Key", None)
+    if player := creators.get(subject):
+        case.headers.update(player.headers)
+        prepare_match(name, case, player, player.look())
 
 
-def is_shorter_wait_as_good(wait):
-    try:
-        return 0 < float(wait) <= 30
-    except (TypeError, ValueError):
-        return False
+def prepare_match(name, case, player, match):
+    if name == "join_match":
+        case.body["invite"] = invites.get(match["id"], case.body["invite"])
+    elif name in ("commit", "play_move"):
+        guest_of(player).move("rock", match["round"])
+        if not match["seats"]["a"]["committed"]:
+            hashed = name == "commit"
+            case.body = {"commitment": player.choose("paper", match["round"])} if hashed else {"move": "paper"}
+    elif name == "reveal":
+        case.body = player.secrets.get(match["round"], case.body)
+    elif name in ("watch_match", "get_receipt", "ask_rematch", "get_rematch"):
+        # These need a finished match. schemathesis reads a stream to its end.
+        guest = guest_of(player)
+        player.resign()
+        if name == "get_rematch":
+            guest.rematch()
 
 
-def commit_for_both(case, host, match):
-    joined = API.post(f"{host.path}/join", json={"invite": invites[match["id"]]})
-    if joined.is_success:
-        guests[match["id"]] = Player(API, joined.json())
-    if not match["seats"]["a"]["committed"]:
-        case.body = {"commitment": host.choose("paper", match["round"])}
-    if match["id"] in guests and not match["seats"]["b"]["committed"]:
-        guests[match["id"]].commit("rock", match["round"])
+def guest_of(player):
+    if (match_id := player.match["id"]) not in guests:
+        joined = API.post(f"{player.path}/join", json={"invite": invites.get(match_id, "none")})
+        guests[match_id] = Player(API, joined.json()) if joined.is_success else player
+    return guests[match_id]
 
 
 @schemathesis.hook
 def after_call(context, case, response):
-    name = case.operation.definition.raw["operationId"]
-    is_json = "json" in response.headers.get("content-type", [""])[0] and response.content
-    body = response.json() if is_json else {}
-    body = body if isinstance(body, dict) else {}
-    if name == "create_match" and "token" in body:
-        hosts[body["match"]["id"]], invites[body["match"]["id"]] = Player(API, body), body["invite"]
-    if name == "join_match" and "token" in body:
-        guests[body["match"]["id"]] = Player(API, body)
-    with REPLIES.open("a") as replies:
-        line = {
-            "operation": name,
-            "status": response.status_code,
-            "code": body.get("code"),
-            "result": body.get("result"),
-        }
-        print(json.dumps(line), file=replies)
+    name = name_of(case)
+    if response.status_code >= 300 or name not in (*BODIES, "join_match"):
+        return
+    body = response.json()
+    match_id = (body.get("match") or {}).get("id")
+    if name == "create_match":
+        creators[match_id], invites[match_id] = Player(API, body), body["invite"]
+    elif name == "join_match":
+        guests[match_id] = Player(API, body)
+    elif name == "create_hosted_match":
+        for seat, players in (("a", creators), ("b", guests)):
+            players[match_id] = Player(API, {**body, "seat": seat, "token": body["tokens"][seat]})
+    elif name == "create_tournament":
+        tournaments[body["tournament"]["id"]] = body

@@ -72,7 +72,7 @@ class AccessLog:
 
     def record(self, scope: Any, request_id: str, status: int, code: str | None, started: float) -> None:
         seconds = monotonic() - started
-        routed = "route_handler" in scope and status != 405 and scope["method"] != "OPTIONS"
+        routed = "route_handler" in scope and status != 405
         operation = operation_of(scope["route_handler"]).name if routed else "unknown"
         _histogram(operation, status).observe(seconds)
         if not self._logged:

@@ -51,6 +51,9 @@ class CommonMiddleware:
         if origin := headers.get(b"origin"):
             app = _NO_CONTENT if scope["method"] == "OPTIONS" else app
             reply_headers |= self._cors.headers(origin, headers, preflight=app is _NO_CONTENT)
+        elif scope["method"] == "OPTIONS":
+            # Litestar's own answer leaves methods out of Allow. Its refusal of a method that no route has lists all.
+            scope = {**scope, "method": "TRACE"}
 
         async def send_logged(message: Message) -> None:
             if message["type"] == "http.response.start":
