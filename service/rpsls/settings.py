@@ -19,39 +19,97 @@ def about(description: str) -> Meta:
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    host: Annotated[str, about("The address to listen on.")] = "127.0.0.1"
-    port: Annotated[int, Meta(ge=1, le=65535), about("The port to listen on.")] = 8000
-    workers: Annotated[Count, about("Server processes.")] = 1
+    host: Annotated[str, about("The address to listen on. 0.0.0.0 takes connections from other machines.")] = (
+        "127.0.0.1"
+    )
+    port: Annotated[int, Meta(ge=1, le=65535), about("The TCP port to listen on.")] = 8000
+    workers: Annotated[Count, about("How many server processes share the port. One for each core is best.")] = 1
 
-    redis_url: Annotated[str, about("redis://, rediss:// or unix://. Without it, a private Redis is started.")] = ""
-    data_dir: Annotated[str, about("Where the private Redis keeps its data. Default: your data folder.")] = ""
-    redis_mode: Annotated[Literal["standalone", "sentinel", "cluster"], about("How Redis is run.")] = "standalone"
-    redis_nodes: Annotated[str, about("More sentinels or cluster nodes to ask, as host:port,host:port.")] = ""
+    redis_url: Annotated[
+        str, about("Your Redis, as a redis://, rediss:// or unix:// URL. Without it, the server starts a private one.")
+    ] = ""
+    data_dir: Annotated[
+        str, about("The folder for the private Redis's data. By default rpsls in your user's data folder.")
+    ] = ""
+    redis_mode: Annotated[
+        Literal["standalone", "sentinel", "cluster"],
+        about("Whether the Redis URL leads to one server, to a sentinel or to a node of a cluster."),
+    ] = "standalone"
+    redis_nodes: Annotated[
+        str, about("Other sentinels or cluster nodes to ask when the URL's is down, as host:port,host:port.")
+    ] = ""
     sentinel_service: Annotated[str, about("The name under which the sentinels know the primary.")] = "mymaster"
-    sentinel_username: Annotated[str, about("The sentinels' own ACL user, if not the default one.")] = ""
-    sentinel_password: Annotated[str, about("The sentinels' own password.")] = ""
-    min_replicas: Annotated[int, Meta(ge=0), about("Redis replicas that must hold a write before it counts.")] = 0
-    keep_seconds: Annotated[Count, about("How long a match is kept past its end or its deadline.")] = 7 * 24 * 3600
-    rule_set_quota_mb: Annotated[int, Meta(ge=0), about("MiB of Redis that stored rule sets may fill.")] = 256
+    sentinel_username: Annotated[
+        str, about("The ACL user for logging in to the sentinels, if it is not the default one.")
+    ] = ""
+    sentinel_password: Annotated[
+        str, about("The password for logging in to the sentinels. The data nodes' password goes in the URL.")
+    ] = ""
+    min_replicas: Annotated[
+        int,
+        Meta(ge=0),
+        about(
+            "How many Redis replicas must have a write before it is acknowledged. With 0, a failover can undo moves."
+        ),
+    ] = 0
+    keep_seconds: Annotated[
+        Count, about("How long a match, a tournament or a host's event can still be read after it has ended.")
+    ] = 7 * 24 * 3600
+    rule_set_quota_mb: Annotated[
+        int, Meta(ge=0), about("How many MiB of Redis all stored rule sets may fill together.")
+    ] = 256
 
-    rate_limit: Annotated[Switch, about("The four limits for each client, which follow.")] = "on"
-    creates_per_minute: Annotated[Count, about("Matches that a client may create.")] = 300
-    stores_per_minute: Annotated[Count, about("Rule sets that a client may store.")] = 60
-    analyses_per_minute: Annotated[Count, about("Heavy analyses that a client may ask for.")] = 120
-    watchers_per_client: Annotated[Count, about("Streams and held requests without a token, in one process.")] = 1000
-    max_watchers: Annotated[Count, about("The same for all clients together.")] = 10_000
-    trusted_proxies: Annotated[str, about("Addresses or networks whose X-Forwarded-For is believed, with commas.")] = ""
-    api_keys: Annotated[str, about("Keys, with commas. If any are set, creating and storing need one.")] = ""
-    signing_keys: Annotated[str, about("A PEM file of keys that sign receipts. Default: one key, kept in Redis.")] = ""
-    cors_origins: Annotated[str, about("Origins whose pages may call the API, with commas.")] = "*"
-    webhook_origins: Annotated[str, about("Origins that hosts' webhooks may be sent to, with commas.")] = ""
-    body_seconds: Annotated[float, Meta(gt=0), about("Time allowed for a request's body to arrive.")] = 20
+    rate_limit: Annotated[
+        Switch, about("Whether each client is held to its limits on creates, stores, analyses and watchers.")
+    ] = "on"
+    creates_per_minute: Annotated[
+        Count, about("How many matches, rematches, places in pools and tournaments one client may create in a minute.")
+    ] = 300
+    stores_per_minute: Annotated[Count, about("How many rule sets one client may store in a minute.")] = 60
+    analyses_per_minute: Annotated[
+        Count, about("How many requests that need heavy work, such as imports, one client may make in a minute.")
+    ] = 120
+    watchers_per_client: Annotated[
+        Count, about("How many streams and long polls one client may have open in a process, besides its seats' own.")
+    ] = 1000
+    max_watchers: Annotated[
+        Count,
+        about("How many streams and long polls all clients may have open in a process, besides their seats' own."),
+    ] = 10_000
+    trusted_proxies: Annotated[
+        str, about("The addresses or networks of proxies whose X-Forwarded-For is believed, separated by commas.")
+    ] = ""
+    api_keys: Annotated[
+        str, about("Secrets, separated by commas. If any are set, creating, storing and hosting need one as X-API-Key.")
+    ] = ""
+    signing_keys: Annotated[
+        str,
+        about("A PEM file of keys for receipts, of which the first signs. Without it, one is made and kept in Redis."),
+    ] = ""
+    cors_origins: Annotated[
+        str, about("The origins whose web pages may call the API, separated by commas. * allows any.")
+    ] = "*"
+    webhook_origins: Annotated[
+        str,
+        about("The origins that hosts' webhooks may be sent to, separated by commas. With none, webhooks are refused."),
+    ] = ""
+    body_seconds: Annotated[
+        float, Meta(gt=0), about("How long a request's body may take to arrive. Its headers may take twice as long.")
+    ] = 20
 
-    work_processes: Annotated[Count, about("Processes for heavy analysis, for each server process.")] = 1
-    work_queue: Annotated[int, Meta(ge=0), about("Heavy analyses that may wait for one of them.")] = 8
-    work_seconds: Annotated[float, Meta(gt=0), about("The time budget of one analysis.")] = 10
+    work_processes: Annotated[Count, about("How many processes each server process starts for heavy work.")] = 1
+    work_queue: Annotated[
+        int,
+        Meta(ge=0),
+        about("How many pieces of heavy work may wait in each server process. Any more are refused as busy."),
+    ] = 8
+    work_seconds: Annotated[
+        float, Meta(gt=0), about("How long one analysis may run. A report then leaves out the parts that are not done.")
+    ] = 10
 
-    access_log: Annotated[Switch, about("A log line for every request.")] = "on"
+    access_log: Annotated[
+        Switch, about("Whether every request gets a line in the log. Errors are logged either way.")
+    ] = "on"
 
     def __post_init__(self) -> None:
         # A slip in either list would otherwise match nothing, in silence.
