@@ -5,13 +5,15 @@ import os
 import httpx
 import schemathesis
 
-from tests.players import Player
+from tests.backends import PLAYERS, Backend
+from tests.players import Player, ok
 
-API = httpx.Client(base_url=os.environ["RPSLS"], trust_env=False)
+API = httpx.Client(base_url=os.environ["RPSLS"], timeout=60, trust_env=False)
+HOST = Backend(API, "a-host-key-for-schemathesis")
 # Random terms seldom make anything that can be won in a few steps.
 BODIES = {
     "create_match": {"best_of": 1},
-    "create_hosted_match": {"best_of": 1, "rematch": True, "a": {"player": "a"}, "b": {"player": "b"}},
+    "create_hosted_match": {"best_of": 1, "rematch": True, **PLAYERS},
     "create_tournament": {"name": "Cup", "format": "knockout", "players": [{"player": "a"}, {"player": "b"}]},
     "enter_pool": {"best_of": 1},
 }
@@ -19,36 +21,40 @@ BODIES = {
 creators, guests, invites, tournaments = {}, {}, {}, {}
 
 
-def name_of(case):
-    return case.operation.definition.raw["operationId"]
-
-
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    name, subject = name_of(case), (case.path_parameters or {}).get("id")
-    if name in BODIES:
-        case.body = dict(BODIES[name])
-        case.headers.pop("Idempotency-Key", None)  # Random keys repeat.
-    if tournament := tournaments.get(subject):
-        case.headers["Authorization"] = f"Bearer {tournament['tokens']['a']}"
+    name, path = case.operation.definition.raw["operationId"], case.path_parameters or {}
+    case.headers.pop("Idempotency-Key", None)  # Random keys repeat.
+    case.body = BODIES.get(name, case.body)
+    if "id" not in path:
+        return
+    # Where no link has led here, the id is random, and a new match or tournament takes its place.
+    if "tournament" in name:
+        if path["id"] not in tournaments:
+            path["id"] = remember(ok(HOST.ask("POST", "/tournaments", BODIES["create_tournament"])))
+        case.headers["Authorization"] = f"Bearer {tournaments[path['id']]['tokens']['a']}"
         if name == "join_tournament":
-            case.body["invite"] = tournament["invite"]
-            case.headers.pop("Idempotency-Key", None)
-    if player := creators.get(subject):
-        case.headers.update(player.headers)
-        prepare_match(name, case, player, player.look())
+            case.body = {"invite": tournaments[path["id"]]["invite"]}
+        return
+    if path["id"] not in creators:
+        opened = API.post("/v1/matches") if name == "join_match" else HOST.create(**BODIES["create_hosted_match"])
+        path["id"] = remember(ok(opened))
+    case.headers.update(creators[path["id"]].headers)
+    prepare_match(name, case, creators[path["id"]])
 
 
-def prepare_match(name, case, player, match):
+def prepare_match(name, case, player):
     if name == "join_match":
-        case.body["invite"] = invites.get(match["id"], case.body["invite"])
-    elif name in ("commit", "play_move"):
-        guest_of(player).move("rock", match["round"])
-        if not match["seats"]["a"]["committed"]:
-            hashed = name == "commit"
-            case.body = {"commitment": player.choose("paper", match["round"])} if hashed else {"move": "paper"}
-    elif name == "reveal":
-        case.body = player.secrets.get(match["round"], case.body)
+        case.body = {"invite": invites.get(player.match["id"], "none")}
+    elif name in ("commit", "reveal", "play_move"):
+        case.path_parameters["n"] = 1
+        guest_of(player).move("rock")
+        if name == "reveal":
+            if not player.secrets:
+                player.commit("paper")
+            case.body = player.secrets[1]
+        elif not player.secrets:
+            case.body = {"commitment": player.choose("paper")} if name == "commit" else {"move": "paper"}
     elif name in ("watch_match", "get_receipt", "ask_rematch", "get_rematch"):
         # These need a finished match. schemathesis reads a stream to its end.
         guest = guest_of(player)
@@ -59,24 +65,30 @@ def prepare_match(name, case, player, match):
 
 def guest_of(player):
     if (match_id := player.match["id"]) not in guests:
-        joined = API.post(f"{player.path}/join", json={"invite": invites.get(match_id, "none")})
+        joined = API.post(f"{player.path}/join", json={"invite": invites[match_id]})
         guests[match_id] = Player(API, joined.json()) if joined.is_success else player
     return guests[match_id]
 
 
 @schemathesis.hook
 def after_call(context, case, response):
-    name = name_of(case)
-    if response.status_code >= 300 or name not in (*BODIES, "join_match"):
-        return
-    body = response.json()
-    match_id = (body.get("match") or {}).get("id")
-    if name == "create_match":
-        creators[match_id], invites[match_id] = Player(API, body), body["invite"]
-    elif name == "join_match":
-        guests[match_id] = Player(API, body)
-    elif name == "create_hosted_match":
-        for seat, players in (("a", creators), ("b", guests)):
-            players[match_id] = Player(API, {**body, "seat": seat, "token": body["tokens"][seat]})
-    elif name == "create_tournament":
-        tournaments[body["tournament"]["id"]] = body
+    name = case.operation.definition.raw["operationId"]
+    if response.status_code == 201 and name in BODIES:
+        remember(response.json())
+    elif response.status_code == 200 and name == "join_match":
+        guests[response.json()["match"]["id"]] = Player(API, response.json())
+
+
+def remember(created):
+    """Keep the secrets of a new match or tournament, and give its id."""
+    if "tournament" in created:
+        tournaments[created["tournament"]["id"]] = created
+        return created["tournament"]["id"]
+    match_id = created["match"]["id"]
+    if "invite" in created:
+        creators[match_id], invites[match_id] = Player(API, created), created["invite"]
+    else:
+        creators[match_id], guests[match_id] = (
+            Player(API, {**created, "seat": seat, "token": created["tokens"][seat]}) for seat in "ab"
+        )
+    return match_id

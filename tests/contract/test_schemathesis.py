@@ -1,5 +1,4 @@
 import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -11,17 +10,13 @@ from tests.processes import RPSLS, Server
 pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).parent
-# Among all the links, a random walk seldom takes those that finish anything, so each walk has only a few.
-WALKS = {
-    "hashed": "create_match|join_match|commit|reveal|get_transcript|verify_transcript",
-    "held": "create_match|play_move|get_seat|resign|get_match|watch_match|get_receipt|ask_rematch|get_rematch",
-    "hosted": "create_hosted_match|get_hosted_match|list_hosted_matches|abort_match|play_move|list_events|.*_pool",
-    "tournament": ".*tournament.*",
-}
+PLAYING = ["seating", "matches", "hosts", "tournaments"]
+PLAYING_OPERATIONS = {name for name, (*_, operation) in OPERATIONS.items() if operation["tags"][0] in PLAYING}
 
 
 def run_schemathesis(server, config, *options):
     """The operations that succeeded at least once."""
+    assert server.api.get("/openapi.json").is_success  # The first reply is slow, and schemathesis is impatient.
     command = [Path(RPSLS).with_name("schemathesis"), "--config-file", config, "run", f"{server.url}/openapi.json"]
     paths = os.pathsep.join([str(HERE.parents[1]), os.environ.get("PYTHONPATH", "")])
     environment = os.environ | {"PYTHONPATH": paths, "RPSLS": server.url}
@@ -37,18 +32,13 @@ def run_schemathesis(server, config, *options):
     return {line["operation"] for line in requests if line["status"] < 300}
 
 
-def walked(pattern):
-    return {name for name in OPERATIONS if re.fullmatch(pattern, name)}
-
-
 def test_a_stock_run_passes_with_the_shipped_configuration(start, redis):
     server = start(Server, redis_url=redis.url)
     succeeded = run_schemathesis(server, PUBLISHED.with_name("schemathesis.toml"), "--max-examples=5")
-    assert OPERATIONS.keys() - succeeded <= walked("|".join(WALKS.values()))
+    assert OPERATIONS.keys() - succeeded <= PLAYING_OPERATIONS
 
 
-@pytest.mark.parametrize("walk", WALKS)
-def test_a_walk_along_the_links_succeeds_at_every_step(start, redis, walk):
-    options = "--phases=stateful", f"--include-operation-id-regex=^({WALKS[walk]})$"
-    succeeded = run_schemathesis(start(Server, redis_url=redis.url), HERE / "stateful.toml", *options)
-    assert walked(WALKS[walk]) - succeeded == set()
+def test_walks_along_the_links_play_matches_and_tournaments(start, redis):
+    tags = [f"--include-tag={tag}" for tag in PLAYING]
+    succeeded = run_schemathesis(start(Server, redis_url=redis.url), HERE / "stateful.toml", *tags)
+    assert PLAYING_OPERATIONS - succeeded == set()

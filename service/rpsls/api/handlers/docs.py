@@ -1,5 +1,7 @@
 """The OpenAPI document, and Swagger UI to show it."""
 
+import asyncio
+from collections.abc import Awaitable
 from functools import cache
 from importlib.resources import files
 
@@ -29,7 +31,7 @@ _ASSETS = {"favicon-32x32.png": "image/png", "swagger-ui.css": "text/css", "swag
 
 @get("/openapi.json")
 async def openapi(request: Request) -> Response[bytes]:
-    return Response(_document(request.app), media_type="application/json")
+    return Response(await _document(request.app), media_type="application/json")
 
 
 @get("/docs")
@@ -51,8 +53,9 @@ def _asset(name: str) -> bytes:
 
 
 @cache
-def _document(app: Litestar) -> bytes:
-    return document(app.routes)
+def _document(app: Litestar) -> Awaitable[bytes]:
+    """Written once, and in a thread, since that takes too long for the event loop."""
+    return asyncio.create_task(asyncio.to_thread(document, app.routes))
 
 
 router = Router("/", route_handlers=[openapi, docs, docs_asset])

@@ -1,6 +1,7 @@
 """msgspec's JSON Schemas, which keep every constraint, in a form that stock generators take."""
 
 import re
+from functools import cache, partial
 from inspect import cleandoc
 from typing import Any
 
@@ -19,12 +20,10 @@ class Schemas:
 
     def __init__(self) -> None:
         self.components: dict[str, Json] = {}
+        self.of_reply = cache(partial(self._of, is_reply=True))
 
     def of_request(self, kind: Any) -> Json:
         return self._of(kind, is_reply=False)
-
-    def of_reply(self, kind: Any) -> Json:
-        return self._of(kind, is_reply=True)
 
     def _of(self, kind: Any, *, is_reply: bool) -> Json:
         (schema,), components = json.schema_components([kind], ref_template="#/components/schemas/{name}")
