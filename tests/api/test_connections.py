@@ -1,9 +1,10 @@
 import json
+import time
 from http.client import HTTPResponse
 
 import pytest
 
-from tests.players import Table
+from tests.players import Table, ok
 from tests.processes import Server, eventually
 from tests.wire import Wire, measure
 
@@ -67,7 +68,24 @@ def test_a_stream_with_a_request_behind_it_ends_when_its_client_hangs_up(server)
     eventually(lambda: measure(server, "rpsls_watchers") == 0, 10)
 
 
-def test_a_connection_that_was_answered_before_its_body_is_closed_when_idle(start, redis):
-    with Wire(start(Server, redis_url=redis.url, body_seconds=1)) as wire:
-        assert wire.ask("POST", "/nothing", {"Content-Length": 2}).refusal() == (404, "not-found")
-        assert wire.send(b"{}").socket.recv(1) == b""
+def test_slow_and_silent_connections_are_cut_off_and_long_waits_are_not(api, start, redis, threads):
+    def drip(wire):
+        for _ in range(1200):
+            wire.send(b"a")
+            time.sleep(0.05)
+
+    strict = start(Server, redis_url=redis.url, body_seconds=1.5)
+    with Wire(strict) as bodiless, Wire(strict) as heading, Wire(strict) as sending, Wire(strict) as answered:
+        bodiless.ask("POST", "/v1/resolve", {"Content-Length": 2})
+        heading.send(b"GET /healthz HTTP/1.1\r\nX-Slow: ")
+        sending.ask("POST", "/v1/resolve", {"Content-Length": 10_000}, b'{"a": "')
+        answered.ask("POST", "/nothing", {"Content-Length": 2})
+        drips = [threads.submit(drip, wire) for wire in (heading, sending)]
+        assert answered.refusal() == (404, "not-found")
+        answered.send(b"{}")
+        held = threads.submit(strict.api.get, Table(api).path, params={"wait": 3.5})
+        with Wire(strict) as silent:
+            assert silent.socket.recv(1) == answered.socket.recv(1) == b""
+        assert sending.refusal() == bodiless.refusal() == (408, "slow-body")
+        assert all(isinstance(each.exception(), ConnectionError) for each in drips)
+    assert ok(held.result())["status"] == "committing"

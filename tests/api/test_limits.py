@@ -25,8 +25,8 @@ STRICT = {
     "analyses_per_minute": 1,
     "watchers_per_client": 2,
     "max_watchers": 3,
-    "body_seconds": 0.5,
 }
+REFILL_SECONDS = 60 / STRICT["creates_per_minute"]
 _numbers = count(1)
 
 
@@ -76,23 +76,25 @@ def watching(server, number, seconds=10):
 
 
 def test_racing_requests_to_two_servers_share_one_allowance(pair, threads):
-    client = somebody()
-    replies = threads.map(lambda number: create(pair[number % 2], client), range(40))
-    assert Counter(reply.status_code for reply in replies) == {201: 3, 429: 37}
+    client, began = somebody(), time.monotonic()
+    statuses = Counter(threads.map(lambda number: create(pair[number % 2], client).status_code, range(40)))
+    assert statuses.keys() == {201, 429}
+    assert 3 <= statuses[201] <= 3 + (time.monotonic() - began) // REFILL_SECONDS
     ok(create(pair[0], somebody()))
 
 
 def test_a_refusal_says_when_to_come_back_and_costs_nothing(strict):
-    client = somebody()
-    replies = [create(strict, client) for _ in range(10)]
-    assert refusal(replies[-1]) == LIMITED
-    assert 10 < int(replies[-1].headers["retry-after"]) <= int(replies[3].headers["retry-after"]) <= 20
+    client, began = somebody(), time.monotonic()
+    refused = [reply for _ in range(10) if (reply := create(strict, client)).is_error]
+    assert set(map(refusal, refused)) == {LIMITED}
+    soonest = REFILL_SECONDS - (time.monotonic() - began)
+    assert all(soonest <= int(reply.headers["retry-after"]) <= REFILL_SECONDS for reply in refused)
 
 
 @pytest.mark.slow
 def test_waiting_as_told_is_enough(start):
     server = start(Server, rate_limit="on", creates_per_minute=30)
-    refused = next(reply for _ in range(100) if (reply := create(server, {})).is_error)
+    refused = next(reply for _ in range(10_000) if (reply := create(server, {})).is_error)
     time.sleep(int(refused.headers["retry-after"]))
     ok(create(server, {}))
 
@@ -203,23 +205,6 @@ def test_a_player_who_hangs_up_keeps_the_write_and_frees_the_place(strict):
         watching(strict, 1)
     watching(strict, 0)
     assert table.b.look()["seats"]["a"]["committed"]
-
-
-def test_slow_requests_are_cut_off_and_long_waits_are_not(strict, threads):
-    def drip(wire):
-        for _ in range(200):
-            wire.send(b"a")
-            time.sleep(0.05)
-
-    held = threads.submit(table_of(strict, somebody()).a.look, wait=1.2)
-    with Wire(strict) as silent, Wire(strict) as heading, Wire(strict) as sending:
-        heading.send(b"GET /healthz HTTP/1.1\r\nX-Slow: ")
-        sending.ask("POST", "/v1/resolve", {"Content-Length": 1000}, b'{"a": "')
-        drips = [threads.submit(drip, wire) for wire in (heading, sending)]
-        assert sending.refusal() == (408, "slow-body")
-        assert silent.socket.recv(1) == b""
-        assert all(isinstance(each.exception(), ConnectionError) for each in drips)
-    assert held.result()["status"] == "committing"
 
 
 @pytest.mark.parametrize("headers", [{}, {"X-API-Key": ""}, {"X-API-Key": "re"}, {"Authorization": "Bearer red"}])
