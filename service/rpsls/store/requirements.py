@@ -33,10 +33,14 @@ class Trial(NamedTuple):
 NO_CHANNELS = "it does not let this user publish and subscribe, so give the user &rpsls:* and +@pubsub"
 TRIALS = [
     Trial(
-        ("EVAL", "#!lua flags=no-writes\nreturn", 0),
-        "it does not run this user's scripts, so give the user +@scripting or, if it is a sentinel, set --redis-mode",
+        ("EXISTS", NAME),
+        "it does not let this user read keys, so give the user ~rpsls:* or, if it is a sentinel, set --redis-mode",
     ),
-    Trial(("EXISTS", NAME), "it does not let this user read the service's keys, so give the user ~rpsls:*"),
+    # It names a key, since some managed services refuse a script that has none.
+    Trial(
+        ("EVAL", "#!lua flags=no-writes\nreturn", 1, NAME),
+        "it does not run this user's scripts, so give the user +@scripting",
+    ),
     Trial(("PUBLISH", NAME, ""), NO_CHANNELS),
     # Nobody publishes here, so no message can come among the answers.
     Trial(("SUBSCRIBE", f"{NAME}:silent"), NO_CHANNELS),
