@@ -110,3 +110,12 @@ def test_half_a_table_of_results_is_known_by_its_headings():
 def test_a_question_about_columns_offers_them_all():
     text = "Ours,Theirs,Up,Down\nRush,Wall,30,10\nWall,Trick,30,10\nTrick,Rush,30,10"
     assert refusal(text).choices["columns"] == ["Ours", "Theirs", "Up", "Down"]
+
+
+def test_names_that_differ_only_in_punctuation_are_pointed_out():
+    assert ("similar-names", None) in found(RESULTS["outcomes"].replace("Rush", "Rush.", 1))
+
+
+def test_columns_may_come_in_any_order():
+    text = "\n".join(",".join(line.split(",")[::-1]) for line in RESULTS["wins of each side"].split("\n"))
+    assert records("Draws," + text.replace("\n", "\n0,")) == PLAYED

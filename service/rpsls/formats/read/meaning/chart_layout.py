@@ -26,16 +26,17 @@ def chart_under(header: Row, body: Sequence[Row]) -> list[Row] | None:
     if len(body[0]) > len(header) and {*map(name_in, header)} <= {name_in(row[0]) for row in body}:
         return [[BLANK, *header], *body]
     worded = [i for i, cell in enumerate(body[0]) if cell.text not in NOTHING and not is_result(cell.text)]
+    counts = sum(bool(figure_of(cell.text)) for cell in header if cell.text[1:]) > 1
     for column in dict.fromkeys([*worded[: len(worded) == 1], *range(min(3, len(header)))]):
         # Whatever stands to the left of the names is a number or a caption, unless the names are on the right.
         start = 0 if column > 1 and worded == [column] and column >= len(header) - 1 else column
         rows: list[Row] = [[cell_at(row, column), *row[start:column], *row[column + 1 :]] for row in (header, *body)]
-        if _names_match(rows[0], rows[1:]):
+        if _names_match(rows[0], rows[1:], counts):
             return rows
     return None
 
 
-def _names_match(header: Row, body: Sequence[Row]) -> bool:
+def _names_match(header: Row, body: Sequence[Row], counts: bool) -> bool:
     corner, headings = header[0].text, [name_in(cell) for cell in header[1:] if cell.text]
     inside = [cell.text for row in body[:8] for cell in row[1:] if cell.text]
     worded = not all(is_result(cell.text) for cell in header[1:])
@@ -48,8 +49,7 @@ def _names_match(header: Row, body: Sequence[Row]) -> bool:
     # Headings need not be the rows' names, if they stand over results and are neither results nor counts themselves.
     first_column = [row[1].text for row in body[:8] if row[1:] and fold(row[1].text) not in NOTHING]
     over_results = most(map(is_result, inside)) and sum(not is_result(text) for text in first_column) < 2
-    counts = sum(bool(figure_of(cell.text)) for cell in header if cell.text[1:] and name_in(cell) not in labels)
-    if over_results and worded and counts < 2 and len(labels) > 1 and not all(map(is_result, labels)):
+    if over_results and worded and not counts and len(labels) > 1 and not all(map(is_result, labels)):
         short = sum(any(_abbreviates(heading, label) for label in labels) for heading in headings)
         named = len(labels) if len(headings) == len(labels) else max(named, short * (len(headings) > len(labels)))
     return named >= 2 and 2 * named >= min(len(headings), 2 * len(labels))

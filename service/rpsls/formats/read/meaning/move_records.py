@@ -50,7 +50,7 @@ def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool
         return False
     moves, sided = scalars(columns, name), [key for key in others if key not in unsided]
     # A long list of something else is not a rule set with too many moves.
-    if not sided and (len({move.text for move in moves}) > MAX_MOVES or not all(move.text for move in moves)):
+    if not (sided or book.options.key) and (len(moves) > MAX_MOVES or not all(move.text for move in moves)):
         return False
     if nameless := [row for row, move in enumerate(moves) if not move.text]:
         place = next(filter(None, (column[nameless[0]].place for column in columns.values())), "the top")

@@ -104,7 +104,7 @@ def _outcomes(columns: Columns, values: Values, roles: Roles, book: Rulebook) ->
     first, second, result = roles["move"], roles["opponent"], roles.get("result", "")
     said, cells = values.get(result, set()), [cell.text for cell in scalars(columns, result)]
     players = [key for key in values if key != result and has(result, "winner") and values[key] & said]
-    for a, b in () if all(map(is_result, said)) else ((first, second), *combinations(players, 2)):
+    for a, b in () if all(map(is_result, said)) else ((first, second), *combinations(players[:8], 2)):
         if most(text in values[a] or text in values[b] for text in said):
             rows = zip(cells, scalars(columns, a), scalars(columns, b), strict=True)
             return [{fold(y.text): "lose", fold(x.text): "win"}.get(fold(cell), cell) for cell, x, y in rows]

@@ -9,8 +9,8 @@ from rpsls.balance.results import PERCENT, Result, tally
 from rpsls.formats.read.meaning.cells import Cell, filled, report_unreadable
 from rpsls.formats.read.meaning.numbers import COUNTED_RATE, RECORD, decimal_of, most, number_of, total_of
 from rpsls.formats.read.meaning.rulebook import Rulebook
-from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, outcome_of, phrase_of
-from rpsls.formats.read.options import Unreadable
+from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, outcome_of, phrase_of, plain
+from rpsls.formats.read.options import Unreadable, quoted
 from rpsls.text import counted
 
 Counts = tuple[float, float, float]
@@ -126,6 +126,11 @@ def _tally(totals: Totals, side: int, what: str, book: Rulebook) -> None:
     # An empty result puts a move in its place, so that a chart keeps its order.
     listed = [Result(move.name, move.name, 0, 0) for move in book.moves.drafts if book.moves.declared]
     book.tally, book.out_of = tally(listed + results), PERCENT
+    spellings: dict[str, str] = {}
+    for name in book.tally.names:
+        if (other := spellings.setdefault(plain(name) or name, name)) != name:
+            message = f"{quoted(other)} and {quoted(name)} are counted as two moves, but may be one"
+            book.findings.warning("similar-names", message, [other, name])
     (first, second), record = next(iter(book.tally.records.items()))
     example = f"{book.tally.names[first]} wins {record.rate:.0%} of {counted(round(record.games), 'game')}"
     book.how = f"{what}: for example, {example} against {book.tally.names[second]}"

@@ -6,6 +6,9 @@ from rpsls.formats.read.meaning.columns import FIGURES, Roles, figure_of
 from rpsls.formats.read.meaning.numbers import most, number_of
 from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, has, heading_for, outcome_of, plain, says, side_of_key
 
+# Every two columns are compared, so in a wider table the caller must say which are the moves.
+_COLUMNS_COMPARED = 64
+
 Values = dict[str, set[str]]
 """The distinct texts of each column that has only scalars."""
 
@@ -37,7 +40,7 @@ def move_and_opponent(values: Values, given: Roles) -> Roles:
     result = stated or _result([key for key in free if key not in figures or says(key, "result")])
     others = [key for key in free if key not in figures and key != result]
     known = [given[role] for role in ("move", "opponent") if role in given]
-    pairs = [pair for pair in combinations([*known, *others], 2) if {*known} <= {*pair}]
+    pairs = [pair for pair in combinations([*known, *others[:_COLUMNS_COMPARED]], 2) if {*known} <= {*pair}]
     if len(known) < 2:
         pairs = [pair for pair in pairs if _are_alike(*pair, values)]
         if any(map(side_of_key, others)) or not pairs or (len(pairs) > 1 and not result and not figures):

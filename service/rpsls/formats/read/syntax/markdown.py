@@ -37,7 +37,7 @@ class Block(NamedTuple):
 
 def parse_markdown(text: str, kind: Format) -> list[Part | Block]:
     check_lines(text)
-    if re.subn(" +|[,|]", "", text, count=MAX_WORDS + 1)[1] > MAX_WORDS:
+    if re.subn(" +|[,|*[<&`，、。]", "", text, count=MAX_WORDS + 1)[1] > MAX_WORDS:
         raise Unreadable(f"The file has more than {MAX_WORDS:,} words, which is the limit")
     page = _Page()
     # A row whose first cell is `-` or `#` is not a list or a heading.
