@@ -54,7 +54,7 @@ def test_results_say_what_was_assumed_and_have_an_estimate(api):
 def test_a_question_offers_the_files_own_texts(api):
     marks = chart("O", "X", "-")
     question = api.post("/v1/import", content=marks).json()
-    assert (question["field"], question["choices"]) == ("codes", {"codes": ["-", "X", "O"]})
+    assert (question["field"], question["choices"]["codes"]) == ("codes", ["-", "X", "O"])
     assert api.post("/v1/import", params={"codes": "O=win,X=lose"}, content=marks).json()["report"]["balanced"]
     assert api.post("/v1/import", params={"codes": "O=yes please"}, content=marks).json()["code"] == "malformed"
 

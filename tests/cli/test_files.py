@@ -85,3 +85,8 @@ def test_product_of_two_games():
 )
 def test_generate_refuses(arguments, cause):
     assert cause in error("generate", *arguments)
+
+
+def test_what_was_assumed_is_told_first_on_standard_error():
+    told = rpsls("resolve", "Fire", "Ice", "--rules", "-", stdin="Fire melts Ice").stderr
+    assert told.startswith('Assumed: The move before "melts" is taken to win. (--direction)')

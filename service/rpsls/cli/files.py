@@ -77,6 +77,8 @@ def read_aloud(argument: str, options: dict[str, str | None]) -> Reading:
     """A game that was read backwards looks fine, so say how a file was read, on standard error."""
     reading = load(source(argument), options)
     if argument not in presets.NAMES:
+        for assumption in reading.assumed:
+            click.echo(f"Assumed: {printable(assumption.message)} (--{assumption.option})", err=True)
         click.echo(printable(reading.read_as), err=True)
     return reading
 

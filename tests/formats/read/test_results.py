@@ -62,7 +62,7 @@ def test_one_pair_whose_sides_differ_is_a_finding():
 
 def test_a_count_that_cannot_be_is_a_finding_with_its_cell():
     text = RESULTS["rates"] + "\nRush,Mill,-4,50\nWall,Mill,4,150"
-    assert found(text)[:2] == [("unreadable-cell", "cell B5"), ("unreadable-cell", "cell B6")]
+    assert found(text)[:2] == [("unreadable-cell", "cell C5"), ("unreadable-cell", "cell B6")]
 
 
 def test_columns_says_which_is_what():
@@ -105,6 +105,7 @@ def test_out_of_is_what_a_pairs_scores_add_up_to(cells, out_of):
 def test_half_a_table_of_results_is_known_by_its_headings():
     text = "Deck,Opponent,Wins,Losses\nWall,Rush,40,60\nWall,Trick,55,45\nRush,Trick,70,30\nRush,Rare,1,1"
     assert records(text)["Rare-Rush"] == (1, 2)
+    assert records("A,B,Wins,Losses\nRush,Wall,468,432\nTrick,Rush,1,0\nTrick,Wall,1,0")["Rush-Wall"] == (468, 900)
 
 
 def test_a_question_about_columns_offers_them_all():

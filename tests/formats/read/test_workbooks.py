@@ -102,3 +102,8 @@ def test_a_value_far_from_the_others_is_refused(make):
 @pytest.mark.parametrize("data", [b"PK\x03\x04 and no more", b"\xd0\xcf\x11\xe0 and no more", WORDS.encode()])
 def test_what_is_no_workbook_is_refused(data):
     assert "not a workbook" in refusal(data, format="xlsx").detail
+
+
+def test_an_xls_file_is_measured_before_it_is_opened():
+    dimensions = struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0)
+    assert "span more than" in refusal(b"\xd0\xcf\x11\xe0" + dimensions).detail

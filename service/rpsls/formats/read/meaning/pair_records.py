@@ -1,5 +1,6 @@
 """Records that each name two moves: a rule, a pair's figures, or one game of a log."""
 
+import re
 from itertools import combinations
 
 from rpsls.formats.read.meaning.cells import Cell
@@ -14,6 +15,8 @@ from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
 from rpsls.formats.read.syntax.parts import BLANK, Text, texts
 from rpsls.rules.names import fold
 from rpsls.text import counted
+
+_FIGURE = re.compile(r"[0-9.,]*(?:e-?[0-9]+)? ?%?")
 
 
 def read_pair_records(columns: Columns, book: Rulebook) -> bool:
@@ -74,7 +77,7 @@ def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | Non
 def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Rulebook) -> list[str | None]:
     first, second, weight = roles["move"], roles["opponent"], heading_for("weight", values)
     figures = [role for role in roles if role in FIGURES]
-    remarks = _figures(columns, roles, figures) if figures else _outcomes(columns, values, roles, book)
+    remarks = _figures(columns, roles, figures, book) if figures else _outcomes(columns, values, roles, book)
     moves, opponents, weights = (scalars(columns, key) for key in (first, second, weight))
     cells = zip(moves, opponents, remarks, weights, strict=True)
     lists = _played([(move, Entry(opponent, remark, by.text)) for move, opponent, remark, by in cells], book)
@@ -92,9 +95,15 @@ def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Ruleboo
     return [weight]
 
 
-def _figures(columns: Columns, roles: Roles, figures: list[str]) -> list[str]:
-    rows = zip(*([cell.text for cell in scalars(columns, roles[role])] for role in figures), strict=True)
-    cells = [as_cell(dict(zip(figures, row, strict=True))) for row in rows]
+def _figures(columns: Columns, roles: Roles, figures: list[str], book: Rulebook) -> list[str]:
+    """Each row's figures as one cell, which is empty if one of them cannot be."""
+    cells = []
+    for row in zip(*(scalars(columns, roles[role]) for role in figures), strict=True):
+        values = {role: "" if (text := fold(c.text)) in NOTHING else text for role, c in zip(figures, row, strict=True)}
+        wrong = [cell for cell, text in zip(row, values.values(), strict=True) if not _FIGURE.fullmatch(text)]
+        for cell in wrong:
+            book.findings.error("unreadable-cell", f"{quoted(cell.text)} is not a count or a rate", (), cell.place)
+        cells.append("" if wrong else as_cell(values))
     # Points make a scoreline, which is one game, and not a record of many.
     return [cell.removesuffix("-0") for cell in cells] if has(roles.get("wins", ""), "points") else cells
 

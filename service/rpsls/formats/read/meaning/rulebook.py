@@ -85,7 +85,7 @@ class Rulebook:
         """Take note of titles, keys and corners, which may put the usual direction in doubt."""
         for text in captions:
             if hints_at_losses(text, names_rows=names_rows):
-                self._doubt = f"The file says {quoted(text)}: does each row, key or tail beat what follows, or lose?"
+                self._doubt = f"The file says {quoted(text)}: does a move beat those given with it, or lose to them?"
 
     def direction(self, assumption: str, *, question: str | None = None, usual: int = WIN) -> int:
         """The side of whatever comes first, where no word gives it. With a question, there is no convention either."""

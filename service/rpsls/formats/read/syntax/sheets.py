@@ -52,7 +52,7 @@ def parse_delimited(text: str, separator: str) -> Table:
 
 def parse_workbook(data: bytes) -> list[Part]:
     try:
-        if data.startswith(b"PK") and sum(map(_span, _unpacked(data))) > MAX_VALUES:
+        if sum(map(_span, _unpacked(data)) if data.startswith(b"PK") else _declared_spans(data)) > MAX_VALUES:
             raise Unreadable(_TOO_WIDE)
         workbook, parts, cells = CalamineWorkbook.from_filelike(BytesIO(data)), [], 0
         for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names[:MAX_PARTS]):
@@ -74,6 +74,12 @@ def _unpacked(data: bytes) -> Iterator[bytes]:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
         raise Unreadable(f"The workbook unpacks to more than {MAX_UNPACKED // 2**20} MiB, which is the limit")
     return (archive.open(entry).read(entry.file_size + 1) for entry in archive.infolist())
+
+
+def _declared_spans(xls: bytes) -> Iterator[int]:
+    """An .xls sheet gives its last row and column in a record called Dimensions."""
+    for rows, columns in re.findall(rb"(?s)\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0", xls):
+        yield int.from_bytes(rows, "little") * int.from_bytes(columns, "little")
 
 
 def _span(xml: bytes) -> int:

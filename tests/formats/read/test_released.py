@@ -1,0 +1,37 @@
+"""A file that release 1.0.0 read rightly gives the same rules and findings."""
+
+import json
+import subprocess
+
+import msgspec
+import pytest
+
+from tests.formats.read.files import CLASSIC, EVERY, reading
+
+READ_ALL = """
+import json, sys, msgspec, rpsls
+
+def report(text):
+    try:
+        return msgspec.to_builtins(rpsls.check(text.encode()).report)
+    except rpsls.Problem:
+        return None
+
+print(json.dumps({name: report(text) for name, text in json.load(sys.stdin).items()}))
+"""
+
+
+def is_classic(report):
+    return {f"{rule['winner']}>{rule['loser']}".lower() for rule in report["rule_set"]["rules"]} == CLASSIC
+
+
+@pytest.mark.slow
+def test_files_are_read_as_they_were(first_release):
+    run = subprocess.run([*first_release.python, "-c", READ_ALL], input=json.dumps(EVERY).encode(), capture_output=True)
+    assert run.returncode == 0, run.stderr
+    reports = {name: old for name, old in json.loads(run.stdout).items() if old and old["balanced"] and is_classic(old)}
+    assert len(reports) > 80
+    for name, old in reports.items():
+        review = reading(EVERY[name]).review
+        new = json.loads(msgspec.json.encode([review.rule_set, review.findings]))
+        assert new == [old["rule_set"], old["findings"]], name
