@@ -123,7 +123,11 @@ def play(match, number, move):
     check("early-reveal", not (has("expects-to-reveal-first") and match["seats"][them]["revealed"]))
     kept = match["seats"][them]["commitment"]
     while True:
-        match = call("PUT", f"{path}/reveal?wait=30", opening)
+        if has("ignores-replies"):
+            call("PUT", f"{path}/reveal", opening)
+            match = until(match, lambda match: over(match) or match["seats"][them]["commitment"] != kept)
+        else:
+            match = call("PUT", f"{path}/reveal?wait=30", opening)
         if over(match) or match["result"]:
             return match, kept
         check("changed-commitment", match["seats"][them]["commitment"] == kept)
@@ -181,7 +185,7 @@ for number, move in enumerate(job["moves"], 1):
         break
     match, kept = play(match, number, "Paper" if has("plays-paper") else move)
     if has("expects-a-round") or (match["last_round"] or {}).get("round") == number:
-        count(match["last_round"], kept)
+        count(call("GET", f"{home}/transcript")["rounds"][-1] if has("reads-transcript") else match["last_round"], kept)
     check("changed-terms", terms_of(match) == terms)
     check("score", all(match["seats"][seat]["score"] == score[seat] for seat in "ab"))
     if has("stops-at-a-majority") and score[me] > match["rounds"] // 2:

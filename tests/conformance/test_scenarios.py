@@ -9,7 +9,7 @@ from rpsls.conformance.scenarios import SCENARIOS
 from tests.conformance.commands import PLAIN, marks, unpassed
 from tests.manual import DOCS
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("conformance")]
 
 UNNOTICED = "did not notice the lie"
 # The scenario, the fault, and the reason that is given.
@@ -86,6 +86,11 @@ def test_a_client_may_read_the_event_stream_and_play_in_one_call(service):
     names = ["win", "early-replies", "new-fields", "false-score", "swapped-move", "changed-commitment"]
     skipped = ("skip", "The client plays in one call")
     assert unpassed(marks(service, [*PLAIN, "streams", "one-call"], names)) == dict.fromkeys(names[-2:], skipped)
+
+
+def test_a_lie_reaches_a_client_that_reads_only_the_event_stream_and_the_transcript(service):
+    names = ["win", "false-salt", "swapped-move", "changed-commitment"]
+    assert unpassed(marks(service, [*PLAIN, "streams", "ignores-replies", "reads-transcript"], names)) == {}
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def conform(
 ) -> None:
     """Test a client, in any language, against a real server that also fails and lies.
 
-    COMMAND is run once for each scenario. It reads a line of JSON with `server`, `moves` and one of `create`, `join`
+    COMMAND is run once for each match. It reads a line of JSON with `server`, `moves` and one of `create`, `join`
     and `seat`. It plays the moves, and resigns if they run out. Its last line is the match's result as JSON, or
     {"cheated": "why"} if it caught the server lying. The exit status is 1 if any scenario fails.
     """

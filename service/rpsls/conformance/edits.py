@@ -17,12 +17,14 @@ _OTHER_SALT = "4f1c9a7be2d05836c1a94e7b30d8f265"
 
 
 def of_match(edit: Edit) -> Edit:
-    """Applies an edit to the match in a reply, if it has one."""
+    """Applies an edit to the match in a reply, if it has one, and keeps a transcript's rounds in step with it."""
 
     @wraps(edit)
     def editing(body: Json) -> None:
         if isinstance(match := body.get("match", body), dict) and "seats" in match:
             edit(match)
+            if isinstance(rounds := body.get("rounds"), list) and rounds:
+                rounds[-1] = match["last_round"]
 
     return editing
 

@@ -6,8 +6,9 @@ from threading import Thread
 from time import monotonic
 
 from rpsls.conformance.audit import Violation
+from rpsls.conformance.edits import of_match
 from rpsls.conformance.opponent import ScriptedOpponent
-from rpsls.conformance.proxy import Reply, Request
+from rpsls.conformance.proxy import Json, Reply, Request
 from rpsls.conformance.service import Service
 
 RETRY_AFTER_SECONDS = 1
@@ -100,18 +101,26 @@ class Restarting(Network):
 
 
 class ChangingCommitment(Network):
-    """Keeps the first reveal, and then shows the round still open, under another commitment of the opponent's."""
+    """Drops the first reveal, and then shows the round still open, under another commitment of the opponent's."""
 
+    _lying = False
     _looks = 0
 
     def answer(self, request: Request) -> Reply | None:
-        if request.kind != "reveal" and not (self._looks and request.kind == "look"):
-            return self.forward(request)
-        self._looks += 1
-        if self._looks > PATIENT_LOOKS:
-            # A client that only goes on looking would otherwise hang.
-            self.opponent.resign()
-        match = self.opponent.look()
-        match["seats"][self.opponent.seat]["commitment"] = "0" * 64
-        match["version"] += 1
-        return Reply(200, match, {"content-type": "application/json"})
+        if request.kind == "reveal" and not self._lying:
+            self._lying = True
+            # The match has to change for an event stream to carry the lie.
+            self.opponent.reveal()
+        if self._lying and request.kind in ("reveal", "look"):
+            self._looks += 1
+            if self._looks > PATIENT_LOOKS:
+                # A client that only goes on looking would otherwise hang.
+                self.opponent.resign()
+            reply = Reply(200, self.opponent.look(), {"content-type": "application/json"})
+        else:
+            reply = self.forward(request)
+        return reply.edited(of_match(self._change))
+
+    def _change(self, match: Json) -> None:
+        if self._lying:
+            match["seats"][self.opponent.seat]["commitment"] = "0" * 64

@@ -70,16 +70,18 @@ class ScriptedOpponent:
     # What a script can do.
 
     def play(self, move: str) -> None:
-        path, opening = self.commit(move)
+        self.commit(move)
         self._until(lambda match: match["seats"][OTHER[self.seat]]["revealed"])
-        self._request("PUT", f"{path}/reveal", opening)
+        self.reveal()
 
-    def commit(self, move: str) -> tuple[str, Json]:
+    def commit(self, move: str) -> None:
         match, salt = self.await_commitment(), token_hex(16)
-        path = f"{self._path}/rounds/{match['round']}"
+        self._round_path, self._opening = f"{self._path}/rounds/{match['round']}", {"move": move, "salt": salt}
         hashed = commitment_to(match["id"], match["rule_set_id"], match["round"], self.seat, salt, move)
-        self._request("PUT", f"{path}/commitment", {"commitment": hashed})
-        return path, {"move": move, "salt": salt}
+        self._request("PUT", f"{self._round_path}/commitment", {"commitment": hashed})
+
+    def reveal(self) -> None:
+        self._request("PUT", f"{self._round_path}/reveal", self._opening)
 
     def play_held(self, move: str) -> None:
         self._request("PUT", f"{self._path}/rounds/{self.await_commitment()['round']}/move", {"move": move})
