@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from rpsls.conformance.proxy import Proxy
-from tests.client.drivers import JavaScript, Python
+from tests.client.drivers import JavaScript, Nodes, Python
 
 
 @pytest.fixture
@@ -17,11 +17,17 @@ def language(request):
     return request.param
 
 
+@pytest.fixture(scope="session")
+def nodes(tmp_path_factory):
+    with closing(Nodes(tmp_path_factory.mktemp("nodes"))) as kept:
+        yield kept
+
+
 @pytest.fixture
-def connect(tmp_path, proxy):
+def connect(nodes, proxy):
     """`connect(language)` gives a new client behind the proxy."""
     with ExitStack() as stack:
-        yield lambda language, **options: stack.enter_context(closing(language(tmp_path, proxy.url, **options)))
+        yield lambda language, **options: stack.enter_context(closing(language(nodes, proxy.url, **options)))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { Client, ClientError } from "rpsls";
 
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-const hear = async () => JSON.parse((await lines.next()).value);
+const hear = async () => JSON.parse((await lines.next()).value ?? process.exit());
 const say = (message) => console.log(JSON.stringify(message));
 
 const hook =
@@ -14,16 +14,20 @@ const hook =
     if (failure) throw new Error(failure);
   };
 
-const { watchConnection, hostKey, secure, ...options } = JSON.parse(process.argv[3]);
+const secure = JSON.parse(process.argv[2]);
 if (!secure) {
   // As in a page on plain http.
   delete Object.getPrototypeOf(crypto).subtle;
   delete Object.getPrototypeOf(crypto).randomUUID;
 }
-const connections = [];
-const onConnection = watchConnection ? (connected, error) => connections.push([connected, error?.code]) : undefined;
-const client = new Client(process.argv[2], { ...options, onConnection });
-const parts = { client, host: client.host(hostKey), driver: { connections } };
+let parts = { driver: { open } };
+
+function open(url, { watchConnection, hostKey, ...options }) {
+  const connections = [];
+  const onConnection = watchConnection ? (connected, error) => connections.push([connected, error?.code]) : undefined;
+  const client = new Client(url, { ...options, onConnection });
+  parts = { client, host: client.host(hostKey), driver: { open, connections } };
+}
 
 async function call(part, name, values, { body, take = Infinity, save, ...options }) {
   const member = parts[part][name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())];

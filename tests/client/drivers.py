@@ -90,7 +90,7 @@ class Driver:
 
 
 class Python(Driver):
-    def __init__(self, folder, url, api_key=None, retry_seconds=None, watch_connection=False, secure=False):
+    def __init__(self, _, url, api_key=None, retry_seconds=None, watch_connection=False, secure=False):
         super().__init__()
         seen = []
         note = (lambda connected, error: seen.append([connected, error and error.code])) if watch_connection else None
@@ -113,20 +113,41 @@ class Python(Driver):
         return plain(list(islice(result, take)) if isinstance(result, Iterator) else result)
 
 
-class JavaScript(Driver):
-    def __init__(self, folder, url, api_key=None, retry_seconds=None, watch_connection=False, secure=False):
-        super().__init__()
+class Nodes:
+    """Starting Node costs more than most tests, so one that has finished with a client is kept for the next."""
+
+    def __init__(self, folder):
         install_module(folder)
-        script = shutil.copy(Path(__file__).with_name("driver.mjs"), folder)
-        options = {"apiKey": api_key, "retrySeconds": retry_seconds, "watchConnection": watch_connection}
-        command = ["node", script, url, json.dumps(options | {"hostKey": new_key(), "secure": secure})]
-        self._node = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        self._script = shutil.copy(Path(__file__).with_name("driver.mjs"), folder)
+        self.idle = {True: [], False: []}
+
+    def take(self, secure):
+        if self.idle[secure]:
+            return self.idle[secure].pop()
+        command = ["node", self._script, json.dumps(secure)]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
     def close(self):
-        self._node.kill()
-        self._node.communicate()
+        for node in self.idle[True] + self.idle[False]:
+            node.communicate()
+
+
+class JavaScript(Driver):
+    def __init__(self, nodes, url, api_key=None, retry_seconds=None, watch_connection=False, secure=False):
+        super().__init__()
+        self._node, self._idle = nodes.take(secure), nodes.idle[secure]
+        options = {"apiKey": api_key, "retrySeconds": retry_seconds, "watchConnection": watch_connection}
+        self._call("driver", "open", [url, options | {"hostKey": new_key()}], {})
+
+    def close(self):
+        if self._in_call:
+            self._node.kill()
+            self._node.communicate()
+        else:
+            self._idle.append(self._node)
 
     def _call(self, *call):
+        self._in_call = True
         answer = self._say(call)
         while "hook" in answer:
             try:
@@ -134,6 +155,7 @@ class JavaScript(Driver):
                 answer = self._say(None)
             except OSError as error:
                 answer = self._say(str(error))
+        self._in_call = False
         if "crash" in answer:
             raise OSError(answer["crash"])
         if "error" in answer:

@@ -3,7 +3,7 @@ import pytest
 from rpsls.conformance.service import Service
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def service(tmp_path_factory):
     with Service(tmp_path_factory.mktemp("service")) as running:
         yield running

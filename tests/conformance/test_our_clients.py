@@ -1,25 +1,48 @@
 """The clients that we ship pass the conformance run."""
 
+import json
 import sys
 from pathlib import Path
 
 import pytest
 
+from rpsls.conformance import command
+from rpsls.conformance.scenarios import SCENARIOS
 from tests.client.drivers import install_module
 from tests.conformance.commands import marks, unpassed
 from tests.manual import example
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("conformance")]
+
+BLOCKING = example("conformance.md", "python")
+ASYNC = Path(__file__).with_name("async_client.py").read_text()
 
 
+@pytest.fixture
+def in_process(monkeypatch):
+    """A command is Python source, and runs in its trial's thread. Starting Python costs far more than a match."""
+
+    def run(source, job, *_):
+        printed = []
+        exec(source, {"input": lambda: json.dumps(job), "print": printed.append})
+        return command.Output(0, "\n".join(printed), "")
+
+    monkeypatch.setattr(command, "run", run)
+
+
+def test_the_manuals_command_runs_as_a_program(service):
+    assert unpassed(marks(service, [sys.executable, "-c", BLOCKING], ["win"])) == {}
+
+
+@pytest.mark.usefixtures("in_process")
 def test_client(service):
-    assert unpassed(marks(service, [sys.executable, "-c", example("conformance.md", "python")])) == {}
+    assert unpassed(marks(service, BLOCKING)) == {}
 
 
+@pytest.mark.usefixtures("in_process")
 def test_async_client(service):
-    """It differs from `Client` only in its transport, so the scenarios that try the core are not run twice."""
-    names = ["win", "loss", "walkover", "unusual-names", "lost-replies", "unavailable", "changed-commitment", "restart"]
-    assert unpassed(marks(service, [sys.executable, Path(__file__).with_name("async_client.py")], names)) == {}
+    """To its transport, which is all that it does not share with `Client`, a restart is a run of lost replies."""
+    assert unpassed(marks(service, ASYNC, SCENARIOS.keys() - {"restart"})) == {}
 
 
 def test_javascript(service, tmp_path):
