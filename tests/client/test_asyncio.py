@@ -43,6 +43,27 @@ def test_one_thread_plays_both_seats_of_many_matches(run):
     assert threads == {threading.get_ident()}
 
 
+def test_no_match_waits_for_a_connection(proxy, run):
+    """No move is answered until all have arrived, and there are more than an HTTP client's usual pool of 100."""
+    matches, arrived, everyone = 110, set(), threading.Event()
+
+    def answer(request):
+        if request.kind == "move":
+            arrived.add(request.path)
+            if len(arrived) == matches:
+                everyone.set()
+            everyone.wait(120)
+        return proxy.forward(request)
+
+    async def story(client):
+        seats = [await client.create(opponent="optimal", rounds=1) for _ in range(matches)]
+        return await asyncio.gather(*(seat.play("Spock", held=True) for seat in seats))
+
+    proxy.answer = answer
+    assert [played.a.move for played in run(story)] == ["Spock"] * matches
+    assert everyone.is_set()
+
+
 @pytest.mark.parametrize("held", [False, True])
 @pytest.mark.parametrize("step", range(7))
 def test_a_play_that_is_cancelled_at_any_step_loses_nothing(api, proxy, run, step, held):
