@@ -102,6 +102,7 @@ def test_receipts(api, proxy, connect, language, backend):
     claims = backend.host.verify_receipt(receipt)
     assert (claims["sub"], claims["result"]["outcome"], claims["seats"]["a"]["player"]) == (match_id, "a", "alex")
     assert backend.client.verify_receipt(receipt) == backend.client.verify_receipt(receipt, keys=keys) == claims
+    assert backend.client.verify_receipt(f"{receipt}\n") == claims
     assert len(proxy.sent("jwks.json")) == 1
 
     def encoded(part):
@@ -115,6 +116,8 @@ def test_receipts(api, proxy, connect, language, backend):
             backend.host.verify_receipt(forged)
     with refused("verification-failed", "known key"):
         backend.host.verify_receipt(receipt, keys={"keys": []})
+    with refused("malformed", "not a JSON Web Key Set"):
+        backend.host.verify_receipt(receipt, keys=keys["keys"][0])
     with refused("verification-failed", "and not for"):
         connect(language, secure=True).host.verify_receipt(receipt)
 

@@ -28,6 +28,8 @@ const stopped = guest.play("paper", { signal: stop.signal }).catch((error: Error
 for await (const match of client.watch(host.match.id, { signal: stop.signal }))
   if (match.seats.b.committed) stop.abort();
 check((await stopped) === "AbortError" && guest.pending === "Paper", "aborted");
+const verifying = new Client("http://127.0.0.1:8000").verifyRound(guest.match, played, { signal: stop.signal });
+check((await verifying.catch((error: Error) => error.name)) === "AbortError", "aborted while verifying");
 
 const resumed = await client.resume(guest.saved);
 const [unfinished, ended] = await Promise.all([resumed.play(resumed.pending!), resumed.resign()]);

@@ -24,7 +24,7 @@ export class Client {
   /** A preset or a stored rule set, checked against its id. */
   ruleSet(id: string, options?: Abortable): Promise<RuleSet>;
   /** Whether a round (by default the last) opens its commitments and follows the match's rules. */
-  verifyRound(match: Match, round?: Round | null): Promise<boolean>;
+  verifyRound(match: Match, round?: Round | null, options?: Abortable): Promise<boolean>;
   /** A finished match's signed result. */
   receipt(id: string, options?: Abortable): Promise<string>;
   /** A receipt's claims, if its signature is good and it is for `audience`. In a page this needs https or localhost. */

@@ -82,8 +82,8 @@ export class Client {
     return copy((await this.#transport.game(id, signal)).ruleSet);
   }
 
-  async verifyRound(match, round = match.last_round) {
-    const game = await this.#transport.game(match.rule_set_id);
+  async verifyRound(match, round = match.last_round, { signal } = {}) {
+    const game = await this.#transport.game(match.rule_set_id, signal);
     try {
       checking(() => checkRound(match, game, round));
       return true;
@@ -97,6 +97,9 @@ export class Client {
   }
 
   async verifyReceipt(receipt, { audience, keys, signal } = {}) {
+    if (keys != null && !Array.isArray(keys.keys)) {
+      throw new ClientError("malformed", "`keys` is not a JSON Web Key Set", { field: "keys" });
+    }
     const { header, claims, signed, signature } = parseReceipt(receipt);
     const key = (keys ?? (await this.#transport.keys(header.kid, signal))).keys.find(({ kid }) => kid === header.kid);
     insist(key, "The receipt is not signed by a known key");
@@ -902,7 +905,7 @@ function parseReceipt(receipt) {
   const bytes = (part) => Uint8Array.from(atob(part.replace(/-/g, "+").replace(/_/g, "/")), (c) => c.charCodeAt(0));
   const object = (part) => ({ ...JSON.parse(new TextDecoder().decode(bytes(part))) });
   try {
-    const [, header, claims, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(receipt);
+    const [, header, claims, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(receipt.trim());
     const signed = new TextEncoder().encode(`${header}.${claims}`);
     return { header: object(header), claims: object(claims), signed, signature: bytes(signature) };
   } catch (cause) {

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from secrets import token_hex
 from typing import Any
 
-from msgspec import convert, json
+from msgspec import ValidationError, convert, json
 
 from rpsls.client.core.checks import check_round, check_seating
 from rpsls.client.core.connection import Connection, Request, bearer, route
@@ -95,6 +95,7 @@ class ClientCore:
         self, receipt: str, *, audience: str | None = None, keys: Mapping[str, Any] | None = None
     ) -> Steps[Claims]:
         """A receipt's claims, if it is for `audience` and signed by one of `keys`, a JWKS. By default, the server's."""
+        receipt = receipt.strip()
         try:
             if keys is None:
                 claims = yield from self._claims_by_server(receipt)
@@ -102,6 +103,8 @@ class ClientCore:
                 claims = signed_claims(receipt, convert(keys, PublicKeys))
         except BadReceipt as error:
             raise unverified(str(error)) from error
+        except ValidationError as error:
+            raise ClientError("malformed", f"`keys` is not a JSON Web Key Set: {error}", "keys") from None
         insist(audience in (None, claims.aud), f"The receipt is for {claims.aud}, and not for {audience}")
         return claims
 
