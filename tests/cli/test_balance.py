@@ -17,6 +17,9 @@ FILES = {
     "gap.csv": ",Rush,Wall,Trick,Ramp\nRush,50,60,45,\nWall,40,50,70,52\nTrick,55,30,50,48\nRamp,,48,52,50\n",
     "margins.txt": "Rush beats Wall by 20.\nWall beats Trick by 10.\nTrick beats Rush by 16.\n",
     "few.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,468,432\nTrick,Rush,1,0\nTrick,Wall,1,0\n",
+    "thirds.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,20,10\nWall,Trick,20,10\nTrick,Rush,6,4\nRush,Junk,7,3\n",
+    "slip.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,lots,10\nWall,Trick,20,10\nTrick,Rush,6,4\nRush,Junk,7,3\n"
+    "Wall,Junk,7,3\nTrick,Junk,7,3\n",
     "many.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,600,400\nWall,Trick,600,400\nTrick,Rush,600,400\n"
     "Rush,Junk,70,30\nWall,Junk,70,30\nTrick,Junk,70,30\n",
 }
@@ -72,11 +75,12 @@ def test_every_file_is_checked_and_the_worst_status_is_given(names, status):
         ("check old.csv --out-of 10", "scores out of 100, not 10"),
         ("check rps --out-of nan", "`out_of` is wrong"),
         ("check well --keep Rock Wel", '"Wel" is not a move; the nearest is "Well"'),
-        ("check well --max-change -1", "repair.max_change"),
+        ("check well --max-change -1", "'--max-change'"),
         ("check well --target Rock", "Rush=50"),
         ("convert well --no-reversals", "need --repair"),
         ("convert new.csv --repair --max-change 1", "No repair is possible. Wall, Trick and Rush cannot break even"),
         ("convert margins.txt --to csv --out-of 10", "Rush beats Wall by 20, which is more than"),
+        ("draw slip.csv", "Rush against Wall"),
         ("diff old.csv ten.csv", "out of 10 and the other out of 100"),
         ("diff rps gone.csv", "Error: gone.csv: No such file"),
     ],
@@ -133,6 +137,28 @@ def test_diff_prints_the_largest_change_first():
     ]
     assert run("diff old.csv old.csv").stdout == "No move, winner or weight differs.\n"
     assert run("diff old.csv gap.csv").stdout.startswith("Added: Ramp.")
+
+
+def test_diff_of_results_rounds_them_and_leaves_out_pairs_that_never_met():
+    done = run("diff thirds.csv many.csv")
+    assert done.stdout.split("\n\n")[0].splitlines()[1:] == [
+        "Rush against Wall   66.7-33.3  60-40",
+        "Wall against Trick  66.7-33.3  60-40",
+    ]
+    assert "Never met, and not compared: Wall against Junk and Trick against Junk." in done.stderr
+
+
+def test_diff_does_not_round_a_change_away():
+    Path("nudged.csv").write_text(FILES["old.csv"].replace("50,60,40\nWall,40", "50,60.01,40\nWall,39.99"))
+    assert "Rush against Wall  60-40   60.01-39.99" in run("diff old.csv nudged.csv").stdout
+
+
+def test_diff_says_what_it_took_as_even():
+    assert "Empty, and taken as even: Rush against Ramp." in run("diff old.csv gap.csv").stderr
+
+
+def test_a_repair_within_limits_says_that_convert_needs_them_too():
+    assert "`rpsls convert --repair` with the same limits writes" in run("check new.csv --keep Rush Wall").stdout
 
 
 def test_diff_of_results_takes_its_shares_from_the_estimates():

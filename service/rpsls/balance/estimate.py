@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
-from math import comb
 from statistics import fmean
 from typing import Annotated
 
@@ -120,22 +119,7 @@ def estimate(
 
 def estimate_chart(names: Sequence[str], rates: Mapping[Pair, float], budget: Budget = UNLIMITED) -> Estimate:
     """From each row's win rate against each column, from 0 to 1, where the chart gives one."""
-    agreed: dict[Pair, float] = {}
-    empty, uneven = [], []
-    for i, j in combinations(range(len(names)), 2):
-        sides = [*([rates[i, j]] if (i, j) in rates else []), *([1 - rates[j, i]] if (j, i) in rates else [])]
-        if not sides:
-            empty.append(f"{names[i]} against {names[j]}")
-            continue
-        agreed[i, j] = min(max(fmean(sides), 0), 1)
-        if max(sides) - min(sides) > _ROUNDING:
-            uneven.append(f"{names[i]} against {names[j]}")
-    notes = [
-        f"{lead}: {abridged(pairs, 'other pair', 3)}."
-        for lead, pairs in (("Empty, and taken as even", empty), ("Averaged, as the two sides do not add up", uneven))
-        if pairs
-    ]
-
+    agreed, notes = reconciled(names, rates)
     margins = margins_of(len(names), agreed.items())
     moves = [
         MoveEstimate(name=name, win_rate=rate)
@@ -157,6 +141,26 @@ def estimate_chart(names: Sequence[str], rates: Mapping[Pair, float], budget: Bu
     )
 
 
+def reconciled(names: Sequence[str], rates: Mapping[Pair, float]) -> tuple[dict[Pair, float], list[str]]:
+    """One win rate for each pair that a chart gives, and notes on the pairs that are empty or do not add up."""
+    agreed: dict[Pair, float] = {}
+    empty, uneven = [], []
+    for i, j in combinations(range(len(names)), 2):
+        sides = [*([rates[i, j]] if (i, j) in rates else []), *([1 - rates[j, i]] if (j, i) in rates else [])]
+        if not sides:
+            empty.append(f"{names[i]} against {names[j]}")
+            continue
+        agreed[i, j] = min(max(fmean(sides), 0), 1)
+        if max(sides) - min(sides) > _ROUNDING:
+            uneven.append(f"{names[i]} against {names[j]}")
+    notes = [
+        f"{lead}: {abridged(pairs, 'other pair', 3)}."
+        for lead, pairs in (("Empty, and taken as even", empty), ("Averaged, as the two sides do not add up", uneven))
+        if pairs
+    ]
+    return agreed, notes
+
+
 def _seen(name: str, record: Record) -> MoveEstimate:
     if not record.games:
         return MoveEstimate(name=name, games=0)
@@ -176,7 +180,7 @@ def _best_first(moves: list[MoveEstimate]) -> list[MoveEstimate]:
 def _result_notes(played: Tally, few: list[str], min_games: int) -> Iterator[str]:
     if few:
         yield f"No share for {abridged(few, 'other move')}, with fewer than {counted(min_games, 'game')}."
-    if unplayed := comb(len(played.names), 2) - len(played.records):
+    if unplayed := len(played.unplayed()):
         yield f"{counted(unplayed, 'pair')} never met. Such a pair is judged by how its moves did against the others."
 
 

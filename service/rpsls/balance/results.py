@@ -88,6 +88,11 @@ class Tally(NamedTuple):
             totals[i], totals[j] = totals[i].plus(won, games, draws), totals[j].plus(games - won, games, draws)
         return totals
 
+    def unplayed(self) -> list[tuple[str, str]]:
+        """The pairs that never met."""
+        pairs = combinations(range(len(self.names)), 2)
+        return [(self.names[i], self.names[j]) for i, j in pairs if (i, j) not in self.records]
+
 
 def tally(results: Iterable[Result | ResultDraft]) -> Tally:
     """Mirror games are left out. Names are matched as moves are, whatever their case."""
@@ -125,7 +130,7 @@ def observed(played: Tally) -> Review:
     margins = margins_of(len(names), ((pair, record.rate) for pair, record in records.items()))
     seen = review(assemble([Move(name) for name in names], margins))
     findings = Findings()
-    if unplayed := [(names[i], names[j]) for i, j in combinations(range(len(names)), 2) if (i, j) not in records]:
+    if unplayed := played.unplayed():
         first, second = unplayed[0]
         message = f"{first} never met {second}, so the pair is taken as a tie"
         if len(unplayed) > 1:

@@ -36,6 +36,11 @@ def scoreline(margin: int, out_of: float) -> str:
     return f"{score(margin, out_of)}-{score(-margin, out_of)}"
 
 
+def rounded(margin: int, out_of: float) -> int:
+    """So that a score out of 100 has one decimal, unless that would make a tie of a win."""
+    return 2 * round(margin // 2, 4 - len(str(margin_of(out_of)))) or margin
+
+
 def win_rates(margins: Margins, out_of: float | None) -> list[float] | None:
     """Each move's, against uniform play over the others. None if the margins do not say."""
     weights = set(chain(*margins))

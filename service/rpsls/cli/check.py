@@ -60,7 +60,7 @@ def check(
         verdict = [printout.judged(gate, failures)] if explained else []
         title = [click.style(f"== {printable(file)}", bold=True)] if several else []
         if not as_json:
-            text = "\n\n".join([*title, printout.checked(checked, with_repair=bool(options["repair"])), *verdict])
+            text = "\n\n".join([*title, printout.checked(checked, limited=bool(options["repair"])), *verdict])
             click.echo(text + "\n" * several)
         elif failures and verdict:
             click.echo("\n".join(title + verdict), err=True)

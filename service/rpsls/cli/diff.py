@@ -1,13 +1,17 @@
 """`rpsls diff`: what changed between two versions of a game."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from rpsls import offline
+from rpsls.balance.estimate import reconciled
 from rpsls.cli import printout
 from rpsls.cli.files import Command, json_flag, print_json, read_aloud, reading_flags, refusal
+from rpsls.formats.read import Reading
 from rpsls.problems import Problem
+from rpsls.text import abridged
 
 
 @click.command(cls=Command)
@@ -28,8 +32,19 @@ def diff(old: str, new: str, as_json: bool, **options: Any) -> None:
                 reading.review.game()
         except Problem as problem:
             raise refusal(click.get_current_context(), problem, file) from None
+        for note in _notes(reading):
+            click.echo(note, err=True)
     comparison = offline.diff(*readings)
     if as_json:
         print_json(comparison)
     else:
         click.echo(printout.compared(comparison, readings[0].out_of or readings[1].out_of))
+
+
+def _notes(reading: Reading) -> Sequence[str]:
+    """What the comparison assumes of a file, or leaves out."""
+    if reading.tally and (unplayed := [f"{a} against {b}" for a, b in reading.tally.unplayed()]):
+        return [f"Never met, and not compared: {abridged(unplayed, 'other pair', 3)}."]
+    if reading.rates and not reading.review.valid:
+        return reconciled([move.name for move in reading.review.rule_set.moves], reading.rates)[1]
+    return []

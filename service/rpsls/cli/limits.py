@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from rpsls.rules.document import MAX_WEIGHT
+
 _SHARE = r"\s*(.+?)\s*=\s*(\d+(?:\.\d*)?|\.\d+)%?\s*(?:,|$)"
 
 out_of_flag = click.option(
@@ -31,7 +33,12 @@ def limit_flags(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--no-reversals", is_flag=True, help="The repair makes no winner the loser, though it may make a tie."
     )
-    @click.option("--max-change", type=float, metavar="MARGIN", help="The most by which the repair moves one margin.")
+    @click.option(
+        "--max-change",
+        type=click.FloatRange(0, 2 * MAX_WEIGHT),
+        metavar="MARGIN",
+        help="The most by which the repair moves one margin.",
+    )
     @click.option("--target", metavar="MOVE=SHARE,...", callback=_target, help="The mix that the repair makes optimal.")
     @wraps(command)
     def gathered(*arguments: Any, keep: tuple[tuple[str, str], ...], no_reversals: bool, **others: Any) -> None:

@@ -6,11 +6,11 @@ from unicodedata import category, east_asian_width
 
 from click import style
 
-from rpsls.balance.comparison import Comparison
+from rpsls.balance.comparison import Comparison, PairChange
 from rpsls.balance.estimate import Estimate
 from rpsls.balance.gate import Gate
 from rpsls.balance.report import Report
-from rpsls.balance.scores import scoreline
+from rpsls.balance.scores import rounded, scoreline
 from rpsls.cli.files import printable
 from rpsls.formats.imported import Imported
 from rpsls.formats.write.changes import worded
@@ -29,21 +29,21 @@ _LONGEST_FRACTION = 9
 _ABOUT_OBSERVED_RATES = ("unbalanced-move", "even-move-count", "dominated-move", "dead-move")
 
 
-def checked(result: Imported, *, with_repair: bool = False) -> str:
-    """Results get their estimate in place of the report, and the repair of their observed rates only if asked."""
+def checked(result: Imported, *, limited: bool = False) -> str:
+    """Results get their estimate in place of the report, and a repair only if limits were set on one."""
     report, estimate = result.report, result.estimate
     assumed = [_assumption(each.option, each.message) for each in result.assumed]
     skipped = [f"Not worked out in the time allowed: {listed(report.skipped)}."] if report.skipped else []
     if estimate and estimate.games is not None:
         # Only the repair takes unplayed pairs for ties.
-        hidden = _ABOUT_OBSERVED_RATES if with_repair else (*_ABOUT_OBSERVED_RATES, "unplayed-pairs")
+        hidden = _ABOUT_OBSERVED_RATES if limited else (*_ABOUT_OBSERVED_RATES, "unplayed-pairs")
         headline = f"{counted(estimate.games, 'game')} among {counted(len(estimate.moves), 'move')}."
         return _paragraphs(
             assumed,
             [f"{style('Estimated:', bold=True)} {headline}", printable(result.read_as)],
             *_estimate(estimate),
             [_finding(finding) for finding in report.findings if finding.code not in hidden],
-            [*(_repair(result) if with_repair else ()), *skipped],
+            [*(_repair(result, limited) if limited else ()), *skipped],
         )
     return _paragraphs(
         assumed,
@@ -51,7 +51,7 @@ def checked(result: Imported, *, with_repair: bool = False) -> str:
         _table(report, rated=result.out_of is not None),
         *(_estimate(estimate) if estimate and not report.valid else ()),
         [_finding(finding) for finding in report.findings],
-        [*_repair(result), *skipped],
+        [*_repair(result, limited), *skipped],
     )
 
 
@@ -72,10 +72,7 @@ def compared(comparison: Comparison, out_of: float | None) -> str:
     if moves and comparison.same_game:
         moves.append("It is the same game under other names.")
 
-    def told(margin: float) -> str:
-        return scoreline(margin_of(margin), out_of) if out_of else _signed(margin)
-
-    pairs = [[f"{pair.a} against {pair.b}", told(pair.before), told(pair.after)] for pair in found.pairs]
+    pairs = [[f"{pair.a} against {pair.b}", *_before_and_after(pair, out_of)] for pair in found.pairs]
     shares = [[share.name, percent(share.before), percent(share.after)] for share in found.shares or ()]
     return _paragraphs(
         moves,
@@ -90,6 +87,15 @@ def verdict(result: "Verdict", summary: str) -> str:
         return f"{_word('Valid', good=True)} " + "\n".join(map(printable, summary.split("\n")))
     headline = f"{_word('Invalid', good=False)} the check found {_errors(result.findings)}."
     return _paragraphs([headline], [_finding(finding) for finding in result.findings])
+
+
+def _before_and_after(pair: PairChange, out_of: float | None) -> list[str]:
+    """Scores are rounded, unless that would hide the change."""
+    if not out_of:
+        return [_signed(pair.before), _signed(pair.after)]
+    exact = [margin_of(pair.before), margin_of(pair.after)]
+    short = [rounded(margin, out_of) for margin in exact]
+    return [scoreline(margin, out_of) for margin in (exact if short[0] == short[1] else short)]
 
 
 def _headline(report: Report) -> str:
@@ -163,13 +169,14 @@ def _finding(finding: Finding) -> str:
     return severity + printable(f"{place}: {finding.message} [{finding.code}]")
 
 
-def _repair(result: Imported) -> Iterator[str]:
+def _repair(result: Imported, limited: bool) -> Iterator[str]:
     repair = result.report.repair
     if repair.status == "impossible":
         yield f"No repair is possible. {repair.reason}."
     if repair.status == "found":
         kind = "The smallest repair" if repair.minimal else "A repair"
-        yield f"{kind} has {counted(len(repair.changes), 'change')}; `rpsls convert --repair` writes the result."
+        command = "`rpsls convert --repair`" + (" with the same limits" if limited else "")
+        yield f"{kind} has {counted(len(repair.changes), 'change')}; {command} writes the result."
         yield from (f"  {worded(change, result.out_of)}" for change in repair.changes[:MAX_RUN])
         if len(repair.changes) > MAX_RUN:
             yield f"  and {len(repair.changes) - MAX_RUN:,} more, which --json lists"

@@ -26,6 +26,7 @@ from rpsls.problems import Malformed, Problem
 from rpsls.rules import presets
 from rpsls.rules.document import RuleSet
 from rpsls.rules.game import Game, Resolution
+from rpsls.rules.names import fold
 from rpsls.text import MAX_NAME, Name, listed
 
 if TYPE_CHECKING:
@@ -69,12 +70,15 @@ def estimate(
 
 
 def diff(old: Rules, new: Rules, **options: Option) -> Comparison:
-    """What changed between two versions of a game. For results, the shares are those of the estimate."""
+    """What changed between two versions of a game. Of results: the pairs that met, and the estimate's shares."""
     readings = [load(rules, options) for rules in (old, new)]
     if len(totals := {reading.out_of for reading in readings if reading.out_of}) > 1:
         raise Malformed(f"One game has scores out of {min(totals):g} and the other out of {max(totals):g}")
     (first, before), (second, after) = map(_version, readings)
-    return compare(first.names, first.margins, second.names, second.margins, _budget(), before=before, after=after)
+    found = compare(first.names, first.margins, second.names, second.margins, _budget(), before=before, after=after)
+    unplayed = {frozenset(map(fold, pair)) for each in readings if each.tally for pair in each.tally.unplayed()}
+    pairs = [pair for pair in found.differences.pairs if {fold(pair.a), fold(pair.b)} not in unplayed]
+    return replace(found, differences=replace(found.differences, pairs=pairs))
 
 
 def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: Option) -> Resolution:
@@ -120,6 +124,9 @@ def draw(
     if isinstance(rules, Estimate):
         return ranking(rules, plain=plain)
     reading = _scored(load(rules, options), out_of)
+    if reading.tally:
+        # The picture of an estimate has no place for errors, so it would hide that rows were left out.
+        reading.review.game()
     if reading.tally and (found := estimate_of(reading, _budget(), _typed(seed, Seed | None, "seed"))):
         return ranking(found, plain=plain)
     return picture(reading.review, _budget(), plain=plain, out_of=reading.out_of)

@@ -5,7 +5,7 @@ from itertools import chain, combinations
 from typing import Literal
 
 from rpsls.balance.repair import Change
-from rpsls.balance.scores import scoreline
+from rpsls.balance.scores import rounded, scoreline
 from rpsls.rules.document import UNIT, Pair, decimal, margin_of
 from rpsls.rules.names import Roster
 from rpsls.rules.review import Review
@@ -55,11 +55,7 @@ class Scene:
         return f"by {decimal(margin / UNIT)}"
 
     def rounded(self, margin: int) -> int:
-        """So that a score out of 100 has one decimal, unless that would make a tie of a win."""
-        if not self.out_of:
-            return margin
-        digits = len(str(margin_of(self.out_of)))
-        return 2 * round(margin // 2, 4 - digits) or margin
+        return rounded(margin, self.out_of) if self.out_of else margin
 
 
 def _pair(roster: Roster, first: str, second: str) -> Pair | None:
