@@ -135,7 +135,8 @@ class Sentinel(Replicated):
     def _assemble(self):
         primary = self._add()
         for _ in range(2):
-            self._add("--replicaof", primary.machine.address, primary.port)
+            # As an option, this would outlast the replica's promotion, and demote it at its next start.
+            self._add().ask("REPLICAOF", primary.machine.address, primary.port)
         self.sentinels = [
             Node(
                 self.folder / f"sentinel-{n}",
