@@ -21,6 +21,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 RPSLS = str(Path(sys.executable).with_name("rpsls"))
+# The headless shell opens a page for a third of the work.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 REDIS = shutil.which("valkey-server") or shutil.which("redis-server")
 
 # Each httpx client would otherwise read every certificate authority, which takes longer than most tests.

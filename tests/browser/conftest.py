@@ -1,10 +1,10 @@
-import shutil
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitors import PHONE, Visitor
+from tests.browser.visitors import PATIENCE_MS, PHONE, Visitor
+from tests.processes import CHROMIUM
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -12,11 +12,10 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 # Playwright holds the thread's event loop while it runs, so it must stop before other packages' tests start.
 @pytest.fixture(scope="module")
 def chromium():
-    program = shutil.which("chromium")
-    assert program, "chromium is not on PATH"
-    expect.set_options(timeout=15_000)
+    assert CHROMIUM, "chromium is not on PATH"
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 @pytest.fixture

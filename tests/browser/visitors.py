@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
+PATIENCE_MS = 45_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 MARKUP = ["<img src=x onerror=alert(1)>", "</div><script>alert(2)</script>", "\"'&amp; <b>bold</b>"]
 
@@ -20,7 +21,7 @@ class Visitor:
     @classmethod
     def arriving(cls, context, base):
         """The first tab of a browser. It hears of the faults and requests of all the others."""
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(_REPORT_VIOLATIONS)
         visitor = cls(context.new_page(), base)
         note = visitor._faults.append

@@ -1,4 +1,3 @@
-import shutil
 from itertools import count, permutations
 from xml.etree import ElementTree
 
@@ -14,6 +13,7 @@ from rpsls.rules import presets
 from rpsls.rules.document import MAX_MOVES, Rule, RuleDraft, RuleSetDraft
 from rpsls.rules.review import review
 from tests.formats.write.games import AWKWARD, games, triangle
+from tests.processes import CHROMIUM
 
 LONG = ["The Exceedingly Ancient and Venerable Order of Fire-Breathing Ox", "W" * 64, "Ножницы", "مقص الورق", "i" * 64]
 
@@ -117,7 +117,7 @@ def test_any_game_is_drawn_with_shapes_and_text_alone(game):
 @pytest.fixture(scope="module")
 def page():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         yield browser.new_page(viewport={"width": 2000, "height": 2200})
 
 
