@@ -14,7 +14,7 @@ FILES = sorted(file.relative_to(WEB).as_posix() for file in WEB.rglob("*.*"))
 
 def test_every_file_is_served_as_it_is_under_the_policy(api):
     assert {"index.html", "rpsls.js", "rpsls.d.ts", "page/shell/main.js"} < set(FILES)
-    for file in FILES:
+    for file in set(FILES) - {"package.json"}:  # which is for npm
         reply = api.get("/" + file.removesuffix("index.html"))
         assert reply.content == (WEB / file).read_bytes()
         assert reply.headers["x-content-type-options"] == "nosniff"
