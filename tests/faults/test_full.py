@@ -59,3 +59,16 @@ def test_far_past_the_limit_matches_pause_and_can_still_be_read(start, redis):
 
     fill(redis, 1.1)
     assert ok(answered(table.b.reveal))["result"] == {"outcome": "b", "reason": "score"}
+
+
+def test_players_are_told_to_come_back_soon_when_the_pause_outlasts_their_turn(start, redis):
+    api = start(Server, redis_url=redis.url).api
+    table = Table(api, turn_seconds=3)
+    ok(table.a.move("rock"))
+    ok(table.b.move("rock"))
+    fill(redis, 1.5)
+
+    # A read needs no room until the deadline has passed.
+    eventually(lambda: api.get(table.path).is_error)
+    for reply in api.get(table.path), table.a.move("rock", 2), table.a.move("rock", 2):
+        assert (refusal(reply), reply.headers["retry-after"]) == (FULL, "1")

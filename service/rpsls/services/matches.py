@@ -23,6 +23,8 @@ from rpsls.store.subscriptions import QUIET_SECONDS, Subscription, Subscriptions
 CACHE_SIZE = 8 << 20
 # A round takes about 400 bytes, so the transcripts of longer matches are read only a few at a time.
 SHORT_MATCH = 50
+# A full Redis pauses matches. Their clocks run again as soon as it has room, so players must keep asking.
+PAUSED_RETRY_SECONDS = 1
 
 Transition = Callable[[Match, Moment], Match]
 
@@ -115,7 +117,10 @@ class Matches:
         name = match_key(seen.match.id)
         while True:
             if seen.match.deadline and seen.match.deadline <= seen.time:
-                await self._heartbeat.catch_up(name, seen.match.deadline)
+                try:
+                    await self._heartbeat.catch_up(name, seen.match.deadline)
+                except StoreFull:
+                    raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) from None
             match = seen.match.at(seen.time, self._heartbeat.outages(name))
             if match.version == seen.match.version:
                 return seen
@@ -128,8 +133,7 @@ class Matches:
     ) -> Swap:
         match = new.match
         if self._heartbeat.overdrawn:
-            # The time is given back, but a player must be there as soon as it is over.
-            raise StoreFull(retry_after=1) if old else StoreFull()
+            raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) if old else StoreFull()
         if match.leased:
             await self._rule_sets.renew(match.rule_set_id, match.expires_at)
         try:
