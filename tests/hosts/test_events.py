@@ -1,6 +1,7 @@
 """A host's feed, and its webhooks."""
 
 import threading
+from itertools import takewhile
 from secrets import token_hex
 
 import pytest
@@ -113,3 +114,25 @@ def test_a_slow_receiver_holds_up_no_other(sender, receiver):
 )
 def test_only_a_listed_origin_is_allowed(sender, receiver, url):
     assert refusal(Backend(sender.api).create(webhook=url.format(receiver.origin))) == (422, "webhook-not-allowed")
+
+
+def test_events_that_await_a_retry_are_not_scheduled_again_with_each_new_one(start, receiver):
+    redis = start(Redis)
+    backend = Backend(start(Server, redis_url=redis.url, webhook_origins=receiver.origin).api)
+    receiver.answers["/down"] = lambda: 500
+    a, _ = backend.start(b=None, opponent="optimal", rounds=9, notify=EVERYTHING, webhook=f"{receiver.origin}/down")
+
+    def tried():
+        return {event["id"] for event in receiver.got("/down")}
+
+    for number in range(1, 5):
+        eventually(lambda number=number: len(tried()) == number)
+        ok(a.move("rock", number))
+    eventually(lambda: len(tried()) == 5)
+    with redis.client.monitor() as commands:
+        ok(a.move("rock", 5))
+        eventually(lambda: len(tried()) == 6)
+        redis.client.echo("enough")
+        seen = takewhile(lambda command: "enough" not in command, (each["command"] for each in commands.listen()))
+        scheduled = {command.split()[-1] for command in seen if command.startswith("ZADD") and " NX " in command}
+    assert scheduled == {backend.feed()[-1]["id"]}

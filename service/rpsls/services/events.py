@@ -58,9 +58,9 @@ class HostEvents:
     async def publish(self, hosting: Hosting, name: str, events: Mapping[int, Event], expires_at: int) -> None:
         """Add events about the match or tournament of this name, each once and in order of rank. Ids are filled in."""
         subject = Subject(hosting.host, name)
-        added, undelivered = await self.feeds.append(subject, events, hosting.webhook, expires_at + REMEMBER_MS)
+        added, untried = await self.feeds.append(subject, events, hosting.webhook, expires_at + REMEMBER_MS)
         metrics.EVENTS.inc(added)
-        jobs = (f"{subject.host} {subject.name} {event_id}" for event_id in undelivered)
+        jobs = (f"{subject.host} {subject.name} {event_id}" for event_id in untried)
         await asyncio.gather(self._topics.notify(_topic(hosting.host)), *map(self.deliveries.ensure, jobs))
 
 

@@ -52,12 +52,15 @@ class Feeds:
     async def append(
         self, subject: Subject, events: Mapping[int, Event], webhook: str | None, remember_until: int
     ) -> tuple[int, list[str]]:
-        """Add each event that outranks all of the subject's. Gives how many did, and the ids that await delivery."""
+        """Add each event that outranks all of the subject's.
+
+        Gives how many did, and the ids of the subject's events that may still lack a job to deliver them.
+        """
         args: list[int | bytes] = []
         for rank, event in sorted(events.items()):
             args += rank, json.encode(_Stored(FORMAT, event))
         added, ids = await self._database.run(APPEND, subject.keys, self._keep_ms, remember_until, webhook or "", *args)
-        return added, list(map(bytes.decode, ids))
+        return added, ids.decode().split()
 
     async def read(self, host: str, cursor: str, limit: int) -> list[Event]:
         entries = await self._database.run(READ, (_feed(host),), cursor, limit, PAGE_BYTES)
