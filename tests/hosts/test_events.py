@@ -1,11 +1,13 @@
 """A host's feed, and its webhooks."""
 
 import threading
+import time
 from itertools import takewhile
 from secrets import token_hex
 
 import pytest
 
+from rpsls.jobs.webhooks import TIMEOUT_SECONDS
 from tests.backends import Backend, Receiver
 from tests.players import ok, refusal
 from tests.processes import Redis, Server, eventually
@@ -136,3 +138,20 @@ def test_events_that_await_a_retry_are_not_scheduled_again_with_each_new_one(sta
         seen = takewhile(lambda command: "enough" not in command, (each["command"] for each in commands.listen()))
         scheduled = {command.split()[-1] for command in seen if command.startswith("ZADD") and " NX " in command}
     assert scheduled == {backend.feed()[-1]["id"]}
+
+
+def test_a_slow_receiver_with_a_url_for_each_match_is_still_one_receiver(start, receiver):
+    release = threading.Event()
+    with Receiver() as slow:
+        origins = f"{slow.origin},{receiver.origin}"
+        sender = start(Server, redis_url=start(Redis).url, webhook_origins=origins)
+        backend = Backend(sender.api)
+        first_timeout = time.monotonic() + TIMEOUT_SECONDS
+        for number in range(110):
+            slow.answers[f"/{number}"] = lambda: release.wait(60) and 204
+            end_a_match(backend, f"{slow.origin}/{number}")
+        end_a_match(backend, f"{receiver.origin}/other")
+        eventually(lambda: receiver.got("/other"))
+        assert len(slow.posts) <= 100 or time.monotonic() > first_timeout
+        release.set()
+        eventually(lambda: len({path for path, _ in slow.posts}) == 110, 60)

@@ -1,7 +1,8 @@
 """Posting events to hosts' webhooks, until each is taken or a day has passed."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from weakref import WeakValueDictionary
 
@@ -10,30 +11,42 @@ from msgspec import json
 
 from rpsls import metrics
 from rpsls.match.terms import DAY
-from rpsls.services.hosting import HostingPolicy
+from rpsls.services.hosting import HostingPolicy, origin
 from rpsls.store.feeds import Delivery, Feeds, Subject
 
 # With the wait for a turn, this is shorter than a job's lease.
 TIMEOUT_SECONDS = 10
 AT_ONCE_PER_URL = 25
+# A receiver may be given another URL for each match.
+AT_ONCE_PER_ORIGIN = 100
 # An event waits this long for a receiver that is busy, and is then put off, so that it keeps no other waiting.
 TURN_SECONDS = 0.5
 MAX_DELAY_SECONDS = 3600
 
 
 class _Receiver:
-    """The posts under way to one URL."""
+    """The posts under way to one URL, or to one origin."""
 
-    def __init__(self) -> None:
-        self.turns = asyncio.Semaphore(AT_ONCE_PER_URL)
-        self.last_turn = asyncio.get_running_loop().time()
+    def __init__(self, at_once: int) -> None:
+        self._turns = asyncio.Semaphore(at_once)
+        self._last_turn = asyncio.get_running_loop().time()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Raises TimeoutError if the receiver stays busy."""
+        async with asyncio.timeout_at(self._last_turn + TURN_SECONDS) as timeout, self._turns:
+            timeout.reschedule(None)
+            self._last_turn = asyncio.get_running_loop().time()
+            yield
 
 
 class Webhooks:
     def __init__(self, feeds: Feeds, policy: HostingPolicy) -> None:
         self._feeds, self._policy = feeds, policy
-        self._receivers: WeakValueDictionary[str, _Receiver] = WeakValueDictionary()
+        self._receivers: WeakValueDictionary[object, _Receiver] = WeakValueDictionary()
         self._client: httpx.AsyncClient | None = None
+        self.at_once = AT_ONCE_PER_ORIGIN * (len(policy.origins) + 1)
+        """So many that the slow origins leave room for the others."""
 
     async def deliver(self, job: str) -> float | None:
         host, name, event_id = job.split()
@@ -54,12 +67,11 @@ class Webhooks:
             await self._client.aclose()
 
     async def _post_in_turn(self, delivery: Delivery) -> bool:
-        receiver, loop = self._receivers.setdefault(delivery.webhook, _Receiver()), asyncio.get_running_loop()
+        at_url = self._receivers.setdefault(delivery.webhook, _Receiver(AT_ONCE_PER_URL))
+        at_origin = self._receivers.setdefault(origin(delivery.webhook), _Receiver(AT_ONCE_PER_ORIGIN))
         # An error's message may quote the URL, which is secret, so none is logged.
         with suppress(TimeoutError, httpx.HTTPError):
-            async with asyncio.timeout_at(receiver.last_turn + TURN_SECONDS) as timeout, receiver.turns:
-                receiver.last_turn = loop.time()
-                timeout.reschedule(receiver.last_turn + TIMEOUT_SECONDS)
+            async with at_url.turn(), at_origin.turn(), asyncio.timeout(TIMEOUT_SECONDS):
                 return await self._post(delivery)
         return False
 

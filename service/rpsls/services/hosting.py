@@ -51,7 +51,7 @@ class HostingPolicy:
     """What the operator lets hosts ask for."""
 
     def __init__(self, settings: Settings) -> None:
-        self._origins = set(map(_origin, split(settings.webhook_origins)))
+        self.origins = set(map(origin, split(settings.webhook_origins)))
 
     def hosting(self, key: HostKey, request: HostingRequest, metadata: Metadata | None = None) -> Hosting:
         pairs = tuple((metadata or {}).items())
@@ -70,7 +70,7 @@ class HostingPolicy:
 
     def allows(self, webhook: str) -> bool:
         try:
-            return _origin(webhook) in self._origins
+            return origin(webhook) in self.origins
         except (InvalidURL, UnicodeError):
             return False
 
@@ -83,7 +83,7 @@ def host_key(text: str | None) -> HostKey:
         raise WrongHostKey(detail, "X-Host-Key") from None
 
 
-def _origin(address: str) -> tuple[str, bytes, int | None]:
+def origin(address: str) -> tuple[str, bytes, int | None]:
     """By the parser that will send the request, so that the two cannot disagree."""
     url = URL(address)
     return url.scheme, url.raw_host, url.port
