@@ -105,3 +105,13 @@ def test_racing_and_repeated_requests_pair_everybody_once(replicas, threads):
     seats = Counter(ok(backend.queue(name))["match"]["id"] for name in names)
     assert set(seats.values()) == {2}
     assert sorted(backend.matches()) == sorted(seats)
+
+
+def test_a_place_lasts_as_long_as_its_match_and_no_longer(backend, api, redis):
+    week = 7 * 24 * 3600
+    ok(backend.queue("by-mail-1", turn_seconds=week))
+    player = Player(api, ok(backend.queue("by-mail-2", turn_seconds=week)))
+    places = redis.client.keys("*:pool:*:player:by-mail-?")
+    assert [redis.client.ttl(place) > 200 * week for place in places] == [True, True]
+    ok(player.resign())
+    eventually(lambda: all(round(redis.client.ttl(place) / week) == 1 for place in places))

@@ -18,6 +18,8 @@ async def follow_up(services: Services, reminder: str) -> float | None:
     await asyncio.gather(services.events.announce(seen, match.hosting), services.reminders.list_for_host(match))
     if match.result and match.hosting.tournament:
         await services.director.record(match, match.hosting.tournament)
+    if match.result and match.hosting.pool:
+        await services.pools.expire_places(match, match.hosting.host, match.hosting.pool, seen.now())
     if match.deadline is None:
         return None
     seconds = (match.deadline - seen.now()) / 1000

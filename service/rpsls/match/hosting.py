@@ -18,6 +18,8 @@ class Hosting(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     webhook: str | None = None
     """It may hold a secret, so it is never shown or logged."""
     tournament: str | None = None
+    pool: str | None = None
+    """The pool that paired its players, whose places end when the match expires."""
     created: int = 0
     """Orders the host's matches, and tells this one from an expired one that had the same id."""
     tokens_of: str | None = None

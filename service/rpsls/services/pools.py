@@ -11,7 +11,7 @@ from rpsls.match.credentials import HostKey, digest
 from rpsls.match.occupants import Occupant
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.replies import Placement
-from rpsls.match.state import Setup
+from rpsls.match.state import Match, Setup
 from rpsls.match.terms import DAY
 from rpsls.services.access import Access, Caller
 from rpsls.services.hosting import HostingPolicy, HostingRequest
@@ -59,7 +59,8 @@ class Pools:
             raise InvalidTerms("A rating_range needs a rating", "rating")
         terms = request.terms
         terms = replace(terms, start_seconds=request.start_seconds or terms.turn_seconds)
-        setup = await self._lobby.set_up(request, terms, caller, self._policy.hosting(key, request))
+        hosting = replace(self._policy.hosting(key, request), pool=pool_name)
+        setup = await self._lobby.set_up(request, terms, caller, hosting)
         stay = request.stay_seconds or STAY_SECONDS
         who = Candidate(player, request.name, request.rating, request.rating_range, stay, request.after)
         pool = Pool(self._database, key.host, pool_name)
@@ -82,6 +83,11 @@ class Pools:
             return await self._placement(key, pool, await pool.leave(player))
         except UnknownMatch:
             return WAITING
+
+    async def expire_places(self, match: Match, host: str, pool_name: str, now: int) -> None:
+        """A finished match's players keep their places only for as long as it is kept."""
+        players = match.seats.a.player or "", match.seats.b.player or ""
+        await Pool(self._database, host, pool_name).keep(match.id, players, match.expires_at - now)
 
     async def _take_place(self, pool: Pool, who: Candidate, setup: Setup, caller: Caller) -> Place:
         may_be_new = False

@@ -90,8 +90,11 @@ class Pool:
     async def made(self, match_id: str, pairing: Pairing) -> None:
         terms = pairing.setup.terms
         longest = terms.start_seconds + 2 * terms.max_rounds * terms.turn_seconds + pairing.setup.keep_seconds
-        places = self._place_key(pairing.a.player), self._place_key(pairing.b.player)
-        await self._database.run(MADE, places, match_id, 1000 * longest)
+        await self.keep(match_id, (pairing.a.player, pairing.b.player), 1000 * longest)
+
+    async def keep(self, match_id: str, players: tuple[str, str], milliseconds: int) -> None:
+        """Note that this match exists, and keep the places that name it for at most so long."""
+        await self._database.run(MADE, tuple(map(self._place_key, players)), match_id, milliseconds)
 
     def _place_key(self, player: str) -> str:
         return f"{self._prefix}:player:{player}"
