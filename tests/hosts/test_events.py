@@ -63,7 +63,9 @@ def test_the_events_asked_for_come_in_order(backend):
 
 def test_a_cursor_must_be_one_of_ours(backend):
     for path in "/events", "/matches":
-        assert refusal(backend.ask("GET", path, cursor="$")) == (400, "malformed")
+        reply = backend.ask("GET", path, cursor="$")
+        assert refusal(reply) == (400, "malformed")
+        assert reply.json()["detail"].startswith("cursor: Expected the `next` of an earlier reply")
 
 
 @pytest.fixture(scope="module")

@@ -35,6 +35,12 @@ def test_redis_holds_neither_key_nor_token(backend, redis):
     assert not any(secret.encode() in record for secret in (backend.key, a.token, b.token))
 
 
+def test_a_retry_may_send_its_metadata_in_another_order(backend):
+    first = ok(backend.create("order/18", metadata={"room": "7", "mode": "ranked"}))
+    assert ok(backend.create("order/18", metadata={"mode": "ranked", "room": "7"}))["tokens"] == first["tokens"]
+    assert refusal(backend.create("order/18", metadata={"room": "8"})) == (422, "idempotency-mismatch")
+
+
 def test_an_idempotency_key_belongs_to_its_host(backend, api):
     first = ok(backend.create("order/17"))
     assert ok(backend.create("order/17"))["tokens"] == first["tokens"]

@@ -23,7 +23,9 @@ START = "0-0"
 # A reminder of an old deadline can come a week after a match has ended, and must not repeat its events.
 REMEMBER_MS = 8 * DAY * 1000
 
-EventCursor = Annotated[str, matching("[0-9]{1,15}-[0-9]{1,15}", "the `next` of an earlier reply, or an event's id")]
+EventCursor = Annotated[
+    str, matching("[0-9]{1,15}-[0-9]{1,15}", "the `next` of an earlier reply, or the id of an event")
+]
 EventLimit = Annotated[int, Meta(ge=1, le=1000, description="The most to give. Large ones come fewer to a page.")]
 
 

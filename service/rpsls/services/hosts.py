@@ -6,6 +6,7 @@ from secrets import token_hex
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rpsls.match.credentials import HostKey, digest, fingerprint
 from rpsls.match.occupants import Occupant, Opponent
@@ -71,7 +72,9 @@ class Hosts:
             await self._bots.prepare(setup, caller)
 
         match_id = key.derive(f"match:{request_key or token_hex(16)}")
-        a = request.a.occupant(key.token(match_id, "a"), fingerprint(request, key.key))
+        # A retry may send the same metadata in another order.
+        ordered = replace(request, metadata=dict(sorted(hosting.metadata)))
+        a = request.a.occupant(key.token(match_id, "a"), fingerprint(ordered, key.key))
         b = rival.occupant(key.token(match_id, "b")) if isinstance(rival, HostedPlayer) else rival
         return _hosted(key, await self._lobby.start(match_id, setup, a, b))
 
