@@ -139,7 +139,7 @@ class RuleSets:
 def _reviewed(draft: RuleSetDraft) -> Game:
     game = review(draft).game()
     if len(game.names) > 25:
-        # A game keeps these, and they would take the event loop a while.
+        # These are cached properties. Working them out here, in the worker, spares the event loop.
         _ = game.id, game.balanced, game.weighted
     return game
 

@@ -133,7 +133,7 @@ async def play_move(
 async def resign(match_id: MatchId, request: Request, play: NamedDependency[Gameplay]) -> MatchView:
     """Give up the match.
 
-    Until round 1 has both commitments, this cancels the match and nobody loses.
+    Until round 1 has both commitments, this cancels the match and nobody loses, unless its `no_show` is `forfeit`.
     """
     return await play.resign(match_id, request.token)
 
