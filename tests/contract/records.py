@@ -12,6 +12,10 @@ def copy_of(redis):
         b"string": lambda key: _readable(redis.get(key)),
         b"hash": lambda key: {field.decode(): _readable(value) for field, value in sorted(redis.hgetall(key).items())},
         b"zset": lambda key: {name.decode(): int(score) for name, score in redis.zrange(key, 0, -1, withscores=True)},
+        b"stream": lambda key: {
+            entry.decode(): {field.decode(): _readable(value) for field, value in fields.items()}
+            for entry, fields in redis.xrange(key)
+        },
     }
     keys = {
         key.decode(): {
@@ -31,6 +35,9 @@ def restore(redis, copy):
             redis.set(key, _stored(entry["value"]))
         elif entry["type"] == "hash":
             redis.hset(key, mapping={field: _stored(value) for field, value in entry["value"].items()})
+        elif entry["type"] == "stream":
+            for entry_id, fields in entry["value"].items():
+                redis.xadd(key, {field: _stored(value) for field, value in fields.items()}, entry_id)
         else:
             redis.zadd(key, entry["value"])
         if entry["expires_at"]:

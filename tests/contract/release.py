@@ -11,10 +11,12 @@ import click
 
 from rpsls.api.openapi.document import document
 from tests.api.operations import ROUTES
+from tests.backends import Backend
 from tests.contract.names import names
 from tests.contract.records import copy_of
 from tests.players import Player, ok
-from tests.processes import Redis, Server
+from tests.processes import Redis, Server, eventually
+from tests.tournament.cups import Cup, pairings
 
 RELEASED = Path(__file__).with_name("released")
 HOUR = 3600
@@ -34,6 +36,9 @@ ELEMENTS = {
 }
 WEIGHTED = {"rules": [{"winner": "Ryu", "loser": "Ken", "weight": 1.5}]}
 
+HOSTED = {"best_of": 1, "rematch": True, "metadata": {"room": "7"}}
+QUEUED = {"turn_seconds": HOUR, "stay_seconds": HOUR, "rating": 1500.5, "rating_range": 100}
+
 
 class Story:
     """A match, and all that its players would have kept."""
@@ -48,6 +53,13 @@ class Story:
         number = self.players[0].look()["round"]
         for player, move in zip(self.players, moves, strict=False):
             ok(player.commit(move, number))
+        return self
+
+    def hold(self, *moves):
+        number = self.players[0].look()["round"]
+        for player, move in zip(self.players, moves, strict=False):
+            player.choose(move, number)
+            ok(player.move(number=number, **player.secrets[number]))
         return self
 
     def reveal(self, seats=2):
@@ -91,10 +103,43 @@ def play(api):
         "resigned": Story(api).play("rock lizard").resign(),
         "optimal bot": Story(api, opponent="optimal", rule_set=ELEMENTS, **long).play("fire", "mud").commit("eau"),
         "adaptive bot": Story(api, opponent="adaptive", **long).play(*["rock", "paper", "spock"] * 4),
+        "held": Story(api).hold("rock", "paper").play("spock rock").hold("lizard"),
+        "fixed length": Story(api, rounds=4).play("rock paper", "rock rock"),
         "overdue": Story(api, turn_seconds=3).commit("rock", "paper").reveal(1),
     }
     rule_sets = [ok(api.post("/v1/rule-sets", json=rules)) for rules in (ELEMENTS, WEIGHTED)]
-    return {"matches": {name: story.told() for name, story in stories.items()}, "rule_sets": rule_sets}
+    return {
+        "matches": {name: story.told() for name, story in stories.items()},
+        "rule_sets": rule_sets,
+        "hosting": host(api),
+        "keys": ok(api.get("/.well-known/jwks.json")),
+    }
+
+
+def host(api):
+    """A host with a match whose rematch is on offer, a pool with a pair and a third, and two tournaments."""
+    backend, slow = Backend(api), {"turn_seconds": HOUR, "start_seconds": HOUR}
+    a, b = backend.start(key="order-1", **HOSTED)
+    ok(a.move("rock"))
+    ok(b.move("paper"))
+    offer = ok(b.rematch())
+    placements = [ok(backend.queue(player, **QUEUED)) for player in ("ann", "bob", "cy")]
+    running = Cup(api, host=backend, players=3, **slow).start()
+    [pairing] = [each for each in pairings(running.look()) if each["b"]]
+    running.play(**{pairing["a"]: "rock", pairing["b"]: "paper"})
+    running.until(lambda view: len(view["stages"]) == 2)
+    signing_up = Cup(api, host=backend, format="knockout", **slow)
+    ok(signing_up.join())
+    events = backend.events(2)
+    return {
+        "key": backend.key,
+        "created": {"body": HOSTED, "key": "order-1", "id": a.match["id"]},
+        "rematch": offer["match"]["id"],
+        "pool": {"body": QUEUED, "paired": placements[1]["match"]["id"]},
+        "tournaments": [ok(backend.ask("GET", f"/tournaments/{cup.id}")) for cup in (running, signing_up)],
+        "matches": eventually(lambda: len(found := ok(backend.ask("GET", "/matches"))["matches"]) == 5 and found),
+        "events": events,
+    }
 
 
 @click.command()
@@ -110,6 +155,8 @@ def main(again):
             time.sleep(5)
         # Keys that live for a moment only are gone after this.
         time.sleep(2)
+        # A private key does not belong in the repository. Receipts are checked by the public one.
+        redis.client.delete("rpsls:signing-key:{service}")
         records = copy_of(redis.client)
     folder.mkdir(parents=True, exist_ok=True)
     for name, value in {"redis.json": records, "clients.json": clients}.items():

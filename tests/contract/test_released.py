@@ -5,19 +5,23 @@ from importlib.metadata import version
 
 import pytest
 
+import rpsls
 from rpsls.api.openapi.document import document
 from tests.api.operations import ROUTES
+from tests.backends import Backend
 from tests.contract.breaks import breaks
 from tests.contract.names import names
 from tests.contract.records import restore
 from tests.contract.release import RELEASED
 from tests.players import Player, ok
 from tests.processes import Redis, Server
+from tests.tournament.cups import Cup
 
 RELEASES = sorted(RELEASED.iterdir())
 CLIENTS = {release: json.loads((release / "clients.json").read_text()) for release in RELEASES}
 # The time between the copy and the server's start is an outage, which moves a deadline and so raises the version.
-MOVING = {"deadline", "server_time", "finished_at", "expires_at", "version"}
+# A receipt is signed anew each time.
+MOVING = {"deadline", "server_time", "finished_at", "expires_at", "version", "receipt"}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name, scope="module")
 
@@ -121,3 +125,40 @@ def test_a_match_is_as_it_was_and_plays_on(api, release, name):
     transcript = ok(api.get(f"{path}/transcript"))
     assert as_known(transcript["rounds"][: len(known["rounds"])], known["rounds"]) == known["rounds"]
     assert ok(api.post("/v1/verify", json=transcript))["valid"]
+
+
+with_hosts = pytest.mark.parametrize(
+    "release", [each for each in RELEASES if "hosting" in CLIENTS[each]], ids=lambda each: each.name, scope="module"
+)
+
+
+@with_hosts
+def test_receipts_still_verify(release):
+    transcripts = [story["transcript"] for story in CLIENTS[release]["matches"].values()]
+    verdicts = [rpsls.verify(each, CLIENTS[release]["keys"]) for each in transcripts if each["receipt"]]
+    assert {(verdict.valid, verdict.signed) for verdict in verdicts} == {(True, True)}
+
+
+@pytest.mark.slow
+@with_hosts
+def test_a_host_finds_all_as_it_was_and_carries_on(api, release, threads):
+    known = CLIENTS[release]["hosting"]
+    backend = Backend(api, known["key"])
+    assert as_known(ok(backend.ask("GET", "/matches"))["matches"], known["matches"]) == known["matches"]
+    # An event's id is a time, and has moved with the others.
+    events, known_events = ([event | {"id": ""} for event in feed] for feed in (backend.feed(), known["events"]))
+    assert as_known(events, known_events) == known_events
+    assert [event["receipt"] for event in events] == [event["receipt"] for event in known_events]
+
+    a, _ = backend.start(key=known["created"]["key"], **known["created"]["body"])
+    rematch = ok(a.rematch())["match"]
+    assert (a.match["id"], rematch["id"], rematch["status"]) == (known["created"]["id"], known["rematch"], "committing")
+    assert ok(backend.queue("ann", **known["pool"]["body"]))["match"]["id"] == known["pool"]["paired"]
+    assert ok(backend.queue("dee", **known["pool"]["body"]))["match"]["seats"]["a"]["player"] == "cy"
+
+    for hosted in known["tournaments"]:
+        now = ok(backend.ask("GET", f"/tournaments/{hosted['tournament']['id']}"))
+        assert as_known(now, hosted) == hosted
+        cup = Cup.opened(backend, now).start()
+        list(threads.map(cup.compete, cup.tokens, ["rock", "paper", "scissors"]))
+        assert cup.ended()["status"] == "finished"

@@ -11,7 +11,17 @@ class Cup:
         self.host, self.api = host or Backend(api), other_api or api
         listed = [{"player": f"p{seed}", "name": f"Player {seed}"} for seed in range(1, players + 1)]
         body = {"format": "round-robin", "players": listed, "best_of": 1, "max_rounds": 1} | fields
-        opened = ok(self.host.ask("POST", "/tournaments", body))
+        self._take(ok(self.host.ask("POST", "/tournaments", body)))
+
+    @classmethod
+    def opened(cls, host, reply):
+        """One that its host has already made."""
+        cup = cls.__new__(cls)
+        cup.host, cup.api = host, host.api
+        cup._take(reply)
+        return cup
+
+    def _take(self, opened):
         self.id, self.tokens, self.invite = opened["tournament"]["id"], opened["tokens"], opened["invite"]
         self.path = f"/v1/tournaments/{self.id}"
 
