@@ -19,7 +19,7 @@ def read(primary, key):
     async def run():
         database = Database(Settings(redis_url=primary.url, min_replicas=1))
         try:
-            return (await database.run(GET, (key,), "field", 0, 100))[2] or None
+            return (await database.run(GET, (key,), "field", 0, 100))[1] or None
         finally:
             await database.close()
 

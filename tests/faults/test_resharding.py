@@ -71,3 +71,12 @@ def test_keys_that_belong_together_are_not_used_while_they_are_apart(start, clus
     for stage in moving(cluster, "rpsls:rule-sets:{all}"):
         reply = api.post("/v1/rule-sets", json={"name": token_hex(), "rules": [{"winner": "a", "loser": "b"}]})
         assert reply.is_success if stage.startswith("handed over") else refusal(reply) == UNAVAILABLE
+
+
+def test_a_move_finds_its_rules_while_their_slot_moves(start, cluster):
+    first, second = (start(Server, **cluster.settings).api for _ in range(2))
+    rules = ({"name": token_hex(), "rules": [{"winner": "a", "loser": "b"}]} for _ in range(3))
+    tables = [Table(first, rule_set=each) for each in rules]
+    for _, table in zip(moving(cluster, "rpsls:rule-sets:{all}"), tables, strict=True):
+        table.b.api = second
+        assert table.play("a", "b")["last_round"]["outcome"] == "a"

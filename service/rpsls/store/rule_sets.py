@@ -4,7 +4,7 @@ An entry is in the library for good, or else on lease for as long as a match nee
 so they travel in parts, one at a time, and moves pass between them.
 """
 
-from asyncio import Lock
+from asyncio import Lock, gather
 from collections.abc import Sequence
 from secrets import token_hex
 from typing import Literal
@@ -21,9 +21,10 @@ FORMAT = 1
 PART = 128 << 10
 NO_QUOTA = 2**53
 
-GET = Script("rule_set_get", when_full=True, whole_slot=True)
+# A move may need these two, so each names one key, and works while a cluster moves their slot.
+GET = Script("rule_set_get", when_full=True)
+RENEW = Script("rule_set_renew", when_full=True)
 PUT = Script("rule_set_put", when_full=False, whole_slot=True)
-RENEW = Script("rule_set_renew", when_full=True, whole_slot=True)
 LIBRARY = (key("rule-sets", "all"),)
 
 Tenure = Literal["permanent", "leased"]
@@ -54,8 +55,9 @@ class RuleSetStore:
 
     async def tenure(self, rule_set_id: str) -> Tenure | None:
         """How Redis holds this rule set, if it does."""
-        leased, size, _ = await self._database.run(GET, LIBRARY, rule_set_id, 0, 0)
-        return None if not size else "leased" if leased else "permanent"
+        if (await self._database.run(GET, LIBRARY, rule_set_id, 0, 0))[0]:
+            return "permanent"
+        return "leased" if (await self._database.run(GET, _lease(rule_set_id), "", 0, 0))[0] else None
 
     async def get(self, rule_set_id: str) -> RuleSet | None:
         record = await self._get(rule_set_id)
@@ -69,7 +71,7 @@ class RuleSetStore:
         await self._put(rule_set_id, record, NO_QUOTA, seconds)
 
     async def renew(self, rule_set_id: str, until: int) -> None:
-        await self._database.run(RENEW, LIBRARY, until, rule_set_id, f"odds:{rule_set_id}")
+        await gather(*(self._database.run(RENEW, _lease(name), until) for name in (rule_set_id, f"odds:{rule_set_id}")))
 
     async def has_odds(self, rule_set_id: str, *, leased: bool) -> bool:
         return await self.tenure(f"odds:{rule_set_id}") in (("leased", "permanent") if leased else ("permanent",))
@@ -83,12 +85,15 @@ class RuleSetStore:
         await self._put(f"odds:{rule_set_id}", json.encode(_StoredOdds(FORMAT, odds)), NO_QUOTA, lease_seconds)
 
     async def _get(self, field: str) -> bytes | None:
+        return await self._read(LIBRARY, field) or await self._read(_lease(field), "")
+
+    async def _read(self, keys: tuple[str], field: str) -> bytes | None:
         # The first part is small, so that it need not wait for its turn.
-        _, size, first = await self._database.run(GET, LIBRARY, field, 0, PART // 8)
+        size, first = await self._database.run(GET, keys, field, 0, PART // 8)
         record = bytearray(first)
         while len(record) < size:
             async with self._large_part:
-                _, size, part = await self._database.run(GET, LIBRARY, field, len(record), PART)
+                size, part = await self._database.run(GET, keys, field, len(record), PART)
             record += part
         return bytes(record) if size else None
 
@@ -102,3 +107,7 @@ class RuleSetStore:
         if answer == b"lost":
             raise StoreUnavailable("Redis lost part of the rule set")
         return answer
+
+
+def _lease(field: str) -> tuple[str]:
+    return (f"{LIBRARY[0]}:{field}",)

@@ -1,9 +1,7 @@
--- Reads part of an entry that is in the library or else on lease. Returns {leased, its whole length, the part}.
-local library, lease = KEYS[1], KEYS[1] .. ':' .. ARGV[1]
+-- Reads part of an entry: a field of the library, or with no field a lease. Returns {its whole length, the part}.
 local field, start, length = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
-
-local size = redis.call('HSTRLEN', library, field)
-if size > 0 then
-  return {0, size, length > 0 and redis.call('HGET', library, field):sub(start + 1, start + length) or ''}
+if field == '' then
+  return {redis.call('STRLEN', KEYS[1]), length > 0 and redis.call('GETRANGE', KEYS[1], start, start + length - 1) or ''}
 end
-return {1, redis.call('STRLEN', lease), length > 0 and redis.call('GETRANGE', lease, start, start + length - 1) or ''}
+local size = redis.call('HSTRLEN', KEYS[1], field)
+return {size, size > 0 and length > 0 and redis.call('HGET', KEYS[1], field):sub(start + 1, start + length) or ''}
