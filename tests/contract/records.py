@@ -31,6 +31,9 @@ def copy_of(redis):
 def restore(redis, copy):
     """Load the copy as if it had been made just now."""
     for key, entry in _shifted(copy["keys"], copy["time"], _now(redis) - copy["time"]).items():
+        if key.startswith("rpsls:match:") and "result" in entry["value"]["match"]:
+            # The id of a rematch follows from when its parent finished.
+            entry["value"]["match"]["since"] = copy["keys"][key]["value"]["match"]["since"]
         if entry["type"] == "string":
             redis.set(key, _stored(entry["value"]))
         elif entry["type"] == "hash":

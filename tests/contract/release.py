@@ -156,7 +156,7 @@ def main(again):
         # Keys that live for a moment only are gone after this.
         time.sleep(2)
         # A private key does not belong in the repository. Receipts are checked by the public one.
-        redis.client.delete("rpsls:signing-key:{service}")
+        redis.client.delete("rpsls:signing-key:{service}", *redis.client.keys("rpsls:listeners:*"))
         records = copy_of(redis.client)
     folder.mkdir(parents=True, exist_ok=True)
     for name, value in {"redis.json": records, "clients.json": clients}.items():
