@@ -1,7 +1,7 @@
 """What a file says of one move against another, before it is known whether that is a rule or a result."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rpsls.formats.read.meaning.numbers import DIGITS, is_result, most
@@ -17,25 +17,31 @@ _SLASHED = re.compile(rf"^({DIGITS}) ?/ ?({DIGITS})$")
 
 
 class Cell(NamedTuple):
-    """How a move does against an opponent. `source` gives the place."""
+    """A move, an opponent and what is said beside them: a verb, a result or a number. The opponent has the place."""
 
     move: str
-    opponent: str
-    text: str
-    source: Text
+    opponent: Text
+    text: str = ""
+    weight: str = ""
 
     @property
     def pair(self) -> tuple[str, str]:
-        return self.move, self.opponent
+        return self.move, self.opponent.text
+
+
+def named(cells: Iterable[Cell], book: Rulebook) -> list[Cell]:
+    """With each opponent in its move's first spelling."""
+    names = ((cell, book.moves.mention(cell.opponent)) for cell in cells)
+    return [c if name == c.opponent.text else c._replace(opponent=c.opponent.saying(name)) for c, name in names]
 
 
 def filled(cells: Sequence[Cell]) -> list[Cell]:
-    return [cell for cell in cells if cell.move != cell.opponent and fold(cell.text) not in NOTHING]
+    return [cell for cell in cells if cell.move != cell.opponent.text and fold(cell.text) not in NOTHING]
 
 
 def rewritten(cells: Sequence[Cell], rewrite: Callable[[str], str]) -> list[Cell]:
     new = {text: rewrite(text) for text in {cell.text for cell in cells}}
-    return [Cell(move, opponent, new[text], source) for move, opponent, text, source in cells]
+    return [Cell(cell.move, cell.opponent, new[cell.text]) for cell in cells]
 
 
 def given_codes(options: Options) -> dict[str, str]:
@@ -68,5 +74,5 @@ def report_unreadable(cells: Sequence[Cell], among: int, expected: str, book: Ru
         detail = f"Cells such as {some(cell.text for cell in cells)} are not {expected}. {advice}"
         raise Ambiguous(detail, "codes", book.choices)
     for cell in cells:
-        message = f"{quoted(cell.text)}, for {cell.move} against {cell.opponent}, is not {expected}"
-        book.findings.error("unreadable-cell", message, cell.pair, cell.source.place)
+        message = f"{quoted(cell.text)}, for {cell.move} against {cell.opponent.text}, is not {expected}"
+        book.findings.error("unreadable-cell", message, cell.pair, cell.opponent.place)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from rpsls.formats.read.meaning import results
-from rpsls.formats.read.meaning.cells import Cell, decoded, filled, report_unreadable, rewritten
+from rpsls.formats.read.meaning.cells import Cell, decoded, filled, named, report_unreadable, rewritten
 from rpsls.formats.read.meaning.numbers import DIGITS, decimal_of, is_count, most, number_of
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.scales import MARGINS, Scale, scale_of, scores
@@ -24,7 +24,7 @@ Verbs = dict[tuple[str, str], str]
 
 def read_chart(written: Iterable[Cell], book: Rulebook, corner: str = "") -> None:
     """`corner` is whatever the file says of the rows and columns."""
-    cells, verbs, scale = list(written), Verbs(), book.options.scale
+    cells, verbs, scale = named(written, book), Verbs(), book.options.scale
     if own := OWN_CORNER.fullmatch(corner):
         verbs = {cell.pair: cell.text.partition(": ")[2] for cell in cells}
         cells = rewritten(cells, lambda text: text.partition(": ")[0])
@@ -67,17 +67,17 @@ def _read_words(cells: list[Cell], side: int, verbs: Verbs, book: Rulebook) -> N
     in_verbs = not most(outcome is not None for outcome in decided if outcome != TIE)
     unknown: dict[tuple[str, str], Cell] = {}
     for cell in cells:
-        move, opponent, text, source = cell
-        if move == opponent and not outcomes.get(text) and not (in_verbs and side_of(text)):
+        move, opponent, text, _ = cell
+        if move == opponent.text and not outcomes.get(text) and not (in_verbs and side_of(text)):
             continue
         if (outcome := outcomes.get(text, marks.get(text))) is not None:
-            book.add(move, outcome * side, source.saying(opponent), verbs.get(cell.pair))
+            book.add(move, outcome * side, opponent, verbs.get(cell.pair))
         elif fold(text) not in NOTHING:
-            outcome, verb = phrase_of(move, text, opponent)
+            outcome, verb = phrase_of(move, text, opponent.text)
             if outcome is None:
                 unknown[cell.pair] = cell
             if outcome is not None or (in_verbs and _VERB_LIKE.match(text)):
-                book.add(move, side if outcome is None else outcome, source.saying(opponent), verb)
+                book.add(move, side if outcome is None else outcome, opponent, verb)
     if not any(decided) and not unknown:
         book.assumed.pop("direction", None)  # Each cell says by itself who wins.
     # Verbs stand on the winner's side alone. Unknown words on both sides of most pairs are a code.
@@ -94,9 +94,9 @@ def _values(cells: list[Cell]) -> dict[tuple[str, str], Decimal]:
 def _scale(cells: list[Cell], corner: str, book: Rulebook) -> Scale:
     if not book.options.scale and (own := OWN_CORNER.fullmatch(corner)) and own.lastgroup:
         return scores(decimal_of(own["total"]), stated=True) if own["total"] else MARGINS
-    named = "margin" if "margin" in plain(corner) else "score" if has(corner, "rate") else None
+    stated = "margin" if "margin" in plain(corner) else "score" if has(corner, "rate") else None
     texts = [cell.text for cell in cells if number_of(cell.text) is not None]
-    if scale := scale_of(_values(cells), texts, book.options.scale or named):
+    if scale := scale_of(_values(cells), texts, book.options.scale or stated):
         book.assume("scale", scale.name, f"The numbers are taken to be {scale.meaning}.")
         return scale
     raise Ambiguous(
@@ -121,10 +121,11 @@ def _read_numbers(cells: list[Cell], side: int, scale: Scale, verbs: Verbs, book
         scale = scale._replace(neutral=None)
     elif scale.neutral:
         book.unlisted = "tie"
-    for move, opponent, text, source in cells:
-        margin = None if (number := number_of(text)) is None else scale.margin(number, values.get((opponent, move)))
-        if margin is not None and (move != opponent or (margin and scale.signed)):
+    for move, opponent, text, _ in cells:
+        number, mirror = number_of(text), values.get((opponent.text, move))
+        margin = None if number is None else scale.margin(number, mirror)
+        if margin is not None and (move != opponent.text or (margin and scale.signed)):
             weight = round(float(abs(margin)), 6)
             outcome = TIE if not weight else side if margin > 0 else -side
-            book.add(move, outcome, source.saying(opponent), verbs.get((move, opponent)), weight or None)
+            book.add(move, outcome, opponent, verbs.get((move, opponent.text)), weight or None)
     book.how = _describe(side, scale.meaning)

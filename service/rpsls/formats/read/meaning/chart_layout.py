@@ -114,7 +114,7 @@ def read_laid_out(rows: Sequence[Row], book: Rulebook) -> None:
     book.ignore("columns", (cell.text for i, cell in enumerate(header) if i and i not in opponents))
     rows_named = zip(moves, body, strict=True)
     cells = ((move, opponent, cell_at(row, i)) for move, row in rows_named for i, opponent in opponents.items())
-    read_chart((Cell(move, opponent, cell.text, cell) for move, opponent, cell in cells), book, header[0].text)
+    read_chart((Cell(move, cell.saying(opponent), cell.text) for move, opponent, cell in cells), book, header[0].text)
 
 
 def _abbreviates(short: str, name: str) -> bool:

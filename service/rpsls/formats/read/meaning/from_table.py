@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from rpsls.formats.read.meaning.attack_lists import damage_of
+from rpsls.formats.read.meaning.cells import Cell
 from rpsls.formats.read.meaning.chart_layout import chart_under, different_things, named_square, read_laid_out
 from rpsls.formats.read.meaning.columns import Columns, figure_of, roles_among
 from rpsls.formats.read.meaning.move_records import read_records
 from rpsls.formats.read.meaning.numbers import is_result
-from rpsls.formats.read.meaning.opponents import Entry, entries, read_lists
+from rpsls.formats.read.meaning.opponents import entries, read_lists
 from rpsls.formats.read.meaning.rows import first_cell, is_note, name_in, refuse_strays, trimmed
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import NotRules
@@ -107,15 +108,15 @@ def _read_headless(rows: Sequence[Row], book: Rulebook, side: int | None) -> boo
     second, third = (sum(fold(row[i].text) in firsts for row in rows if row[i:]) for i in (1, 2))
     if widths == {3} and (second == 0) != (third == 0):
         opponent, remark = (1, 2) if second else (2, 1)
-        lists = [(book.moves.mention(row[0]), Entry(row[opponent], row[remark].text)) for row in rows]
+        lists = [Cell(book.moves.mention(row[0]), row[opponent], row[remark].text) for row in rows]
         spoken = remark == 1 or any(side_of(row[remark].text) is not None for row in rows)
         read_lists(lists, None, book, question=None if spoken else _QUESTION)
     elif widths == {2} and 3 * second >= len(rows):
-        read_lists([(book.moves.mention(row[0]), Entry(row[1])) for row in rows], side, book, question=_QUESTION)
+        read_lists([Cell(book.moves.mention(row[0]), row[1]) for row in rows], side, book, question=_QUESTION)
     elif len(firsts) == len(rows) and any(word in firsts for row in rows for word in plain(row[1].text).split()):
         for row in rows:
             book.moves.declare(row[0])
-        lists = [(row[0].text, entry) for row in rows for entry in entries(Items(row[1:], ""), book)]
+        lists = [cell for row in rows for cell in entries(row[0].text, Items(row[1:], ""), book)]
         read_lists(lists, side, book, question=_QUESTION)
     else:
         return False

@@ -122,7 +122,7 @@ def _read_mapping(pairs: Pairs, key: str, around: Record, book: Rulebook, repeat
         for name in map(_label, _listed(around, _MOVES_KEYS[:5])):
             if name.text and not book.moves.find(name.text):
                 book.moves.declare(name)
-        lists = [(book.moves.mention(name), entry) for name, value in pairs for entry in entries(value, book)]
+        lists = [cell for name, value in pairs for cell in entries(book.moves.mention(name), value, book)]
         read_lists(lists, side_of_key(key), book, "" if side_of_key(key) is None else key)
         return True
     mappings = [(name, value) for name, value in pairs if isinstance(value, Fields)]

@@ -1,6 +1,9 @@
 """Records that are each about one move, with its opponents under one key or several."""
 
-from rpsls.formats.read.meaning.attack_lists import read_attack_lists
+from collections.abc import Sequence
+
+from rpsls.formats.read.meaning.attack_lists import damage_of, read_attack_lists
+from rpsls.formats.read.meaning.cells import Cell
 from rpsls.formats.read.meaning.columns import (
     OWN_KEY,
     Columns,
@@ -11,7 +14,7 @@ from rpsls.formats.read.meaning.columns import (
     split_matchups,
 )
 from rpsls.formats.read.meaning.moves import Moves
-from rpsls.formats.read.meaning.opponents import Entry, Lists, entries, read_cells, read_lists
+from rpsls.formats.read.meaning.opponents import entries, read_cells, read_lists
 from rpsls.formats.read.meaning.pair_records import read_pair_records
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import NotRules
@@ -66,26 +69,30 @@ def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool
             book.moves.nickname(_text(value) or owner, owner)
     if 2 * sum(book.moves.find(key) is not None for key in others) > max(len(others), 2):
         cells = ((o, key, columns[key][row]) for row, o in enumerate(owners) for key in others)
-        read_cells([(o, Entry(v.saying(key), v.text)) for o, key, v in cells if isinstance(v, Text)], book, name)
+        read_cells([Cell(o, v.saying(key), v.text) for o, key, v in cells if isinstance(v, Text)], book, name)
         return True
-    return _read_lists({key: columns[key] for key in others}, owners, book)
+    used = _read_lists({key: columns[key] for key in others}, owners, book)
+    book.ignore("fields", (key for key in others if used and key not in used))
+    return bool(used)
 
 
 def _text(value: object) -> str:
     return value.text if isinstance(value, Text) else ""
 
 
-def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> bool:
-    def lists_under(key: str) -> Lists:
-        return [(o, entry) for o, value in zip(owners, columns[key], strict=True) for entry in entries(value, book)]
+def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> Sequence[str | None]:
+    """The keys that were read."""
+
+    def lists_under(key: str) -> list[Cell]:
+        return [cell for move, value in zip(owners, columns[key], strict=True) for cell in entries(move, value, book)]
 
     wanted = book.options.key
     keys = [key for key in columns if (fold(key) == fold(wanted) if wanted else side_of_key(key) is not None)]
     if wanted and not keys:
         detail = f"No move has {quoted(wanted)}. Set key to {some(columns, 'or')}."
         raise Ambiguous(detail, "key", book.offer("key", columns))
-    if not wanted and read_attack_lists(list(columns), lists_under, book):
-        return True
+    if not wanted and (attacks := read_attack_lists({k: lists_under(k) for k in columns if damage_of(k)}, book)):
+        return attacks
     chosen = {key: lists for key in keys or columns if _are_opponents(lists := lists_under(key), key, book)}
     if len(chosen) > 1 and not keys:
         detail = f"More than one key lists opponents. Set key to {some(chosen, 'or')}."
@@ -96,17 +103,15 @@ def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> bool:
             used += (beside := [heading_for(kind, columns) for kind in ("verb", "weight")])
             verbs, weights = ([_text(v) for v in columns[k]] if k else [""] * len(owners) for k in beside)
             rows = zip(lists, verbs, weights, strict=True)
-            lists = [(o, Entry(e.opponent, e.remark or verb, e.weight or weight)) for (o, e), verb, weight in rows]
+            lists = [cell._replace(text=cell.text or verb, weight=cell.weight or by) for cell, verb, by in rows]
         question = f"Does each move beat the moves under {quoted(key)}, or lose to them?"
         read_lists(lists, None if wanted and book.options.direction else side_of_key(key), book, key, question)
     if {WIN, LOSS} <= set(map(side_of_key, chosen)):
         book.expect_both_sides()
-    book.ignore("fields", (key for key in columns if chosen and key not in used))
-    return bool(chosen)
+    return used
 
 
-def _are_opponents(lists: Lists, key: str, book: Rulebook) -> bool:
+def _are_opponents(cells: list[Cell], key: str, book: Rulebook) -> bool:
     """Other keys hold counts, pictures or descriptions."""
-    found = [(move, book.moves.find(entry.opponent.text)) for move, entry in lists]
-    others = [opponent for move, opponent in found if opponent != move]
+    others = [opponent for cell in cells if (opponent := book.moves.find(cell.opponent.text)) != cell.move]
     return 2 * sum(map(bool, others)) > len(others) or (any(others) and side_of_key(key) is not None)

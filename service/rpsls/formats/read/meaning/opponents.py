@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from rpsls.formats.read.meaning.cells import Cell
+from rpsls.formats.read.meaning.cells import Cell, named
 from rpsls.formats.read.meaning.chart import read_chart
 from rpsls.formats.read.meaning.columns import FIGURES, as_cell, figure_of, roles_among
 from rpsls.formats.read.meaning.moves import Moves
@@ -26,86 +25,70 @@ _ASIDE = re.compile(r"((?:\\.|[^\\(])++)\((by )?([^()]*)\)")
 _DETAILS = ("verb", "result", "weight")
 
 
-class Entry(NamedTuple):
-    """An opponent, with whatever is said beside it: a verb, a result or a number."""
-
-    opponent: Text
-    remark: str = ""
-    weight: str = ""
-
-
-Lists = list[tuple[str, Entry]]
-"""Every entry under one key, each with the move whose list it is in."""
-
-
-def read_lists(lists: Lists, side: int | None, book: Rulebook, key: str = "", question: str | None = None) -> None:
-    """Take each move's entries as wins, losses or ties. With no side, their remarks or the caller must say which."""
-    if side is None and (book.options.codes or most(is_result(entry.remark) for _, entry in lists)):
-        return read_cells(lists, book, key)
-    lists = _without_strangers(lists, book) if book.moves.declared else lists
+def read_lists(cells: list[Cell], side: int | None, book: Rulebook, key: str = "", question: str | None = None) -> None:
+    """Take what is under one key as wins, losses or ties. With no side, the remarks or the caller must say which."""
+    if side is None and (book.options.codes or most(is_result(cell.text) for cell in cells)):
+        read_cells(cells, book, key)
+        return
+    cells = _without_strangers(cells, book) if book.moves.declared else cells
+    sides = [phrase_of(move, text, opponent.text) if text else (None, None) for move, opponent, text, _ in cells]
     if side is None:
-        sides = (phrase_of(move, e.remark, e.opponent.text)[0] if e.remark else None for move, e in lists)
-        spoken = lists and not key and None not in sides
+        spoken = cells and not key and all(said is not None for said, _ in sides)
         side = WIN if spoken else book.direction("Each move is taken to beat those after it.", question=question)
-    pairs = [(min(move, e.opponent.text), max(move, e.opponent.text)) for move, e in lists]
-    if not any(entry.remark for _, entry in lists) and is_log(pairs, book):
-        return read_log(
-            [Cell(move, book.moves.mention(e.opponent), "win", e.opponent) for move, e in lists], side, book
-        )
+    if not any(cell.text for cell in cells) and is_log([(min(cell.pair), max(cell.pair)) for cell in cells], book):
+        read_log(named((cell._replace(text="win") for cell in cells), book), side, book)
+        return
     own_verb = key if says(key, "vivid") else None
-    for move, (opponent, remark, weight) in lists:
-        if (number := number_of(remark)) is None:
-            said, verb = phrase_of(move, remark, opponent.text) if remark else (None, own_verb)
-            book.add(move, side if key or said is None else said, opponent, verb, weight_of(opponent.saying(weight)))
+    for (move, opponent, text, weight), (said, verb) in zip(cells, sides, strict=True):
+        if (number := number_of(text)) is None:
+            margin = weight_of(opponent.saying(weight))
+            book.add(move, side if key or said is None else said, opponent, verb if text else own_verb, margin)
         elif number:
             book.add(move, side, opponent, own_verb, float(number))
     does = {WIN: "beats", LOSS: "loses to", TIE: "ties with"}[side]
     clause = f"the moves that it {does}" + (f" under {quoted(key)}" if key else "")
     book.how = f"{book.how}, and {clause}" if book.how else f"each move with {clause}"
-    return None
 
 
-def _without_strangers(lists: Lists, book: Rulebook) -> Lists:
+def _without_strangers(cells: list[Cell], book: Rulebook) -> list[Cell]:
     """A name that is in everyone's list is no slip. It is a detail such as a picture, or a move that beats nothing."""
-    strangers = {(move, fold(e.opponent.text)): e for move, e in lists if not book.moves.find(e.opponent.text)}
-    counts, owners = Counter(name for _, name in strangers), len({move for move, _ in lists})
-    everywhere = {name: e for (_, name), e in reversed(strangers.items()) if counts[name] == owners > 1}
-    details = [
-        name for name, e in everywhere.items() if e.remark and (says(name, "name", "id") or "." in e.remark[:-1])
-    ]
+    strangers = {(c.move, fold(c.opponent.text)): c for c in cells if not book.moves.find(c.opponent.text)}
+    counts, owners = Counter(name for _, name in strangers), len({cell.move for cell in cells})
+    everywhere = {name: c for (_, name), c in reversed(strangers.items()) if counts[name] == owners > 1}
+    details = [name for name, c in everywhere.items() if c.text and (says(name, "name", "id") or "." in c.text[:-1])]
     book.ignore("keys", details)
-    for name, entry in reversed(everywhere.items()):
+    for name, cell in reversed(everywhere.items()):
         if name not in details and not book.moves.resemble(name):
-            book.moves.declare(entry.opponent)
-    return [(move, entry) for move, entry in lists if not details or fold(entry.opponent.text) not in details]
+            book.moves.declare(cell.opponent)
+    return [cell for cell in cells if not details or fold(cell.opponent.text) not in details]
 
 
-def read_cells(lists: Lists, book: Rulebook, corner: str) -> None:
-    """Take the entries' remarks as a chart. Once that is whole, any other entry is not about a move."""
-    size, known = len(book.moves.drafts), [(m, e) for m, e in lists if book.moves.find(e.opponent.text)]
-    if book.moves.declared and sum(book.moves.find(e.opponent.text) != m for m, e in known) == size * (size - 1):
-        book.ignore("keys", (entry.opponent.text for _, entry in lists if not book.moves.find(entry.opponent.text)))
-        lists = known
-    read_chart([Cell(m, book.moves.mention(e.opponent), e.remark, e.opponent) for m, e in lists], book, corner)
+def read_cells(cells: list[Cell], book: Rulebook, corner: str) -> None:
+    """Take the remarks as a chart. Once that is whole, any other entry is not about a move."""
+    size, known = len(book.moves.drafts), [cell for cell in cells if book.moves.find(cell.opponent.text)]
+    if book.moves.declared and sum(book.moves.find(c.opponent.text) != c.move for c in known) == size * (size - 1):
+        book.ignore("keys", (cell.opponent.text for cell in cells if not book.moves.find(cell.opponent.text)))
+        cells = known
+    read_chart(cells, book, corner)
 
 
-def entries(node: Node, book: Rulebook) -> Iterator[Entry]:
+def entries(move: str, node: Node, book: Rulebook) -> Iterator[Cell]:
     match node:
         case Text():
             verb = ""
-            for entry in _written(node, book.moves):
+            for opponent, remark, weight in _written(node, book.moves):
                 # In `loses to Paper, Spock` the verb holds until the next one.
-                verb = entry.remark or (verb if verb and side_of(verb) in (LOSS, TIE) else "")
-                yield entry._replace(remark=verb)
+                verb = remark or (verb if verb and side_of(verb) in (LOSS, TIE) else "")
+                yield Cell(move, node.saying(opponent), verb, weight)
         case Items():
             for item in node.items:
-                yield from entries(item, book)
+                yield from entries(move, item, book)
         case Fields(pairs) if any(book.moves.find(key.text) for key, _ in pairs) or not any(
             has(key.text, "opponent") or says(key.text, "name", "id", *_DETAILS) for key, _ in pairs
         ):
-            yield from (Entry(key, *details(value, book)) for key, value in pairs)
+            yield from (Cell(move, key, *details(value, book)) for key, value in pairs)
         case Fields():
-            yield Entry(_opponent(node, book.moves), *details(node, book))
+            yield Cell(move, _opponent(node, book.moves), *details(node, book))
 
 
 def details(node: Node, book: Rulebook) -> tuple[str, str]:
@@ -133,27 +116,26 @@ def _opponent(record: Fields, moves: Moves) -> Text:
     return next(iter(known.values()), candidates[0])
 
 
-def _written(cell: Text, moves: Moves) -> Iterator[Entry]:
-    """`Scissors, Lizard (by 2)`, `Scissors and Lizard`, `crushes Scissors` or `Scissors (crushes)`."""
+def _written(cell: Text, moves: Moves) -> Iterator[tuple[str, str, str]]:
+    """Each opponent, remark and weight in `Scissors, Lizard (by 2)`, `Scissors and Lizard` or `crushes Scissors`."""
     if cell.escaped is None and moves.find(cell.text):
-        yield Entry(cell)
+        yield cell.text, "", ""
         return
     if cell.text.count(",") > MAX_PAIRS:
         raise Unreadable(f"The list at {cell.place} is longer than any rule set needs")
-    for part in _PART.finditer(cell.escaped or cell.text.replace("\\", "\\\\")):
-        whole = _entry(part[0], cell, moves)
-        single = moves.find(whole.opponent.text) and not _JOINT.search(whole.remark + " ")
-        for piece in [part[0]] if single else _JOINT.split(part[0], MAX_MOVES):
-            entry = whole if single else _entry(piece, cell, moves)
-            if moves.find(entry.opponent.text):
-                yield entry
+    for part in _PART.findall(cell.escaped or cell.text.replace("\\", "\\\\")):
+        name, remark, _ = _entry(part, moves)
+        for piece in [part] if moves.find(name) and not _JOINT.search(f"{remark} ") else _JOINT.split(part, MAX_MOVES):
+            name, remark, weight = _entry(piece, moves)
+            if moves.find(name):
+                yield name, remark, weight
             elif len(words := unescaped(piece).split()) > 1 and all(map(moves.find, words)):
-                yield from (Entry(cell.saying(word)) for word in words)
-            elif fold(entry.opponent.text) not in NOTHING:
-                yield Entry(cell.saying(unescaped(piece)))
+                yield from ((word, "", "") for word in words)
+            elif fold(name) not in NOTHING:
+                yield unescaped(piece), "", ""
 
 
-def _entry(escaped: str, cell: Text, moves: Moves) -> Entry:
+def _entry(escaped: str, moves: Moves) -> tuple[str, str, str]:
     text, aside = unescaped(escaped), ""
     if (match := _ASIDE.fullmatch(escaped.strip())) and (match[2] or not moves.find(text)):
         text, aside = unescaped(match[1]), unescaped(match[3])
@@ -164,5 +146,5 @@ def _entry(escaped: str, cell: Text, moves: Moves) -> Entry:
             verb, name = " ".join(words[:start]), " ".join(words[start:])
             # Asking for something like a verb keeps an unknown `Giant Lizard` from being Lizard.
             if moves.find(name) and (not verb or words[0].endswith("s") or side_of(verb) is not None):
-                return Entry(cell.saying(name), verb or remark, weight)
-    return Entry(cell.saying(text), remark, weight)
+                return name, verb or remark, weight
+    return text, remark, weight

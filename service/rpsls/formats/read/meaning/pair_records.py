@@ -3,10 +3,10 @@
 import re
 from itertools import combinations
 
-from rpsls.formats.read.meaning.cells import Cell
+from rpsls.formats.read.meaning.cells import Cell, named
 from rpsls.formats.read.meaning.columns import FIGURES, Columns, Roles, as_cell, roles_among, scalars
 from rpsls.formats.read.meaning.numbers import is_result, most, refuse_thousands, weight_of
-from rpsls.formats.read.meaning.opponents import Entry, read_cells, read_lists
+from rpsls.formats.read.meaning.opponents import read_cells, read_lists
 from rpsls.formats.read.meaning.results import is_log, read_log
 from rpsls.formats.read.meaning.roles import Values, move_and_opponent, winner_and_loser, words_of
 from rpsls.formats.read.meaning.rulebook import Rulebook
@@ -40,14 +40,12 @@ def read_pair_records(columns: Columns, book: Rulebook) -> bool:
     return True
 
 
-def _played(rows: list[tuple[Text, Entry]], book: Rulebook) -> list[tuple[str, Entry]]:
+def _played(rows: list[tuple[Text, Text, str, str]], book: Rulebook) -> list[Cell]:
     """The rows that have two moves."""
-    names = {name for move, entry in rows for name in (move.text, entry.opponent.text)}
-    absent = {name for name in names if not name or says(name, "bye")}
-    if byes := [move.place or e.opponent.place for move, e in rows if move.text in absent or e.opponent.text in absent]:
+    absent = {name for name in {move.text for row in rows for move in row[:2]} if not name or says(name, "bye")}
+    if byes := [a.place or b.place for a, b, *_ in rows if a.text in absent or b.text in absent]:
         book.notes.append(f"Left out {counted(len(byes), 'row')} with a bye or no move, from {byes[0]}.")
-    kept = [(move, e) for move, e in rows if move.text not in absent and e.opponent.text not in absent]
-    return [(book.moves.mention(move), entry) for move, entry in kept]
+    return [Cell(book.moves.mention(a), b, text, by) for a, b, text, by in rows if absent.isdisjoint((a.text, b.text))]
 
 
 def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | None]:
@@ -56,20 +54,19 @@ def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | Non
     winners, verbs, weights, results = (scalars(columns, key) for key in (roles["winner"], verb, weight, result))
     losers = [texts(loser) or [loser if isinstance(loser, Text) else BLANK] for loser in columns[roles["loser"]]]
     sides = [TIE if plain(cell.text) in ("tie", "draw") else WIN for cell in results]
-    games = [(a, b, side) for a, several, side in zip(winners, losers, sides, strict=True) for b in several]
-    if is_log([(min(a.text, b.text), max(a.text, b.text)) for a, b, _ in games], book):
-        rows = _played([(a, Entry(b, "win" if side else "draw")) for a, b, side in games], book)
-        read_log([Cell(a, book.moves.mention(e.opponent), e.remark, e.opponent) for a, e in rows], WIN, book)
+    rows = [(winners[row], loser, row) for row, several in enumerate(losers) for loser in several]
+    if is_log([(min(a.text, b.text), max(a.text, b.text)) for a, b, _ in rows], book):
+        games = _played([(a, b, "win" if sides[row] else "draw", "") for a, b, row in rows], book)
+        read_log(named(games, book), WIN, book)
         return [result if TIE in sides else None]
     refuse_thousands({cell.text for cell in weights})
-    for winner, several, side, phrase, margin in zip(winners, losers, sides, verbs, weights, strict=True):
-        for loser in several:
-            if not (winner.text and loser.text):
-                raise Unreadable(f"The rule at {winner.place or loser.place} does not have both a winner and a loser")
-            move, said = book.moves.mention(winner), phrase.text
-            if " " in said and plain(verb or "") != "verb":
-                said = phrase_of(move, said, loser.text)[1] or ""
-            book.add(move, side, loser, said, weight_of(margin) if side else None)
+    for winner, loser, row in rows:
+        if not (winner.text and loser.text):
+            raise Unreadable(f"The rule at {winner.place or loser.place} does not have both a winner and a loser")
+        move, said = book.moves.mention(winner), verbs[row].text
+        if " " in said and plain(verb or "") != "verb":
+            said = phrase_of(move, said, loser.text)[1] or ""
+        book.add(move, sides[row], loser, said, weight_of(weights[row]) if sides[row] else None)
     book.how = f"a list of rules, where {quoted(roles['winner'])} beats {quoted(roles['loser'])}"
     return [verb, weight]
 
@@ -79,10 +76,9 @@ def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Ruleboo
     figures = [role for role in roles if role in FIGURES]
     remarks = _figures(columns, roles, figures, book) if figures else _outcomes(columns, values, roles, book)
     moves, opponents, weights = (scalars(columns, key) for key in (first, second, weight))
-    cells = zip(moves, opponents, remarks, weights, strict=True)
-    lists = _played([(move, Entry(opponent, remark, by.text)) for move, opponent, remark, by in cells], book)
+    lists = _played([*zip(moves, opponents, remarks, (by.text for by in weights), strict=True)], book)
     rest = [key for key in values if key not in roles.values() and not says(key, "id", "weight")]
-    if not weight and most(bool(entry.remark) for _, entry in lists):
+    if not weight and most(bool(cell.text) for cell in lists):
         book.direction_is_named = bool(figures or book.options.columns) or has(roles.get("result", ""), "winner")
         read_cells(lists, book, "win rate" if figures else first)
         book.notes.append(f"The move is under {quoted(first)} and its opponent under {quoted(second)}.")

@@ -49,7 +49,7 @@ def read_log(cells: Sequence[Cell], side: int, book: Rulebook) -> None:
     def game(cell: Cell) -> Counts | None:
         if (number := number_of(cell.text)) is None:
             outcome = outcome_of(cell.text)
-            return _ONE_GAME.get(phrase_of(cell.move, cell.text, cell.opponent)[0] if outcome is None else outcome)
+            return _ONE_GAME.get(phrase_of(cell.move, cell.text, cell.opponent.text)[0] if outcome is None else outcome)
         is_margin = signed or total_of(cell.text) is not None
         return _ONE_GAME.get((number > 0) - (number < 0) if is_margin else _POINTS.get(float(number)))
 
@@ -64,7 +64,7 @@ def read_counts(cells: Sequence[Cell], side: int, book: Rulebook) -> None:
     wins = {cell.pair: cell.text for cell in cells if bare and cell.text.isdecimal()}
 
     def count(cell: Cell) -> Counts | None:
-        losses = f"-{wins.get((cell.opponent, cell.move), 0)}" if cell.pair in wins else ""
+        losses = f"-{wins.get(cell.pair[::-1], 0)}" if cell.pair in wins else ""
         return _counts(cell.text + losses, whole)
 
     totals = _add_up(cells, count, "a record or a rate with its count", book)
