@@ -14,6 +14,7 @@ from rpsls.formats.read.options import Format, Options, Unreadable
 from rpsls.formats.read.syntax.parts import Graph, Part, Prose, Table
 from rpsls.text import Name
 
+_PAGES = ("markdown", "sentences", "xlsx")
 _EXPECTED: dict[type, str] = {
     Table: 'a chart with the same moves across and down, or columns such as "Winner" and "Loser" or "Move" and "Beats"',
     Prose: 'lines such as "Rock crushes Scissors"',
@@ -25,8 +26,8 @@ _EXPECTED_IN_TREES = 'each move with those it beats, such as {"Rock": ["Scissors
 def interpret(parts: list[Part], options: Options) -> tuple[Format, Rulebook]:
     """In a README, tables come first. Its prose comes next, unless a block of code has more to say."""
     found = [(part, _search(part, options)) for part in parts]
-    tables = [each for part, sets in found if part.format in ("markdown", "xlsx") and _is(part, Table) for each in sets]
-    prose = [each for part, sets in found if _is(part, Prose) for each in sets]
+    pages = [(part.content, each) for part, sets in found if part.format in _PAGES for each in sets]
+    tables, prose = ([each for content, each in pages if isinstance(content, kind)] for kind in (Table, Prose))
     others = [each for _, sets in found for each in likely(sets) if each not in tables and each not in prose]
     best = likely(tables) or max(prose, others, key=_size) or [each for _, sets in found for each in sets][:1]
     if not best:
@@ -38,10 +39,6 @@ def interpret(parts: list[Part], options: Options) -> tuple[Format, Rulebook]:
     _warn_of_rules_left_out(book, [] if best[1:] or best is prose else prose)
     book.ignore("sheets", (other.name for other, sets in found if other.format == "xlsx" and not likely(sets)))
     return part.format, book
-
-
-def _is(part: Part, kind: type) -> bool:
-    return isinstance(part.content, kind)
 
 
 def _size(found: list[Found]) -> tuple[bool, float]:

@@ -18,6 +18,7 @@ OWN_CORNER = re.compile(rf"(?i)row(?:['’]s (?P<margin>margin)|['’]s score ou
 
 _VERB_LIKE = re.compile(r"[^\W\d]\D")
 _WHOSE = "Each cell is taken to be the result of its row, or its outer key, against the other move."
+_RESULT_OF = {WIN: "each move's result against an opponent", LOSS: "each opponent's result against the move"}
 
 Verbs = dict[tuple[str, str], str]
 
@@ -43,14 +44,9 @@ def read_chart(written: Iterable[Cell], book: Rulebook, corner: str = "") -> Non
         results.read_counts(cells, side, book)
     elif sum(map(bool, numbers)) > numbers.count(None):
         report_unreadable([cell for cell in played if number_of(cell.text) is None], len(played), "a number", book)
-        _read_numbers(cells, side, _scale(cells, corner, book), verbs, book)
+        _read_numbers(cells, side, corner, verbs, book)
     else:
         _read_words(cells, side, verbs, book)
-
-
-def _describe(side: int, meaning: str) -> str:
-    whose = "each move's result against an opponent" if side == WIN else "each opponent's result against the move"
-    return f"a chart of {whose}, in {meaning}"
 
 
 def _read_words(cells: list[Cell], side: int, verbs: Verbs, book: Rulebook) -> None:
@@ -84,19 +80,15 @@ def _read_words(cells: list[Cell], side: int, verbs: Verbs, book: Rulebook) -> N
     coded = not in_verbs or most((b, a) in unknown for a, b in unknown)
     unreadable = [cell for cell in unknown.values() if coded or not _VERB_LIKE.match(cell.text)]
     report_unreadable(unreadable, len(played), "win, lose or draw", book)
-    book.how = _describe(side, "words")
+    book.how = f"a chart of {_RESULT_OF[side]}, in words"
 
 
-def _values(cells: list[Cell]) -> dict[tuple[str, str], Decimal]:
-    return {cell.pair: number for cell in cells if (number := number_of(cell.text)) is not None}
-
-
-def _scale(cells: list[Cell], corner: str, book: Rulebook) -> Scale:
+def _scale(cells: list[Cell], values: dict[tuple[str, str], Decimal], corner: str, book: Rulebook) -> Scale:
     if not book.options.scale and (own := OWN_CORNER.fullmatch(corner)) and own.lastgroup:
         return scores(decimal_of(own["total"]), stated=True) if own["total"] else MARGINS
     stated = "margin" if "margin" in plain(corner) else "score" if has(corner, "rate") else None
     texts = [cell.text for cell in cells if number_of(cell.text) is not None]
-    if scale := scale_of(_values(cells), texts, book.options.scale or stated):
+    if scale := scale_of(values, texts, book.options.scale or stated):
         book.assume("scale", scale.name, f"The numbers are taken to be {scale.meaning}.")
         return scale
     raise Ambiguous(
@@ -108,8 +100,9 @@ def _scale(cells: list[Cell], corner: str, book: Rulebook) -> Scale:
     )
 
 
-def _read_numbers(cells: list[Cell], side: int, scale: Scale, verbs: Verbs, book: Rulebook) -> None:
-    values = _values(cells)
+def _read_numbers(cells: list[Cell], side: int, corner: str, verbs: Verbs, book: Rulebook) -> None:
+    values = {cell.pair: number for cell in cells if (number := number_of(cell.text)) is not None}
+    scale = _scale(cells, values, corner, book)
     against_others = {(a, b): value for (a, b), value in values.items() if a != b}
     if scale.out_of:
         book.out_of = float(scale.out_of)
@@ -128,4 +121,4 @@ def _read_numbers(cells: list[Cell], side: int, scale: Scale, verbs: Verbs, book
             weight = round(float(abs(margin)), 6)
             outcome = TIE if not weight else side if margin > 0 else -side
             book.add(move, outcome, opponent, verbs.get((move, opponent.text)), weight or None)
-    book.how = _describe(side, scale.meaning)
+    book.how = f"a chart of {_RESULT_OF[side]}, in {scale.meaning}"

@@ -145,6 +145,6 @@ def _match_columns(headings: dict[int, Text], moves: list[str], body: list[Row],
         raise Unreadable(f"The headings {some(unclear)} could each mean several rows: write them out in full")
     if 2 * len(matched | guessed) < min(len(moves), len(headings)) or not moves:
         raise different_things([cell.text for cell in headings.values()], moves, book)
-    for i in list(guessed)[:1]:
+    if i := next(iter(guessed), None):
         book.notes.append(f"Headings differ from the rows' names: {quoted(headings[i].text)} is {guessed[i]}.")
     return dict(sorted((matched | guessed).items()))

@@ -24,9 +24,8 @@ FIGURES = ("rate", "wins", "losses", "draws", "games")
 def scalars(columns: Columns, heading: str | None) -> list[Text]:
     """A column of single values. With no heading, a column of blanks."""
     column = columns[heading] if heading else [BLANK] * len(next(iter(columns.values())))
-    for value in column:
-        if not isinstance(value, Text):
-            raise Unreadable(f"Expected one value for {quoted(heading or '')} at {value.place}")
+    if nested := next((value for value in column if not isinstance(value, Text)), None):
+        raise Unreadable(f"Expected one value for {quoted(heading or '')} at {nested.place}")
     return [value for value in column if isinstance(value, Text)]
 
 
@@ -50,8 +49,6 @@ def given_roles(options: Options) -> Roles:
 
 def roles_among(headings: Collection[str], options: Options) -> Roles:
     """The caller's roles, for those of their headings that are here."""
-    if not options.columns:
-        return {}
     spellings = {fold(heading): heading for heading in headings}
     return {role: spellings[fold(name)] for role, name in given_roles(options).items() if fold(name) in spellings}
 

@@ -22,7 +22,7 @@ def read_graph(graph: Graph, book: Rulebook) -> bool:
         elif edge.label[:1].isdigit() and number_of(edge.label) is not None:
             side, verb, weight = None, None, weight_of(head.saying(edge.label))
         else:
-            (side, verb), weight = phrase_of(move, edge.label, head.text) if edge.label else (None, None), None
+            (side, verb), weight = phrase_of(move, edge.label, head.text), None
         if edge.even:
             book.add(move, TIE, head)
             continue

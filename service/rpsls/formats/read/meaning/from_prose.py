@@ -65,9 +65,7 @@ def _quoted_rule(line: Text) -> Clause | None:
 
 def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text, list[Clause]]:
     """Where moves stand as headings, each is the subject of the phrases under it, such as `soars over Bell`."""
-    lines = [
-        line for heading, section in prose.sections.items() for line in (Text(heading), *filter(free.get, section))
-    ]
+    lines = [line for title, section in prose.sections.items() for line in (Text(title), *filter(free.get, section))]
     pieces = {line: [p.words for s in free.get(line) or sentences_of(line.text[:99]) for p in s] for line in lines}
     labels = {line: " ".join(found[0]) for line, found in pieces.items() if len(found) == 1 and len(found[0]) < 4}
     endings = {fold(" ".join(w[-n:])) for found in pieces.values() for w in found for n in (1, 2, 3) if len(w) > n}
@@ -78,13 +76,12 @@ def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text
         found, verb = [], ""
         for words in pieces[line]:
             spans = [(i, j) for j in range(len(words), 0, -1) for i in range(max(j - 3, 0), j)]
-            spans = [span for span in spans if fold(" ".join(words[slice(*span)])) in names]
-            if (
-                spans
-                and (verb := " ".join(words[: spans[0][0]]) or verb)
-                and all(i for i, _ in spans[1:] if i < spans[0][0])
-            ):
-                found.append(grammar.clause(subject, verb, " ".join(words[slice(*spans[0])])))
+            if spans := [(i, j) for i, j in spans if fold(" ".join(words[i:j])) in names]:
+                start, end = spans[0]
+                verb = " ".join(words[:start]) or verb
+                # A phrase that starts with a move has a subject of its own.
+                if verb and not any(i == 0 < start for i, _ in spans):
+                    found.append(grammar.clause(subject, verb, " ".join(words[start:end])))
         if found and subject and not any(fold(subject) in fold(rule.verb or "").split() for rule in found):
             clauses[line] = found
         elif line in labels and not (line.text.endswith(":") and knows(line.text)):
@@ -156,24 +153,20 @@ def _read(rules: Rules, skipped: Mapping[Text, str], usual: int, book: Rulebook)
     counts = Counter(fold(name.text) for name in mentions)
     first = {fold(name.text): name for name in reversed(mentions)}
     # A name that comes once, and is nearly one that comes often, is a slip and not a move.
-    for name in (name for name in counts if counts[name] > 1):
-        book.moves.declare(first[name])
+    book.moves.declare_all(first[name] for name in counts if counts[name] > 1)
     slips_are_seen = len(counts) > 3 and book.options.unlisted != "tie"
-    for name in [name for name in counts if counts[name] == 1 and not (slips_are_seen and book.moves.resemble(name))]:
-        book.moves.declare(first[name])
+    once = [name for name in counts if counts[name] == 1 and not (slips_are_seen and book.moves.resemble(name))]
+    book.moves.declare_all(first[name] for name in once)
     unknown = some((rule.verb or "->" for _, rule in rules if rule.side is None), "or")
     assumption = f"The move before {unknown} is taken to {'win' if usual == WIN else 'lose'}."
     for line, (subject, verb, side, opponent, weight) in rules:
         side = book.direction(assumption, usual=usual) if side is None else side
-        margin = float(weight.replace(",", ".")) if weight else None
-        book.add(
-            book.moves.mention(line.saying(subject)), side, line.saying(opponent), verb if side == WIN else None, margin
-        )
+        move, margin = book.moves.mention(line.saying(subject)), float(weight.replace(",", ".")) if weight else None
+        book.add(move, side, line.saying(opponent), verb if side == WIN else None, margin)
     for line in filter(skipped.get, skipped):
-        book.findings.warning(
-            "unread-line", f"{quoted((line.escaped or line.text).strip())} {skipped[line]}", (), line.place
-        )
-    for line in list(skipped)[:1]:
-        book.notes.append(f"Passed over {counted(len(skipped), 'line')} of other text, from {line.place}.")
+        message = f"{quoted((line.escaped or line.text).strip())} {skipped[line]}"
+        book.findings.warning("unread-line", message, (), line.place)
+    if other := next(iter(skipped), None):
+        book.notes.append(f"Passed over {counted(len(skipped), 'line')} of other text, from {other.place}.")
     book.how = "sentences"
     return True

@@ -114,8 +114,7 @@ def _read_headless(rows: Sequence[Row], book: Rulebook, side: int | None) -> boo
     elif widths == {2} and 3 * second >= len(rows):
         read_lists([Cell(book.moves.mention(row[0]), row[1]) for row in rows], side, book, question=_QUESTION)
     elif len(firsts) == len(rows) and any(word in firsts for row in rows for word in plain(row[1].text).split()):
-        for row in rows:
-            book.moves.declare(row[0])
+        book.moves.declare_all(row[0] for row in rows)
         lists = [cell for row in rows for cell in entries(row[0].text, Items(row[1:], ""), book)]
         read_lists(lists, side, book, question=_QUESTION)
     else:

@@ -28,6 +28,7 @@ from rpsls.formats.read.syntax.parts import (
     Prose,
     Text,
     joined,
+    scalar,
     texts,
 )
 from rpsls.rules.document import MAX_MOVES
@@ -57,7 +58,7 @@ def _search(node: Node, path: list[str], around: Record, options: Options, capti
         sentences = all(len(line.text.split()) > 2 or ">" in line.text for line in lines)
         usual = LOSS if side_of_key(path[-1]) == LOSS else WIN
         return search_prose(Prose({"": lines}), options, usual, path[-1:]) if sentences else []
-    said = [_text(each, key).text for each in (around, record) for key in ("description", "comment", "note")]
+    said = [scalar(each.get(key)).text for each in (around, record) for key in ("description", "comment", "note")]
     if likely(here := attempt(partial(_read, node, path, around), options, [*captions, *said])):
         return here
     if isinstance(node, Items):
@@ -82,17 +83,15 @@ def _read(node: Items | Fields, path: list[str], around: Record, book: Rulebook)
     elif items and all(isinstance(item, Items) for item in items):
         found = _read_rows(items, key, around, book)
     elif len(objects) < len(items):
-        found = False
+        return False
     elif objects and all(len(item.pairs) == 1 for item in objects):
         found = _read_mapping([item.pairs[0] for item in objects], key, around, book, repeats=True)
     else:
         book.says_rules = plain(key) == "rules"
         for move in _listed(around) if book.says_rules else ():
-            about = _by_plain_key(move)
-            book.moves.declare(
-                _label(move), [a.text for a in texts(about.get("aliases"))], _text(about, "gesture").text
-            )
-            book.moves.nickname(_text(about, "id").text or _label(move).text, _label(move).text)
+            name, about = _label(move), _by_plain_key(move)
+            book.moves.declare(name, texts(about.get("aliases")), scalar(about.get("gesture")).text)
+            book.moves.nickname(scalar(about.get("id")).text or name.text, name.text)
         book.how = "" if items else "a list of rules"
         records = [_record(item, book) for item in objects if item.pairs]
         found = read_records(_columns(records), book) if items else book.says_rules and _is_document(around)
@@ -115,20 +114,15 @@ def _read_mapping(pairs: Pairs, key: str, around: Record, book: Rulebook, repeat
     """Each move to its opponents or its record, or each side to such a mapping."""
     pairs = [(name, value) for name, value in pairs if not name.text.startswith(("$", "_comment", "//"))]
     if _keyed_by_moves(pairs):
-        for name, _ in pairs:
-            if not (repeats and book.moves.exactly(name.text)):
-                book.moves.declare(name)
+        book.moves.declare_all((name for name, _ in pairs), repeats=repeats)
         # A move that is listed beside a mapping is a move, even if the mapping forgets it.
-        for name in map(_label, _listed(around, _MOVES_KEYS[:5])):
-            if name.text and not book.moves.find(name.text):
-                book.moves.declare(name)
+        beside = map(_label, _listed(around, _MOVES_KEYS[:5]))
+        book.moves.declare_all(name for name in beside if name.text and not book.moves.find(name.text))
         lists = [cell for name, value in pairs for cell in entries(book.moves.mention(name), value, book)]
         read_lists(lists, side_of_key(key), book, "" if side_of_key(key) is None else key)
         return True
     mappings = [(name, value) for name, value in pairs if isinstance(value, Fields)]
-    sides = [
-        (name.text, value) for name, value in mappings if side_of_key(name.text) is not None or damage_of(name.text)
-    ]
+    sides = [(k.text, value) for k, value in mappings if side_of_key(k.text) is not None or damage_of(k.text)]
     if len(sides) > 1 and 2 * sum(_keyed_by_moves(value.pairs) for _, value in sides) > len(sides):
         by_move: dict[str, Record] = {}
         for side, name, opponents in ((side, *pair) for side, mapping in sides for pair in mapping.pairs):
@@ -205,10 +199,6 @@ def _is_document(record: Record) -> bool:
     return "winner" in _by_plain_key(rules.items[0]) if rules.items else "ties" in record or "unlisted" in record
 
 
-def _text(record: Record, key: str | None) -> Text:
-    return value if isinstance(value := record.get(key or "\0"), Text) else BLANK
-
-
 def _label(node: Node) -> Text:
     """A name, or the name of a record."""
     named = {key: value for key, value in _by_plain_key(node).items() if isinstance(value, Text) and value.text}
@@ -220,7 +210,7 @@ def _listed(around: Record, keys: Sequence[str] = _MOVES_KEYS) -> Sequence[Node]
 
 
 def _read_surroundings(around: Record, key: str, book: Rulebook) -> None:
-    name, credit, unlisted = (_text(around, key) for key in ("name", "credit", "unlisted"))
+    name, credit, unlisted = (scalar(around.get(key)) for key in ("name", "credit", "unlisted"))
     book.name = checked(name, "name") if name.text else None
     book.credit = checked(credit, "credit") if credit.text else None
     if unlisted.text not in ("", "error", "tie"):
@@ -243,8 +233,7 @@ def _orders(node: Node, key: str, options: Options) -> Iterator[Found]:
 
 
 def _read_order(names: list[Text], book: Rulebook) -> bool:
-    for name in names:
-        book.moves.declare(name)
+    book.moves.declare_all(names)
     reach = (len(names) - 1) // 2
     question = f"The file is only an order of moves: does each beat the next {reach}, or lose to them"
     side = book.direction("", question=f"{question} and beat the previous {reach}?")

@@ -20,7 +20,7 @@ from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.sets import NotRules
 from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, has, heading_for, plain, side_of_key
 from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
-from rpsls.formats.read.syntax.parts import Text
+from rpsls.formats.read.syntax.parts import Text, scalar
 from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
 
@@ -45,7 +45,8 @@ def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool
     unsided = [key for key in columns if side_of_key(key) is None]
     number = heading_for("id", columns)
     identity, name = OWN_KEY if OWN_KEY in columns else number, roles.get("move") or heading_for("name", unsided)
-    if identity == OWN_KEY and not (name and plain(name) in ("name", "title") and all(map(_text, columns[name]))):
+    titled = name and plain(name) in ("name", "title") and all(scalar(value).text for value in columns[name])
+    if identity == OWN_KEY and not titled:
         name = OWN_KEY
     name = name or next((key for key in unsided if key != identity), identity)
     others = [key for key in columns if key not in (name, identity, number)]
@@ -60,13 +61,12 @@ def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool
         raise Unreadable(f"The entry at {place} has no move under {quoted(name)}")
     # A move may have a record for each of its rules, but only one record of lists.
     single = identity != OWN_KEY and all(isinstance(v, Text) and "," not in v.text for k in sided for v in columns[k])
-    for move in () if book.moves.declared else moves:
-        if not (single and book.moves.exactly(move.text)):
-            book.moves.declare(move)
+    if not book.moves.declared:
+        book.moves.declare_all(moves, repeats=single)
     owners = [book.moves.mention(move) for move in moves]
     for key in filter(None, (identity, number)):
         for owner, value in zip(owners, columns[key], strict=True):
-            book.moves.nickname(_text(value) or owner, owner)
+            book.moves.nickname(scalar(value).text or owner, owner)
     if 2 * sum(book.moves.find(key) is not None for key in others) > max(len(others), 2):
         cells = ((o, key, columns[key][row]) for row, o in enumerate(owners) for key in others)
         read_cells([Cell(o, v.saying(key), v.text) for o, key, v in cells if isinstance(v, Text)], book, name)
@@ -74,10 +74,6 @@ def _read_moves(columns: Columns, roles: dict[str, str], book: Rulebook) -> bool
     used = _read_lists({key: columns[key] for key in others}, owners, book)
     book.ignore("fields", (key for key in others if used and key not in used))
     return bool(used)
-
-
-def _text(value: object) -> str:
-    return value.text if isinstance(value, Text) else ""
 
 
 def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> Sequence[str | None]:
@@ -101,7 +97,7 @@ def _read_lists(columns: Columns, owners: list[str], book: Rulebook) -> Sequence
     for key, lists in chosen.items():
         if len(chosen) == 1 and len(lists) == len(owners):
             used += (beside := [heading_for(kind, columns) for kind in ("verb", "weight")])
-            verbs, weights = ([_text(v) for v in columns[k]] if k else [""] * len(owners) for k in beside)
+            verbs, weights = ([scalar(v).text for v in columns[k]] if k else [""] * len(owners) for k in beside)
             rows = zip(lists, verbs, weights, strict=True)
             lists = [cell._replace(text=cell.text or verb, weight=cell.weight or by) for cell, verb, by in rows]
         question = f"Does each move beat the moves under {quoted(key)}, or lose to them?"

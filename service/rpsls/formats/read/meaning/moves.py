@@ -26,10 +26,16 @@ class Moves:
         self._names: dict[str, str] = {}
         self._loose_names: dict[str, str | None] = {}
 
-    def declare(self, name: Text, aliases: Iterable[str] = (), gesture: str = "") -> None:
+    def declare(self, name: Text, aliases: Iterable[Text] = (), gesture: str = "") -> None:
         """Add a move from the file's own list of them."""
         self.declared = True
-        self._enrol(name, [checked(name.saying(alias), "name") for alias in aliases], gesture)
+        self._enrol(name, [checked(alias, "name") for alias in aliases], gesture)
+
+    def declare_all(self, names: Iterable[Text], *, repeats: bool = False) -> None:
+        """With `repeats`, to be listed again is no mistake."""
+        for name in names:
+            if not (repeats and self.exactly(name.text)):
+                self.declare(name)
 
     def mention(self, name: Text) -> str:
         """The move with this name, in its first spelling."""

@@ -68,6 +68,6 @@ def weight_of(cell: Text) -> float | None:
 
 def refuse_thousands(texts: Collection[str]) -> None:
     """`1,000` is one among numbers that all have three decimals. Elsewhere it may be a thousand."""
-    doubtful = next((text for text in texts if re.fullmatch("[-+−]?1[.,]000", text)), None)
+    doubtful = max((text for text in texts if re.fullmatch("[-+−]?1[.,]000", text)), default=None)
     if doubtful and not all(re.search(r"[.,][0-9]{3}$", text) for text in texts if text not in ("", "0")):
         raise Unreadable(f'"{doubtful}" could be one or a thousand: write it as 1 or 1000')

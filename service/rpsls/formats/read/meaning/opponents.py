@@ -31,7 +31,7 @@ def read_lists(cells: list[Cell], side: int | None, book: Rulebook, key: str = "
         read_cells(cells, book, key)
         return
     cells = _without_strangers(cells, book) if book.moves.declared else cells
-    sides = [phrase_of(move, text, opponent.text) if text else (None, None) for move, opponent, text, _ in cells]
+    sides = [phrase_of(move, text, opponent.text) for move, opponent, text, _ in cells]
     if side is None:
         spoken = cells and not key and all(said is not None for said, _ in sides)
         side = WIN if spoken else book.direction("Each move is taken to beat those after it.", question=question)

@@ -12,7 +12,7 @@ from rpsls.formats.read.meaning.roles import Values, move_and_opponent, winner_a
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.vocabulary import NOTHING, TIE, WIN, has, heading_for, phrase_of, plain, says
 from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
-from rpsls.formats.read.syntax.parts import BLANK, Text, texts
+from rpsls.formats.read.syntax.parts import Text, scalar, texts
 from rpsls.rules.names import fold
 from rpsls.text import counted
 
@@ -52,7 +52,7 @@ def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | Non
     verb, weight, result = (heading_for(kind, columns) for kind in ("verb", "weight", "result"))
     weight = weight or (result if plain(result or "") == "score" else None)
     winners, verbs, weights, results = (scalars(columns, key) for key in (roles["winner"], verb, weight, result))
-    losers = [texts(loser) or [loser if isinstance(loser, Text) else BLANK] for loser in columns[roles["loser"]]]
+    losers = [texts(loser) or [scalar(loser)] for loser in columns[roles["loser"]]]
     sides = [TIE if plain(cell.text) in ("tie", "draw") else WIN for cell in results]
     rows = [(winners[row], loser, row) for row, several in enumerate(losers) for loser in several]
     if is_log([(min(a.text, b.text), max(a.text, b.text)) for a, b, _ in rows], book):

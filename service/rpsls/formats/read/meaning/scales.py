@@ -45,7 +45,7 @@ def scores(total: Decimal | None, *, signed: bool = False, stated: bool = False)
 
 def scale_of(values: Mapping[tuple[str, str], Decimal], texts: Collection[str], given: str | None) -> Scale | None:
     """The scale that was given, or else the only likely one for these values by move and opponent."""
-    refuse_thousands(set(texts))
+    refuse_thousands(texts)
     diagonal = {value for (move, opponent), value in values.items() if move == opponent}
     seen = {value for (move, opponent), value in values.items() if move != opponent}
     sums = Counter(value + values[b, a] for (a, b), value in values.items() if a < b and (b, a) in values)

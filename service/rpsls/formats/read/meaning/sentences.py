@@ -90,10 +90,7 @@ def split(words: Sequence[str]) -> tuple[str, str, str] | None:
     words = bare(words).split() if len(words) > 3 else words
     if not 3 <= len(words) <= _MAX_WORDS or not (span := _verb_in(words)):
         return None
-    subject, verb = (
-        " ".join(words[: span.start]),
-        re.sub(" (?:the|an|el|il|las?|los?|les?)$", "", " ".join(words[span])),
-    )
+    subject, verb = " ".join(words[: span.start]), re.sub(" (?:the|an|el|il|l[aoe]s?)$", "", " ".join(words[span]))
     hedged = has(subject, "hedge") and (" " in subject or subject in ("is", "are"))
     return None if hedged or not _is_verb(verb) or says(verb, "particle") else (subject, verb, bare(words[span.stop :]))
 

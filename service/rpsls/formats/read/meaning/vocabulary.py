@@ -83,6 +83,8 @@ def _side(text: str, kinds: tuple[str, ...]) -> int | None:
 
 def phrase_of(move: str, phrase: str, opponent: str) -> tuple[int | None, str | None]:
     """The side and verb in `crushes`, `is covered by`, `Paper covers Rock` or `Paper wins`."""
+    if not phrase:
+        return None, None
     words = phrase.rstrip(".!").split()
     for first, second, sign in ((move, opponent, 1), (opponent, move, -1)):
         head, tail = len(first.split()), len(second.split())

@@ -20,8 +20,8 @@ MAX_BYTES = 8 * 2**20
 _PARSERS: dict[Format, Callable[[str], Table | Node | Graph]] = {
     "json": parse_json,
     "yaml": parse_yaml,
-    "csv": lambda text: parse_delimited(text, separator_of(text)),
-    "tsv": lambda text: parse_delimited(text, separator_of(text)),
+    "csv": parse_delimited,
+    "tsv": parse_delimited,
     "dot": parse_dot,
     "mermaid": parse_mermaid,
 }

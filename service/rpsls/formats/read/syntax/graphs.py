@@ -106,12 +106,7 @@ class _Dot:
 
     def chain(self, parts: list[Any], defaults: Attributes) -> list[Text]:
         own = _attributes(parts.pop()) if parts[-1].data == "attributes" else {}
-        ends = [
-            [_name(node.children[0]) for node in end.children]
-            if end.data == "nodes"
-            else self.block(end.children[-1], defaults)
-            for end in parts
-        ]
+        ends = [self.block(end.children[-1], defaults) if end.data == "subgraph" else _nodes(end) for end in parts]
         attributes, nodes = defaults | own if ends[1:] else own, [node for end in ends for node in end]
         # What is invisible is only there to steer the layout.
         if "invis" in attributes.get("style", ""):
@@ -134,6 +129,10 @@ def _as_drawn(tail: Text, head: Text, attributes: Attributes) -> Edge:
     forward, margin = point("arrowhead", "forward") - point("arrowtail", "back"), attributes.get("margin_won", "")
     label = attributes.get("label") or ("" if margin else attributes.get("xlabel", ""))
     return Edge(head, tail, label, False, margin) if forward < 0 else Edge(tail, head, label, not forward, margin)
+
+
+def _nodes(tree: Any) -> list[Text]:
+    return [_name(node.children[0]) for node in tree.children]
 
 
 def _attributes(tree: Any) -> Attributes:

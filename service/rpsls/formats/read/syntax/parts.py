@@ -97,6 +97,10 @@ class Part(Struct, frozen=True):
     title: str = ""
 
 
+def scalar(node: Node | None) -> Text:
+    return node if isinstance(node, Text) else BLANK
+
+
 def texts(node: Node | None) -> list[Text]:
     """The scalars of a list that has nothing else in it."""
     items = node.items if isinstance(node, Items) else ()

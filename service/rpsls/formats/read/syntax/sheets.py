@@ -38,9 +38,9 @@ def separator_of(text: str, usual: str = "") -> str:
     return max(f"{usual}\t;|,", key=lambda mark: sum(mark in line.strip(" \t" * (mark != "\t")) for line in lines))
 
 
-def parse_delimited(text: str, separator: str) -> Table:
+def parse_delimited(text: str, separator: str = "") -> Table:
     check_lines(text)
-    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(StringIO(text), delimiter=separator or separator_of(text), skipinitialspace=True)
     try:
         table = _table(reader)
     except csv.Error as error:
