@@ -2,12 +2,15 @@
 
 import json
 from contextlib import ExitStack
+from io import BytesIO
 from itertools import combinations, permutations
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 import pytest
 
 from tests.api.operations import OPERATIONS
+from tests.formats.read.files import workbook
 from tests.players import Table, ok, refusal
 from tests.processes import RPSLS, Server, eventually
 from tests.wire import Wire, measure
@@ -119,6 +122,16 @@ def test_a_field_may_reach_its_limit_and_no_more(api, path, body, edge, past):
 def test_a_file_may_reach_its_limit_and_no_more(api, file, edge):
     ok(api.post("/v1/import", content=file(edge)))
     assert refusal(api.post("/v1/import", content=file(edge + 1))) == (422, "unreadable-file")
+
+
+def test_a_workbook_that_unpacks_to_more_than_memory_is_refused(api):
+    file = BytesIO(workbook(Rules=[["Winner", "Loser"], ["Ant", "Bee"], ["Bee", "Cat"]]))
+    ok(api.post("/v1/import", content=file.getvalue()))
+    with ZipFile(file, "a", ZIP_DEFLATED, compresslevel=1) as packed, packed.open("xl/padding.xml", "w") as padding:
+        padding.writelines([b" " * MIB] * (MEMORY_CAP // MIB + 1))
+    refused = api.post("/v1/import", content=file.getvalue())
+    assert refusal(refused) == (422, "unreadable-file")
+    assert "unpacks to more than 64 MiB" in refused.json()["detail"]
 
 
 def test_moves_that_only_the_rules_name_count_too(api):

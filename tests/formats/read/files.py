@@ -1,6 +1,9 @@
 """Small files of the shapes that designers keep, and ways to see what was read from them."""
 
+from io import BytesIO
+
 import pytest
+from openpyxl import Workbook
 
 from rpsls.formats.read import Options, read
 from rpsls.problems import Problem
@@ -59,6 +62,16 @@ def chart(win, lose, draw, corner="", separator=","):
         ("Scissors", lose, win, draw),
     ]
     return "".join(separator.join(row) + "\n" for row in rows)
+
+
+def workbook(**sheets):
+    book, file = Workbook(write_only=True), BytesIO()
+    for name, table in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in table:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
 
 
 WORDS = chart("win", "lose", "draw")

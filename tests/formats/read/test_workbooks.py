@@ -4,9 +4,8 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from openpyxl import Workbook
 
-from tests.formats.read.files import CLASSIC, PAIRS, WORDS, found, reading, refusal, said
+from tests.formats.read.files import CLASSIC, PAIRS, WORDS, found, reading, refusal, said, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
 RATES = [[None, "Ant", "Bee"], ["Ant", 0.5, 0.1 + 0.2], ["Bee", 0.7, 0.5]]
@@ -14,16 +13,6 @@ RATES = [[None, "Ant", "Bee"], ["Ant", 0.5, 0.1 + 0.2], ["Bee", 0.7, 0.5]]
 
 def rows(text):
     return [line.split(",") for line in text.splitlines()]
-
-
-def workbook(**sheets):
-    book, file = Workbook(write_only=True), BytesIO()
-    for name, table in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in table:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
 
 
 def archive(files):
