@@ -47,3 +47,14 @@ def test_mermaid_links_may_fan_out_or_be_even():
     text = "graph LR; a -->|dents| b & c; b <--> c"
     assert (said(text), verbs(text)) == ({"a>b", "a>c", "b=c"}, {"a dents b", "a dents c"})
     assert refusal("graph LR\na -->\n--> b").detail.startswith("Line 2 is not Mermaid")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "graph LR\nRock ---|beats| Scissors -- cuts --- Paper\nRock ---|loses to| Paper",
+        'digraph { edge [dir=none, label=beats] rock -> scissors -> paper; rock -> paper [label="loses to"] }',
+    ],
+)
+def test_a_line_with_no_arrowhead_is_no_tie_if_its_label_says_who_wins(text):
+    assert said(text) == CLASSIC

@@ -120,3 +120,32 @@ def test_names_that_differ_only_in_punctuation_are_pointed_out():
 def test_columns_may_come_in_any_order():
     text = "\n".join(",".join(line.split(",")[::-1]) for line in RESULTS["wins of each side"].split("\n"))
     assert records("Draws," + text.replace("\n", "\n0,")) == PLAYED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a;b;wins;losses\nAnt;Bee;1.200;800\nBee;Cat;3;1\nCat;Ant;5;4",
+        ',Ant,Bee,Cat\nAnt,,"1,200-800",4-5\nBee,"800-1,200",,3-1\nCat,5-4,1-3,',
+    ],
+)
+def test_a_count_may_have_a_mark_after_its_thousands(text):
+    assert records(text)["Ant-Bee"] == (1200, 2000)
+    assert "over a thousand" in reading(text).read_as
+
+
+def test_beside_other_fractions_a_count_with_three_decimals_is_one_too():
+    assert records("a,b,wins,losses\nAnt,Bee,1.250,2.75\nBee,Cat,3,1\nCat,Ant,5,4")["Ant-Bee"] == (1.25, 4)
+
+
+def test_columns_may_give_a_count_and_a_result_beside_winner_and_loser():
+    text = "Up,Down,Times,End\nAnt,Bee,30,\nBee,Ant,10,\nAnt,Bee,4,D\nBee,Cat,5,"
+    columns = "winner=Up,loser=Down,games=Times,result=End"
+    assert records(text, columns=columns) == {"Ant-Bee": (32, 44), "Bee-Cat": (5, 5)}
+
+
+@pytest.mark.parametrize("draw", ["draw", "D", "Tied"])
+def test_a_result_beside_winner_and_loser_tells_of_draws(draw):
+    text = f"winner,loser,result\nAnt,Bee,{draw}\nBee,Cat,W\nCat,Ant,W"
+    assert said(text) == {"ant=bee", "bee>cat", "cat>ant"}
+    assert "Ignored" not in reading(text).read_as

@@ -102,3 +102,15 @@ def test_any_short_list_of_plain_sentences_is_read_whole(seed):
 def test_in_a_bare_list_any_verb_is_assumed_to_win(text):
     assert said(text, unlisted="tie") == {"wind>sand", "sand>glue", "glue=wind"}
     assert assumed(text) == {"direction": "beats"}
+
+
+@pytest.mark.parametrize("line", ["Does Rock beat Paper?", "Rock rarely beats Paper", "Rock beats all except Paper"])
+def test_a_question_or_an_exception_is_not_a_rule(line):
+    text = f"{PROSE['lines']}\n{line}"
+    assert (said(text), found(text)) == (CLASSIC, [("unread-line", "line 4")])
+
+
+def test_a_rule_that_is_struck_out_is_passed_over():
+    text = f"{PROSE['lines']}\n~~Rock beats Paper~~"
+    assert said(text) == CLASSIC
+    assert "Passed over 1 line" in reading(text).read_as

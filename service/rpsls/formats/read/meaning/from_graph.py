@@ -23,7 +23,8 @@ def read_graph(graph: Graph, book: Rulebook) -> bool:
             side, verb, weight = None, None, weight_of(head.saying(edge.label))
         else:
             (side, verb), weight = phrase_of(move, edge.label, head.text), None
-        if edge.even:
+        # A plain line is a tie, unless its label says who wins.
+        if edge.heads == 2 or (not edge.heads and (side is None or edge.margin)):
             book.add(move, TIE, head)
             continue
         if side is None:

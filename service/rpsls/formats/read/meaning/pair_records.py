@@ -7,7 +7,7 @@ from rpsls.formats.read.meaning.cells import Cell, named
 from rpsls.formats.read.meaning.columns import FIGURES, Columns, Roles, as_cell, roles_among, scalars
 from rpsls.formats.read.meaning.numbers import is_result, most, refuse_thousands, weight_of
 from rpsls.formats.read.meaning.opponents import read_cells, read_lists
-from rpsls.formats.read.meaning.results import is_log, read_log
+from rpsls.formats.read.meaning.results import is_log, read_counts, read_log
 from rpsls.formats.read.meaning.roles import Values, move_and_opponent, winner_and_loser, words_of
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.vocabulary import NOTHING, TIE, WIN, has, heading_for, phrase_of, plain, says
@@ -27,6 +27,7 @@ def read_pair_records(columns: Columns, book: Rulebook) -> bool:
     roles = given if "move" in given else winner_and_loser(list(columns)) | given
     book.hints_at_games = any(has(key, "occasion") for key in columns) or sum(has(k, "points") for k in columns) > 1
     if "winner" in roles and "loser" in roles:
+        roles = {role: key for role, key in roles.items() if role in ("winner", "loser", "result", "wins", "games")}
         used = _read_wins(columns, roles, book)
     elif not book.options.key and (roles := move_and_opponent(values, given)):
         used = _read_pairings(columns, values, roles, book)
@@ -49,16 +50,22 @@ def _played(rows: list[tuple[Text, Text, str, str]], book: Rulebook) -> list[Cel
 
 
 def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | None]:
-    verb, weight, result = (heading_for(kind, columns) for kind in ("verb", "weight", "result"))
+    verb, weight, result = (roles.get(kind) or heading_for(kind, columns) for kind in ("verb", "weight", "result"))
     weight = weight or (result if plain(result or "") == "score" else None)
     winners, verbs, weights, results = (scalars(columns, key) for key in (roles["winner"], verb, weight, result))
     losers = [texts(loser) or [scalar(loser)] for loser in columns[roles["loser"]]]
-    sides = [TIE if plain(cell.text) in ("tie", "draw") else WIN for cell in results]
+    sides = [TIE if cell.text != "0" and says(cell.text, "drawn") else WIN for cell in results]
     rows = [(winners[row], loser, row) for row, several in enumerate(losers) for loser in several]
+    ties = result if TIE in sides else None
+    if count := roles.get("wins") or roles.get("games"):
+        times = [cell.text for cell in scalars(columns, count)]
+        records = [(a, b, f"{times[row]}-0" if sides[row] else f"0-0-{times[row]}", "") for a, b, row in rows]
+        read_counts(named(_played(records, book), book), WIN, book)
+        return [ties]
     if is_log([(min(a.text, b.text), max(a.text, b.text)) for a, b, _ in rows], book):
         games = _played([(a, b, "win" if sides[row] else "draw", "") for a, b, row in rows], book)
         read_log(named(games, book), WIN, book)
-        return [result if TIE in sides else None]
+        return [ties]
     refuse_thousands({cell.text for cell in weights})
     for winner, loser, row in rows:
         if not (winner.text and loser.text):
@@ -68,7 +75,7 @@ def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | Non
             said = phrase_of(move, said, loser.text)[1] or ""
         book.add(move, sides[row], loser, said, weight_of(weights[row]) if sides[row] else None)
     book.how = f"a list of rules, where {quoted(roles['winner'])} beats {quoted(roles['loser'])}"
-    return [verb, weight]
+    return [verb, weight, ties]
 
 
 def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Rulebook) -> list[str | None]:

@@ -1,5 +1,6 @@
 """Games that were played: a log with one a row, or a record or a counted rate for each pair."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -19,6 +20,7 @@ Totals = dict[tuple[str, str], Counts]
 
 _ONE_GAME: dict[int | None, Counts] = {WIN: (1, 0, 0), LOSS: (0, 1, 0), TIE: (0, 0, 1)}
 _POINTS = {1: WIN, 0.5: TIE, 0: LOSS}
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def is_log(pairs: Sequence[tuple[str, str]], book: Rulebook) -> bool:
@@ -62,19 +64,29 @@ def read_counts(cells: Sequence[Cell], side: int, book: Rulebook) -> None:
     # Among bare numbers, each is its row's wins, and the opposite cell has its losses.
     bare = most(cell.text.isdecimal() for cell in filled(cells))
     wins = {cell.pair: cell.text for cell in cells if bare and cell.text.isdecimal()}
+    # `1.200` is a fraction only beside other fractions.
+    figures = {figure for cell in cells if (match := RECORD.fullmatch(cell.text)) for figure in _figures(match)}
+    grouped = {*filter(_THOUSANDS.fullmatch, figures)}
+    grouped = grouped if all(float(decimal_of(figure)).is_integer() for figure in figures - grouped) else set()
+    if grouped:
+        book.notes.append(f"Counts such as {quoted(min(grouped))} are taken to be whole numbers, over a thousand.")
 
     def count(cell: Cell) -> Counts | None:
         losses = f"-{wins.get(cell.pair[::-1], 0)}" if cell.pair in wins else ""
-        return _counts(cell.text + losses, whole)
+        return _counts(cell.text + losses, whole, grouped)
 
     totals = _add_up(cells, count, "a record or a rate with its count", book)
     _count_once(totals, book)
     _tally(totals, side, "records of games", book)
 
 
-def _counts(text: str, whole: int) -> Counts | None:
+def _figures(record: re.Match[str]) -> list[str]:
+    return [record[part] or "0" for part in ("wins", "losses", "draws")]
+
+
+def _counts(text: str, whole: int, grouped: set[str]) -> Counts | None:
     if match := RECORD.fullmatch(text):
-        wins, losses, draws = (float(decimal_of(match[part] or "0")) for part in ("wins", "losses", "draws"))
+        wins, losses, draws = (float(decimal_of(n) * (1000 if n in grouped else 1)) for n in _figures(match))
         percent = match["mark"] == "/" and (match["rate"] or match["rate_after"])
         # In `12/20 (60%)` the second number is all the games.
         if percent and wins <= losses and abs(100 * wins - float(decimal_of(percent)) * losses) < losses:

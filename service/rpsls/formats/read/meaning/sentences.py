@@ -14,7 +14,7 @@ BY = r" \(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?"
 SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=>": None}
 
 _ASIDE = re.compile(
-    r"\((?!by [0-9])[^()]*+\)| (?:because|by \w+ing (?:its?|the|them|their))\b[^,.;]*+"
+    r"\((?!by [0-9])[^()]*+\)|~~[^~]++~~| (?:because|by \w+ing (?:its?|the|them|their))\b[^,.;]*+"
     r"|:[a-z_]++:|[*`\"“”\u200b-\u200d\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]"
 )
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")

@@ -59,9 +59,9 @@ def parse_mermaid(text: str) -> Graph:
         for link, (tails, heads) in zip(chain.children[1::2], pairwise(ends), strict=True):
             arrow, *label = link.children
             words = label[0].strip("|") if label else re.sub(r"^<?[-=.]+|[-=.]+[>ox]?$", "", arrow)
-            even = arrow[0] == "<" or arrow[-1] in "-="
+            points = 2 if arrow[0] == "<" else 0 if arrow[-1] in "-=" else 1
             for tail, head in product(tails, heads) if arrow[0] != "~" else ():
-                graph.add(Edge(tail, head, _shown(words.strip(' "')).removeprefix(">"), even))
+                graph.add(Edge(tail, head, _shown(words.strip(' "')).removeprefix(">"), points))
     return graph
 
 
@@ -126,9 +126,10 @@ def _as_drawn(tail: Text, head: Text, attributes: Attributes) -> Edge:
         shape = attributes.get(end, "normal") if attributes.get("dir", "forward") in (drawn_if, "both") else "none"
         return 0 if shape == "none" else 1 if _ORNAMENT.fullmatch(shape) else 2
 
-    forward, margin = point("arrowhead", "forward") - point("arrowtail", "back"), attributes.get("margin_won", "")
+    forward, back, margin = point("arrowhead", "forward"), point("arrowtail", "back"), attributes.get("margin_won", "")
     label = attributes.get("label") or ("" if margin else attributes.get("xlabel", ""))
-    return Edge(head, tail, label, False, margin) if forward < 0 else Edge(tail, head, label, not forward, margin)
+    tail, head = (head, tail) if back > forward else (tail, head)
+    return Edge(tail, head, label, 1 if forward != back else 2 if forward else 0, margin)
 
 
 def _nodes(tree: Any) -> list[Text]:

@@ -57,12 +57,12 @@ class Table(Struct, frozen=True):
 
 
 class Edge(Struct, frozen=True, gc=False):
-    """An arrow as it is drawn. One with two heads or none is `even`."""
+    """An arrow as it is drawn, with one head, two or none."""
 
     tail: Text
     head: Text
     label: str = ""
-    even: bool = False
+    heads: int = 1
     margin: str = ""
 
 
