@@ -149,3 +149,21 @@ def test_a_result_beside_winner_and_loser_tells_of_draws(draw):
     text = f"winner,loser,result\nAnt,Bee,{draw}\nBee,Cat,W\nCat,Ant,W"
     assert said(text) == {"ant=bee", "bee>cat", "cat>ant"}
     assert "Ignored" not in reading(text).read_as
+
+
+def test_a_season_played_home_and_away_counts_games_and_not_goals():
+    games = ["Ant,Bee,4,0", "Bee,Ant,1,0", "Ant,Cat,2,2", "Cat,Ant,0,3", "Bee,Cat,1,0", "Cat,Bee,2,5"]
+    text = "week,home,away,home goals,away goals\n" + "".join(f"{n},{game}\n" for n, game in enumerate(games))
+    assert records(text) == {"Ant-Bee": (1, 2), "Ant-Cat": (1.5, 2), "Bee-Cat": (2, 2)}
+
+
+def test_a_column_that_names_the_loser_is_asked_about():
+    text = log("date,a,b,loser", "{n},{0},{1},{1}", "{n},{0},{1},{0}")
+    assert refusal(text).field == "columns"
+    assert records(text, columns="move=a,opponent=b,loser=loser") == PLAYED
+
+
+def test_the_opponents_result_is_asked_about():
+    text = log("deck,opponent,opponent result", "{},{},L", "{},{},W")
+    assert refusal(text).field == "direction"
+    assert records(text, direction="loses-to") == PLAYED

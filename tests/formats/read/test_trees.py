@@ -169,3 +169,7 @@ def test_lists_of_attacks_are_multipliers(tree):
     wins = {"ash>fern:1.5", "fern>brine:1.5", "brine>ash:1.5", "mist>brine"}
     assert said(json.dumps(tree)) == wins | {"ash=mist", "fern=mist"}
     assert found(json.dumps(tree)) == []
+
+
+def test_a_plain_value_among_the_moves_records_is_named():
+    assert 'Ignored keys: "well"' in reading(TREES["records by name"] + "\nwell: deep").read_as

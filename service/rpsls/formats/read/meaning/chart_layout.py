@@ -45,7 +45,7 @@ def _names_match(header: Row, body: Sequence[Row], counts: bool) -> bool:
         return False
     labels = {name_in(row[0]) for row in body if row[1:]}
     labels = {label for label in labels if label in headings or not says(label, "summary")}
-    named = sum(heading in labels for heading in headings)
+    named = len(labels.intersection(headings))
     # Headings need not be the rows' names, if they stand over results and are neither results nor counts themselves.
     first_column = [row[1].text for row in body[:8] if row[1:] and fold(row[1].text) not in NOTHING]
     over_results = most(map(is_result, inside)) and sum(not is_result(text) for text in first_column) < 2

@@ -136,6 +136,7 @@ def _read_mapping(pairs: Pairs, key: str, around: Record, book: Rulebook, repeat
         return False
     records += [{OWN_KEY: n} for n, v in pairs if isinstance(v, Items) or (isinstance(v, Text) and not v.text)]
     if read_records(columns := _columns(records), book):
+        book.ignore("keys", (name.text for name, value in pairs if scalar(value).text))
         return True
     if len(columns) > 2 and all(isinstance(v, Text) and is_result(v.text) for _, v in mappings[0][1].pairs):
         raise different_things([*columns][1:], [name.text for name, _ in mappings], book)

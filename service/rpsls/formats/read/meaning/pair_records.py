@@ -25,7 +25,7 @@ def read_pair_records(columns: Columns, book: Rulebook) -> bool:
     values = {key: {fold(t) for t in found if t} - NOTHING for key, found in distinct.items() if None not in found}
     given = roles_among(values, book.options)
     roles = given if "move" in given else winner_and_loser(list(columns)) | given
-    book.hints_at_games = any(has(key, "occasion") for key in columns) or sum(has(k, "points") for k in columns) > 1
+    book.hints_at_games = any(has(k, "occasion") for k in columns) + (sum(has(k, "points") for k in columns) > 1)
     if "winner" in roles and "loser" in roles:
         roles = {role: key for role, key in roles.items() if role in ("winner", "loser", "result", "wins", "games")}
         used = _read_wins(columns, roles, book)
@@ -87,6 +87,7 @@ def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Ruleboo
     rest = [key for key in values if key not in roles.values() and not says(key, "id", "weight")]
     if not weight and most(bool(cell.text) for cell in lists):
         book.direction_is_named = bool(figures or book.options.columns) or has(roles.get("result", ""), "winner")
+        book.consider("" if book.options.columns else roles.get("result", ""), names_rows=True)
         read_cells(lists, book, "win rate" if figures else first)
         book.notes.append(f"The move is under {quoted(first)} and its opponent under {quoted(second)}.")
     elif len(rest) > 1 and not any(remarks) and not book.options.direction:
@@ -115,12 +116,13 @@ def _outcomes(columns: Columns, values: Values, roles: Roles, book: Rulebook) ->
     """A column of results may name the winning move, the winning player, or the winner's column."""
     first, second, result = roles["move"], roles["opponent"], roles.get("result", "")
     said, cells = values.get(result, set()), [cell.text for cell in scalars(columns, result)]
+    win, lose = ("lose", "win") if result == roles_among(values, book.options).get("loser") else ("win", "lose")
     players = [key for key in values if key != result and has(result, "winner") and values[key] & said]
     for a, b in () if all(map(is_result, said)) else ((first, second), *combinations(players[:8], 2)):
         if most(text in values[a] or text in values[b] for text in said):
             rows = zip(cells, scalars(columns, a), scalars(columns, b), strict=True)
-            return [{fold(y.text): "lose", fold(x.text): "win"}.get(fold(cell), cell) for cell, x, y in rows]
-    seats = {plain(first): "win", plain(second): "lose"}
+            return [{fold(y.text): lose, fold(x.text): win}.get(fold(cell), cell) for cell, x, y in rows]
+    seats = {plain(first): win, plain(second): lose}
     if has(result, "winner") and not book.options.codes:
         ours, theirs = words_of(first), words_of(second)
         if said and said <= {"0", "1"}:

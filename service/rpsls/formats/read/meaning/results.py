@@ -29,7 +29,7 @@ def is_log(pairs: Sequence[tuple[str, str]], book: Rulebook) -> bool:
         return book.options.scale == "record"
     repeats, moves = len(pairs) - len(set(pairs)), len(set(chain.from_iterable(pairs)))
     gaps = len(set(map(frozenset, pairs))) < comb(moves, 2)
-    if log := repeats > max(1, len(pairs) / 5) or (book.hints_at_games and bool(repeats or gaps)):
+    if log := repeats > max(1, len(pairs) / 5) or book.hints_at_games + bool(repeats or gaps) > 1:
         book.assume("scale", "record", "The rows are taken to be games that were played, and not rules.")
     return log
 

@@ -36,7 +36,7 @@ def move_and_opponent(values: Values, given: Roles) -> Roles:
     free = [key for key in values if values[key] and key not in given.values() and not says(key, "weight")]
     numeric = [key for key in free if most(number_of(text) is not None for text in values[key])]
     figures = [key for key in numeric if figure_of(key) or has(key, "points")]
-    stated = given.get("result") or given.get("winner")
+    stated = given.get("result") or given.get("winner") or given.get("loser")
     result = stated or _result([key for key in free if key not in figures or says(key, "result")])
     others = [key for key in free if key not in figures and key != result]
     known = [given[role] for role in ("move", "opponent") if role in given]

@@ -51,7 +51,8 @@ class Rulebook:
         self.findings = Findings()
         self.assumed: dict[str, Assumption] = {}
         self.choices: Choices = {}
-        self.direction_is_named = self.hints_at_games = self.says_rules = False
+        self.direction_is_named = self.says_rules = False
+        self.hints_at_games = 0
         self._unanswered: dict[tuple[str, str, int], Statement] = {}
         self._said = 0
         self._used_direction = False
