@@ -171,3 +171,7 @@ def test_a_row_that_was_tried_as_a_header_leaves_no_moves_behind():
     assert said("Big Deck,0.5,0.4,0.3\nAnt,0.6,0.5,0.6\nBee,0.7,0.4,0.5") == {
         *("ant>big deck:0.2", "bee>big deck:0.4", "ant>bee:0.2")
     }
+
+
+def test_two_moves_that_only_tie():
+    assert said("Move,Beats,Loses to,Ties with\na,,,b\nb,,,a") == {"a=b"}

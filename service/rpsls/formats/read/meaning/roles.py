@@ -4,7 +4,7 @@ from itertools import combinations
 
 from rpsls.formats.read.meaning.columns import FIGURES, Roles, figure_of
 from rpsls.formats.read.meaning.numbers import most, number_of
-from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, has, heading_for, outcome_of, plain, says, side_of_key
+from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, has, heading_for, outcome_of, plain, says, side_of_key
 
 # Every two columns are compared, so in a wider table the caller must say which are the moves.
 _COLUMNS_COMPARED = 64
@@ -42,7 +42,7 @@ def move_and_opponent(values: Values, given: Roles) -> Roles:
     known = [given[role] for role in ("move", "opponent") if role in given]
     pairs = [pair for pair in combinations([*known, *others[:_COLUMNS_COMPARED]], 2) if {*known} <= {*pair}]
     if len(known) < 2:
-        pairs = [pair for pair in pairs if _are_alike(*pair, values)]
+        pairs = [pair for pair in pairs if _are_alike(*pair, values) and TIE not in map(side_of_key, pair)]
         if any(map(side_of_key, others)) or not pairs or (len(pairs) > 1 and not result and not figures):
             return {}
     move, opponent = min(pairs, key=lambda pair: (not has(" ".join(pair), "piece"), pair[0] in numeric))
