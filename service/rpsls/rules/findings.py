@@ -15,8 +15,8 @@ CODES = """
     commitment-mismatch contradiction dead-move dominated-move doubtful-direction duplicate-move even-move-count
     even-target invalid-rule-set invalid-terms margin-out-of-range missing-pair not-signed one-sided-rule
     pairing-mismatch receipt-mismatch receipt-unchecked repeated-key repeated-rule result-mismatch round-mismatch
-    rule-set-mismatch self-win standings-mismatch too-few-moves unbalanced-move unequal-damage unequal-records
-    unknown-move unplayed-pairs unread-line unreadable-cell weighted-rule-set
+    rule-set-mismatch self-win similar-names standings-mismatch too-few-moves unbalanced-move unequal-damage
+    unequal-records unknown-move unplayed-pairs unread-line unreadable-cell weighted-rule-set
 """.split()  # noqa: SIM905
 
 
