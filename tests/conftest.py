@@ -18,12 +18,12 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # These have the longest tests. They go first, so that no worker is left to finish one alone.
-SLOWEST_FOLDERS = ["soak", "faults", "deploy", "contract", "browser"]
+SLOWEST_FOLDERS = ["soak", "contract", "deploy", "read", "faults", "browser"]
 
 
 def pytest_xdist_auto_num_workers():
     """Much of the time is spent waiting for deadlines and failovers."""
-    return min(2 * os.cpu_count(), 8)
+    return min(2 * os.cpu_count() + 1, 8)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -49,7 +49,8 @@ def redis(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, redis):
-    with Server(tmp_path_factory.mktemp("server"), redis_url=redis.url) as running:
+    # Heavy work has a low priority, and the other tests keep the machine busy.
+    with Server(tmp_path_factory.mktemp("server"), redis_url=redis.url, work_seconds=120) as running:
         yield running
     assert "traceback" not in running.output().lower()
 

@@ -52,7 +52,9 @@ def test_validate_gives_win_rates_and_repairs_within_limits(api):
     assert [move["win_rate"] for move in kept["moves"]] == [0.545, 0.55, 0.405]
     assert [rule["weight"] for rule in kept["repair"]["rule_set"]["rules"]] == [40] * 3
     stuck = validate(repair={"max_change": 5})["repair"]
-    assert (stuck["status"], stuck["reason"].split()[0]) == ("impossible", "Rush")
+    assert stuck["status"] == "impossible"
+    assert stuck["reason"].startswith("Trick, Wall and Rush cannot break even")
+    assert "Trick must give up at least 28" in stuck["reason"]
 
 
 def test_a_margin_past_out_of_is_a_finding_that_the_repair_mends(api):

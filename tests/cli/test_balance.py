@@ -80,7 +80,7 @@ def test_every_file_is_checked_and_the_worst_status_is_given(names, status):
         ("convert well --no-reversals", "need --repair"),
         ("convert new.csv --repair --max-change 1", "No repair is possible. Wall, Trick and Rush cannot break even"),
         ("convert margins.txt --to csv --out-of 10", "Rush beats Wall by 20, which is more than"),
-        ("draw slip.csv", "Rush against Wall"),
+        ("draw slip.csv", '"lots" is not a count or a rate (cell C2)'),
         ("diff old.csv ten.csv", "out of 10 and the other out of 100"),
         ("diff rps gone.csv", "Error: gone.csv: No such file"),
     ],

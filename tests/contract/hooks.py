@@ -19,6 +19,7 @@ BODIES = {
 }
 
 creators, guests, invites, tournaments = {}, {}, {}, {}
+succeeded = set()
 
 
 @schemathesis.hook
@@ -28,15 +29,16 @@ def before_call(context, case, kwargs):
     case.body = BODIES.get(name, case.body)
     if "id" not in path:
         return
-    # Where no link has led here, the id is random, and a new match or tournament takes its place.
+    # Where no link has led here, the id is random, and a new match or tournament takes its place. So it does until
+    # the operation has succeeded once, since the one that a link leads to may be past the phase for it.
     if "tournament" in name:
-        if path["id"] not in tournaments:
+        if path["id"] not in tournaments or name not in succeeded:
             path["id"] = remember(ok(HOST.ask("POST", "/tournaments", BODIES["create_tournament"])))
         case.headers["Authorization"] = f"Bearer {tournaments[path['id']]['tokens']['a']}"
         if name == "join_tournament":
             case.body = {"invite": tournaments[path["id"]]["invite"]}
         return
-    if path["id"] not in creators:
+    if path["id"] not in creators or name not in succeeded:
         opened = API.post("/v1/matches") if name == "join_match" else HOST.create(**BODIES["create_hosted_match"])
         path["id"] = remember(ok(opened))
     case.headers.update(creators[path["id"]].headers)
@@ -73,6 +75,8 @@ def guest_of(player):
 @schemathesis.hook
 def after_call(context, case, response):
     name = case.operation.definition.raw["operationId"]
+    if response.status_code < 300:
+        succeeded.add(name)
     if response.status_code == 201 and name in BODIES:
         remember(response.json())
     elif response.status_code == 200 and name == "join_match":

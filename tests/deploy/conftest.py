@@ -13,7 +13,8 @@ def install(tmp_path_factory):
     def installed(*requirements, versions=DEPLOY / "constraints.txt"):
         folder = tmp_path_factory.mktemp("environment")
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-        pip = [sys.executable, "-m", "pip", "--python", folder, "install", "--quiet", "--no-compile"]
+        # uv takes a tenth of pip's time. The test of the image's steps installs with pip itself.
+        pip = [sys.executable, "-m", "uv", "pip", "install", "--python", folder, "--quiet"]
         subprocess.run([*pip, "--constraint", versions, *requirements], check=True)
         return folder / "bin"
 

@@ -77,7 +77,9 @@ class Review(Struct, frozen=True):
         if self.valid:
             return Game(self.rule_set)
         errors = sum(finding.count for finding in self.findings if finding.severity == "error")
-        detail = f"The rule set has {counted(errors, 'error')}. The first: {self.findings[0].message}"
+        first = self.findings[0]
+        place = f" ({first.location})" if first.location else ""
+        detail = f"The rule set has {counted(errors, 'error')}. The first: {first.message}{place}"
         raise InvalidRuleSet(detail, findings=self.findings)
 
 

@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from rpsls.formats.read import Options, read
 from rpsls.formats.write import FILES, written
 from rpsls.rules import presets
+from rpsls.rules.document import RuleDraft, RuleSetDraft
+from rpsls.rules.review import review
 from tests.formats.write.games import AWKWARD, games, triangle
 
 each_format = pytest.mark.parametrize("to", FILES)
@@ -69,3 +71,8 @@ def test_a_chart_reads_back_with_its_verbs_and_units(game, to, out_of):
 @given(game=games())
 def test_many_more_games_read_back(game, to):
     assert_reads_back(game, to)
+
+
+@pytest.mark.parametrize("verb", [",", ", then beats", '"beats"'])
+def test_sentences_whose_verb_starts_like_a_separator_read_back(verb):
+    assert_reads_back(review(RuleSetDraft(rules=[RuleDraft("a", "b", verb)])).game(), "sentences")

@@ -32,7 +32,7 @@ def detect(text: str) -> Format:
         return "markdown"
     starts = (match[0][:_SAMPLE_WIDTH].rstrip() for match in re.finditer(r"(?m)^(?![ \t]*+(?:#|$)|---).++", text))
     lines = list(islice(starts, _SAMPLE_LINES))
-    if not lines or FENCE.search(text) or any(re.fullmatch(r'".+" [^",].* ".+"(?: by \S+)?\.', x) for x in lines[:9]):
+    if not lines or FENCE.search(text) or any(re.fullmatch(r'".+" .+ ".+"(?: by \S+)?\.', x) for x in lines[:9]):
         return "sentences"
     if _is_yaml(lines):
         return "yaml"
