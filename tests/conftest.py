@@ -23,7 +23,7 @@ SLOWEST_FOLDERS = ["soak", "contract", "deploy", "read", "faults", "browser"]
 
 def pytest_xdist_auto_num_workers():
     """Much of the time is spent waiting for deadlines and failovers."""
-    return min(2 * os.cpu_count() + 1, 8)
+    return min(2 * os.cpu_count(), 8)
 
 
 @pytest.hookimpl(tryfirst=True)
