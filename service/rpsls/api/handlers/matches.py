@@ -51,7 +51,6 @@ class CommitRequest(Struct, frozen=True, forbid_unknown_fields=True):
     commitment: Commitment
 
 
-# The three busiest routes take their service from the request, since resolving a dependency adds a tenth to their cost.
 @put(
     "/v1/matches/{id:str}/rounds/{n:str}/commitment",
     security=TOKEN,
@@ -65,6 +64,7 @@ async def commit(
     number: RoundNumber,
     data: JSONBody[CommitRequest],
     request: Request,
+    play: NamedDependency[Gameplay],
     wait: Wait = 0,
 ) -> MatchView:
     """Lock in a move without showing it.
@@ -72,7 +72,7 @@ async def commit(
     With `wait`, the commitment is saved and the reply is held until the other seat has committed too. It is safe to
     send again.
     """
-    return await request.services.play.commit(match_id, number, request.token, data.commitment, wait, request.caller)
+    return await play.commit(match_id, number, request.token, data.commitment, wait, request.caller)
 
 
 @put(
@@ -88,13 +88,14 @@ async def reveal(
     number: RoundNumber,
     data: JSONBody[Reveal],
     request: Request,
+    play: NamedDependency[Gameplay],
     wait: Wait = 0,
 ) -> MatchView:
     """Open this seat's commitment.
 
     With `wait`, the reveal is saved and the reply is held until the round is over. It is safe to send again.
     """
-    return await request.services.play.reveal(match_id, number, request.token, data, wait, request.caller)
+    return await play.reveal(match_id, number, request.token, data, wait, request.caller)
 
 
 @put(
@@ -110,6 +111,7 @@ async def play_move(
     number: RoundNumber,
     data: JSONBody[MoveRequest],
     request: Request,
+    play: NamedDependency[Gameplay],
     wait: Wait = 0,
 ) -> MatchView:
     """Make a move in one call.
@@ -117,7 +119,7 @@ async def play_move(
     The server commits for this seat, and reveals the move as soon as both seats have committed. So this seat trusts the
     server with its own move. With `wait`, the reply is held until the round is over. It is safe to send again.
     """
-    return await request.services.play.move(match_id, number, request.token, data, wait, request.caller)
+    return await play.move(match_id, number, request.token, data, wait, request.caller)
 
 
 @post(
