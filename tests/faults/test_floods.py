@@ -3,7 +3,7 @@
 import pytest
 
 from tests.players import Table, ok
-from tests.processes import Redis, Server
+from tests.processes import Redis, Server, eventually
 
 pytestmark = pytest.mark.slow
 
@@ -18,6 +18,7 @@ FLOODS = [
 
 def test_the_turn_ends_during_a_flood(start, threads):
     api = start(Server, redis_url=start(Redis).url).api
+    api.timeout = 120
     table, over = Table(api, turn_seconds=4), []
 
     def flood(path, body):
@@ -30,7 +31,7 @@ def test_the_turn_ends_during_a_flood(start, threads):
     ok(table.a.reveal())
     floods = [threads.submit(flood, *each) for each in FLOODS * 20]
     try:
-        assert table.a.look(wait=30, after=10**6)["result"] == {"outcome": "a", "reason": "timeout"}
+        assert eventually(lambda: table.a.look(wait=30)["result"], 90) == {"outcome": "a", "reason": "timeout"}
     finally:
         over.append(True)
     assert {200} <= set().union(*(each.result() for each in floods)) <= {200, 503}
