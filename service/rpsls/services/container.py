@@ -50,7 +50,6 @@ class Services:
         wait_limits = WaitLimits(settings)
         topics = Topics(subscriptions, wait_limits)
 
-        self.settings = settings
         self.health = Health(heartbeat)
         self.access = Access(settings, database)
         self.work = Work(settings)
