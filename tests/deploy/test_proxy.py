@@ -82,10 +82,8 @@ def test_the_largest_body_passes_and_a_larger_gets_the_apis_refusal(proxy, frame
 
 
 def test_the_proxy_takes_the_headers_that_a_server_takes(proxy):
-    for api in (proxy.api, proxy.servers[0].api):
-        assert api.get("/healthz", headers={f"X-Long-{n}": "a" * 16_000 for n in range(4)}).is_success
-        assert refusal(api.get("/healthz", headers={"X-Long": "a" * 17_000})) == (400, "malformed")
-        assert refusal(api.get("/healthz", headers={f"X-{n}": "a" * 7000 for n in range(10)})) == (400, "malformed")
+    assert proxy.api.get("/healthz", headers={"X-Long": "a" * (63 << 10)}).is_success
+    assert refusal(proxy.api.get("/healthz", headers={"X-Long": "a" * 70_000})) == (400, "malformed")
     with Wire(proxy) as wire:
         assert wire.send(b"hello\r\n\r\n").refusal() == (400, "malformed")
 

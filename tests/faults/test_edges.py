@@ -223,11 +223,11 @@ def test_a_chunked_body_larger_than_memory_is_not_kept(api):
     [
         b"GET /",
         b"GET /healthz HTTP/1.1\r\nX-Long: ",
-        b"POST /v1/resolve HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\nX-Trailer: ",
+        b"POST /v1/resolve HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\nX-Trailer: ",
     ],
 )
 def test_headers_cannot_go_on_for_ever(server, opening):
-    assert server.api.get("/healthz", headers={f"X-Long-{n}": "a" * (16 * KIB - 200) for n in range(4)}).is_success
+    assert server.api.get("/healthz", headers={"X-Long": "a" * 63 * KIB}).is_success
     with Wire(server) as wire, pytest.raises(ConnectionError):
         wire.send(opening + b"a" * 32 * MIB)
 

@@ -46,19 +46,11 @@ class Formatter(logging.Formatter):
         return _encoder.encode(entry).decode()
 
 
-class _UpgradeFilter(logging.Filter):
-    """Java offers HTTP/2 with every request, and uvicorn would warn of each offer that it declines."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        return not str(record.msg).startswith(("Unsupported upgrade request", "No supported WebSocket library"))
-
-
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": Formatter}},
-    "filters": {"upgrades": {"()": _UpgradeFilter}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json", "filters": ["upgrades"]}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "INFO"},
 }
 

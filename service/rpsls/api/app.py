@@ -9,7 +9,6 @@ from litestar.types import ASGIApp
 
 from rpsls.api.access_log import AccessLog
 from rpsls.api.bodies import BodyReader
-from rpsls.api.connection import tell_connections
 from rpsls.api.cors import Cors
 from rpsls.api.errors import EXCEPTION_HANDLERS
 from rpsls.api.handlers import ROUTERS
@@ -41,7 +40,7 @@ def create_app() -> ASGIApp:
         openapi_config=None,
         logging_config=None,
     )
-    return tell_connections(CommonMiddleware(app, log, Cors(split(settings.cors_origins))))
+    return CommonMiddleware(app, log, Cors(split(settings.cors_origins)))
 
 
 def _provide(service: object) -> Provide:

@@ -8,7 +8,7 @@ import litestar
 from litestar.types import Receive
 from msgspec import convert
 
-from rpsls.api.bodies import UnsupportedEncoding
+from rpsls.api.bodies import ARRIVED, UnsupportedEncoding
 from rpsls.api.decoding import decode_json, decode_query
 from rpsls.api.middleware import HEADERS
 from rpsls.api.operations import operation_of
@@ -63,13 +63,13 @@ class Request(litestar.Request[Any, Any, Any]):
 
     async def body(self) -> bytes:
         if self._content is None:
-            headers = self.scope["state"][HEADERS]
-            if (encoding := headers.get(b"content-encoding")) and _COMPRESSED.search(encoding):
+            state = self.scope["state"]
+            if (encoding := state[HEADERS].get(b"content-encoding")) and _COMPRESSED.search(encoding):
                 raise UnsupportedEncoding("Send the body uncompressed", "Content-Encoding")
             operation = operation_of(self.route_handler)
             # The parser has checked that the length fits 20 digits, but `int` refuses a long run of zeros before them.
-            declared = int(headers.get(b"content-length", b"0")[-20:])
-            content = await self.app.state["bodies"].read(self.receive, declared, operation.max_body)
+            declared, arrived = int(state[HEADERS].get(b"content-length", b"0")[-20:]), ARRIVED in state
+            content = await self.app.state["bodies"].read(self.receive, declared, operation.max_body, arrived=arrived)
             self._content = content if content or operation.body is bytes else b"{}"
         return self._content
 
