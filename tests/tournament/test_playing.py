@@ -151,13 +151,13 @@ def test_matches_are_kept_as_long_as_their_tournament(api, redis):
 
 
 def test_large_swiss_is_paired_in_another_process(api):
-    cup = Cup(api, players=50, format="swiss", stages=2).start()
+    cup = Cup(api, players=90, format="swiss", stages=2).start()
     for pairing in pairings(cup.look()):
         ok(cup.player(pairing["a"]).resign())
     view = cup.until(lambda view: len(view["stages"]) == 2)
     points = {row["player"]: row["points"] for row in view["standings"]}
     gaps = [abs(points[each["a"]] - points[each["b"]]) for each in view["stages"][1]["pairings"]]
-    assert sorted(gaps) == [0] * 24 + [1]
+    assert sorted(gaps) == [0] * 44 + [1]
 
 
 @pytest.mark.slow

@@ -28,7 +28,6 @@ from rpsls.services.tournaments import Tournaments
 from rpsls.services.verifier import Verifier
 from rpsls.services.wait_limits import WaitLimits
 from rpsls.services.work import Work
-from rpsls.services.workers import Workers
 from rpsls.settings import Settings
 from rpsls.store.database import Database
 from rpsls.store.feeds import Feeds
@@ -77,14 +76,13 @@ class Services:
         self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, host_matches)
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
 
-        # Pairing has processes of its own, so that a stage never waits behind somebody's analysis.
-        tournament_store, self._pairers = TournamentStore(database), Workers(settings)
+        tournament_store = TournamentStore(database)
         self.director = Director(
             store=tournament_store,
             schedule=Schedule(database, "tournaments"),
             heartbeat=heartbeat,
             topics=topics,
-            workers=self._pairers,
+            work=self.work,
             rule_sets=self.rule_sets,
             lobby=self.lobby,
             matches=self.matches,
@@ -105,10 +103,8 @@ class Services:
         finally:
             await self._database.close()
             self.work.close()
-            self._pairers.close()
 
     def drain(self) -> None:
         """End every wait, since the server is stopping."""
         self._subscriptions.drain()
         self.work.drain()
-        self._pairers.drain()

@@ -11,6 +11,7 @@ from unicodedata import is_normalized
 from rpsls.balance.limits import Limits
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.rules.document import RuleSet, RuleSetDraft
+from rpsls.tournament.state import Tournament
 
 HEAVY = 10_000
 """Work that takes longer than this goes to a worker process."""
@@ -106,6 +107,12 @@ def verification(transcript: ClaimedTranscript) -> float:
         return rounds
     plays = chain.from_iterable((each.a, each.b) for each in transcript.rounds)
     return rounds + names(play.move_as_sent for play in plays) + review(transcript.rule_set)
+
+
+def pairing(tournament: Tournament) -> float:
+    """Only a Swiss stage weighs every pair of players."""
+    players = len(tournament.entrants)
+    return 3 * _pairs(players) if tournament.plan.format == "swiss" else 10 * players
 
 
 def _pairs(moves: int) -> int:

@@ -18,13 +18,14 @@ from msgspec.structs import replace
 from rpsls.match.seats import SEATS
 from rpsls.match.state import Match, Moment
 from rpsls.problems import TryLater
+from rpsls.services import costs
 from rpsls.services.events import HostEvents
 from rpsls.services.lobby import Lobby
 from rpsls.services.long_poll import Topics
 from rpsls.services.matches import Matches
 from rpsls.services.reminders import WRITE_MS
 from rpsls.services.rule_sets import RuleSets
-from rpsls.services.workers import Workers
+from rpsls.services.work import Work
 from rpsls.store.heartbeat import Heartbeat
 from rpsls.store.matches import UnknownMatch
 from rpsls.store.schedules import Schedule
@@ -34,8 +35,6 @@ from rpsls.tournament.events import Event
 from rpsls.tournament.stages import Pairing
 from rpsls.tournament.state import Ending, Tournament
 
-# Pairing this many takes a few milliseconds, and 256 up to a tenth of a second.
-MAX_SWISS_PLAYERS_IN_PLACE = 48
 # Matches that are made, and whose players are woken, at once. Other requests are served between batches.
 BATCH = 8
 
@@ -64,14 +63,14 @@ class Director:
         schedule: Schedule,
         heartbeat: Heartbeat,
         topics: Topics,
-        workers: Workers,
+        work: Work,
         rule_sets: RuleSets,
         lobby: Lobby,
         matches: Matches,
         events: HostEvents,
     ) -> None:
         self.schedule = schedule
-        self._store, self._heartbeat, self._topics, self._workers = store, heartbeat, topics, workers
+        self._store, self._heartbeat, self._topics, self._work = store, heartbeat, topics, work
         self._rule_sets, self._lobby, self._matches, self._events = rule_sets, lobby, matches, events
         self._writers: WeakValueDictionary[str, _Writers] = WeakValueDictionary()
 
@@ -135,11 +134,11 @@ class Director:
             await self._notify(new.tournament.id, [None, *old.prospects.keys() - new.prospects.keys()])
 
     async def _advanced(self, tournament: Tournament) -> Tournament:
-        heavy = tournament.plan.format == "swiss" and len(tournament.entrants) > MAX_SWISS_PLAYERS_IN_PLACE
-        if heavy and tournament.between_stages:
-            # A copy of the plan would no longer be known to hold defaults, and every match would spell them out.
-            return replace(await self._workers.run(Tournament.advance, tournament), plan=tournament.plan)
-        return tournament.advance()
+        if not tournament.between_stages:
+            return tournament
+        advanced = await self._work.run_for_play(costs.pairing(tournament), Tournament.advance, tournament)
+        # A worker's copy of the plan would no longer be known to hold defaults, and every match would spell them out.
+        return replace(advanced, plan=tournament.plan)
 
     async def _save(
         self, old: StoredTournament | None, tournament: Tournament, reminder: str | None = None

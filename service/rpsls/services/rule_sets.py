@@ -1,6 +1,5 @@
 """Finding the rules that a request names or sends, and storing them."""
 
-import asyncio
 from contextlib import suppress
 from math import ceil
 from typing import Annotated
@@ -67,7 +66,6 @@ class RuleSets:
         self._leases = RateLimit("KiB of leased rules", min(self._quota_mb, MAX_LEASED_MB_A_DAY) << 10, "day")
         self._games: LRUCache[str, Game] = LRUCache(CACHE_SIZE, lambda game: 50 + len(game.names) ** 2)
         self._loads = SingleFlight(self._load)
-        self._indexing = asyncio.Lock()
 
     async def draft(self, rules: Rules) -> RuleSetDraft | Game:
         """The rules as they were sent, right or wrong, or the game that they name."""
@@ -123,12 +121,7 @@ class RuleSets:
     async def _load(self, rule_set_id: str) -> Game:
         if not (rule_set := await self._store.get(rule_set_id)):
             raise _unknown()
-        if costs.review(rule_set) <= costs.HEAVY:
-            game = _indexed(rule_set, rule_set_id)
-        else:
-            # A move may be waiting for this, so it cannot queue behind analyses. One thread leaves the loop its turns.
-            async with self._indexing:
-                game = await asyncio.to_thread(_indexed, rule_set, rule_set_id)
+        game = await self._work.load_for_play(costs.review(rule_set), _indexed, rule_set, rule_set_id)
         self._games[rule_set_id] = game
         return game
 
@@ -138,9 +131,8 @@ class RuleSets:
 
 def _reviewed(draft: RuleSetDraft) -> Game:
     game = review(draft).game()
-    if len(game.names) > 25:
-        # These are cached properties. Working them out here, in the worker, spares the event loop.
-        _ = game.id, game.balanced, game.weighted
+    # These are cached properties. If this is a worker, working them out here spares the event loop.
+    _ = game.id, game.balanced, game.weighted
     return game
 
 

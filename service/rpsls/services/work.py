@@ -1,9 +1,11 @@
 """The one place that decides, from its cost, where a piece of computing runs.
 
 Light work shares the server's own process, in turns short enough that matches go on between them. Heavy work counts
-against its caller's rate limit and goes to a worker process. Both wait in bounded queues.
+against its caller's rate limit and goes to a worker process. Both wait in bounded queues. What a match or a
+tournament is waiting for never queues behind a caller's heavy work.
 """
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
@@ -33,6 +35,7 @@ class Work:
     def __init__(self, settings: Settings) -> None:
         self._seconds = settings.work_seconds
         self._light, self._workers = LightWork(), Workers(settings)
+        self._play_workers, self._loading = Workers(settings), asyncio.Lock()
 
     async def run(self, caller: Caller, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
         """`cost` is an estimate from `costs`. The function and its arguments must be picklable."""
@@ -47,16 +50,30 @@ class Work:
         # Even a small analysis may be the first to import a numeric library, which would stall the event loop.
         return await (self._light.run_in_thread(cost, job) if cost <= HEAVY else self.run(caller, cost, job))
 
+    async def run_for_play(self, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
+        """Work that players are waiting for and nobody is charged for, such as pairing a stage."""
+        return function(*args) if cost <= HEAVY else await self._play_workers.run(function, *args)
+
+    async def load_for_play(self, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
+        """Like `run_for_play`, for a result that would take as long to copy from a worker as to make here."""
+        if cost <= HEAVY:
+            return function(*args)
+        # One thread at a time leaves the event loop its turns.
+        async with self._loading:
+            return await asyncio.to_thread(function, *args)
+
     async def encode(self, value: T) -> Encoded[T]:
         """For a reply that may be large. It is always light, since sending the value to a worker would cost more."""
         return await self._light.run(ENCODING, Encoded, value)
 
     def drain(self) -> None:
         self._workers.drain()
+        self._play_workers.drain()
 
     def close(self) -> None:
         self._light.close()
         self._workers.close()
+        self._play_workers.close()
 
 
 def _budgeted(seconds: float, function: Callable[..., T], args: tuple[object, ...]) -> T:
