@@ -196,6 +196,17 @@ def test_a_crowd_at_a_players_own_address_takes_nothing_from_them(strict, thread
         assert ok(table.a.reveal())["last_round"]["text"] == "Paper covers Rock"
 
 
+def test_a_seat_waits_for_a_rematch_in_its_own_place(strict):
+    table = table_of(strict, somebody())
+    with ExitStack() as crowd:
+        for _ in range(STRICT["max_watchers"]):
+            crowd.enter_context(Wire(strict)).ask("GET", f"{table.path}/rematch?wait=30", somebody())
+        watching(strict, STRICT["max_watchers"])
+        path = f"{table.path}/rematch?wait=0.01"
+        assert refusal(strict.api.get(path, headers={"Authorization": "Bearer wrong"})) == CROWDED
+        assert refusal(strict.api.get(path, headers=table.a.headers)) == (404, "no-rematch")
+
+
 def test_a_player_who_hangs_up_keeps_the_write_and_frees_the_place(strict):
     table = table_of(strict, somebody())
     body = json.dumps({"commitment": table.a.choose("rock")}).encode()

@@ -7,10 +7,11 @@ from secrets import token_hex
 
 import pytest
 
+from rpsls.services.reminders import WRITE_MS
 from tests.backends import Backend
 from tests.deadlines import hasten
 from tests.faults.link import Link
-from tests.faults.signs import UNAVAILABLE, key_of, moment
+from tests.faults.signs import UNAVAILABLE, answered, key_of, moment
 from tests.players import Player, Table, ok, refusal
 from tests.processes import Redis, Server, eventually
 
@@ -104,6 +105,17 @@ def test_an_ending_is_told_although_its_server_dies_as_it_saves_it(link, far, st
     backend.api = start(Server, redis_url=redis.url).api
     assert [event["match"]["result"]["outcome"] for event in backend.events(1, 60)] == ["b"]
     assert backend.matches(finished=True) == [a.match["id"]]
+
+
+def test_a_hosted_match_that_reaches_redis_too_late_for_its_reminder_is_not_made(link, far, redis):
+    backend = Backend(far.api)
+    backend.start()
+    link.stall_at = b'"status":"committing"'
+    assert refusal(backend.create()) == UNAVAILABLE
+    time.sleep(WRITE_MS / 1000)
+    link.resumed.set()
+    ok(answered(lambda: backend.create(key="again")))
+    assert len(redis.client.keys("rpsls:match:*")) == 2
 
 
 def test_a_pairing_is_made_although_its_server_dies_before_making_it(link, far, near, threads):

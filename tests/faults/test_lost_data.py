@@ -7,7 +7,8 @@ import pytest
 
 from tests.faults.signs import UNAVAILABLE, key_of
 from tests.players import Player, Table, ok, refusal
-from tests.processes import Redis, Server
+from tests.processes import Redis, Server, eventually
+from tests.tournament.cups import Cup
 
 pytestmark = pytest.mark.slow
 
@@ -115,6 +116,16 @@ def test_with_the_quota_full_matches_still_get_their_rules_for_as_long_as_they_l
     assert [round(redis.client.ttl(lease) / week) for lease in leases] == [2, 2]
     assert ok(apis[1].get(f"/v1/rule-sets/{kept['id']}")) == kept
     assert redis.client.ttl("rpsls:rule-sets:{all}") == -1
+
+
+def test_a_tournament_keeps_its_leased_rules_for_as_long_as_it_is_kept(apis, redis, kept):
+    cup = Cup(*apis, rule_set=duel("cat", "mouse")).start()
+    cup.play(p1="mouse", p2="cat")
+    view = cup.ended()
+    assert view["winner"] == "p2"
+    [lease] = redis.client.keys(f"rpsls:rule-sets:*{view['rule_set_id']}")
+    expiry = eventually(lambda: (time := redis.client.pexpiretime(f"rpsls:tournament:{{{cup.id}}}")) > 0 and time)
+    assert redis.client.pexpiretime(lease) >= expiry
 
 
 def test_one_client_cannot_lease_without_end_nor_stop_another(apis, kept):

@@ -11,6 +11,7 @@ from rpsls.jobs.webhooks import TIMEOUT_SECONDS
 from tests.backends import Backend, Receiver
 from tests.players import ok, refusal
 from tests.processes import Redis, Server, eventually
+from tests.tournament.cups import Cup
 from tests.wire import measure
 
 EVERYTHING = ["match.started", "round.finished", "match.finished"]
@@ -100,6 +101,16 @@ def test_a_webhook_is_tried_until_it_takes_the_event_and_no_redirect_is_followed
     eventually(lambda: measure(sender, "rpsls_webhooks_total", outcome="delivered") > before)
     assert receiver.got(path) == 3 * backend.feed()
     assert receiver.got("/elsewhere") == []
+
+
+def test_a_tournaments_ending_goes_to_its_webhook(sender, receiver):
+    cup = Cup(sender.api, webhook=f"{receiver.origin}/cup-secret").start()
+    cup.play(p1="rock", p2="paper")
+    posts = eventually(lambda: len(posts := receiver.got("/cup-secret")) >= 2 and posts)
+    told = {event["type"]: event for event in posts}
+    assert told.keys() == {"match.finished", "tournament.finished"}
+    assert told["tournament.finished"]["tournament"]["winner"] == "p2"
+    assert "secret" not in str(cup.look())
 
 
 def test_a_slow_receiver_holds_up_no_other(sender, receiver):

@@ -288,11 +288,13 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
 
     # Questions.
 
-    def seat_of(self, token: str) -> Seat:
+    def find_seat(self, token: str) -> Seat | None:
         shown = digest(token)
-        for seat in SEATS:
-            if self.seats[seat].token_digest == shown:
-                return seat
+        return "a" if self.seats.a.token_digest == shown else "b" if self.seats.b.token_digest == shown else None
+
+    def seat_of(self, token: str) -> Seat:
+        if seat := self.find_seat(token):
+            return seat
         raise WrongToken("That token holds no seat in this match", "Authorization")
 
     def commitment_to(self, seat: Seat, number: int, reveal: Reveal) -> str:

@@ -15,7 +15,7 @@ from rpsls.services.reminders import WRITE_MS, Reminders
 from rpsls.services.rule_sets import RuleSets
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.heartbeat import Heartbeat
-from rpsls.store.matches import FOREVER, MatchStore, Swap, match_key
+from rpsls.store.matches import FOREVER, MatchStore, Swap, UnknownMatch, match_key
 from rpsls.store.snapshot import Snapshot
 from rpsls.store.subscriptions import QUIET_SECONDS, Subscription, Subscriptions
 
@@ -47,11 +47,15 @@ class Matches:
 
     async def create(self, make: Callable[[int], Match]) -> Snapshot:
         """Save the match that `make` gives for the time. If its creator has asked before, give it as it now stands."""
-        now = await self._heartbeat.now()
-        match = make(now)
-        saved, seen = await self._apply(None, match, now)
-        seen.match.seats.a.require_same_request(match.seats.a)
-        return seen if saved else await self._settle(seen)
+        while True:
+            now = await self._heartbeat.now()
+            match = make(now)
+            try:
+                saved, seen = await self._apply(None, match, now)
+            except UnknownMatch:
+                continue  # It reached Redis too late for its reminder.
+            seen.match.seats.a.require_same_request(match.seats.a)
+            return seen if saved else await self._settle(seen)
 
     async def get(self, match_id: str, recall: int = 0) -> Snapshot:
         """`recall` is an earlier round to read with the match."""
@@ -105,10 +109,9 @@ class Matches:
             return await self._save(old, new, False, valid_until, recall)
         if not match.hosting:
             return await self._save(old, new, not match.result, valid_until, recall)
+        valid_until = min(valid_until, await self._heartbeat.now(match_key(match.id)) + WRITE_MS)
         reminder = await self._reminders.before_write(match)
-        swap = await self._save(
-            old, new, not match.result, min(valid_until, now + WRITE_MS) if old else FOREVER, recall
-        )
+        swap = await self._save(old, new, not match.result, valid_until, recall)
         await self._reminders.after_write(reminder, old.match if old and swap.saved else None, swap.current.match)
         return swap
 

@@ -7,7 +7,6 @@ from secrets import token_hex
 from msgspec import Struct
 
 from rpsls.match.commitment import Reveal, Salt
-from rpsls.match.refusals import WrongToken
 from rpsls.match.replies import Seated
 from rpsls.match.state import Match, Moment
 from rpsls.match.terms import Status
@@ -135,10 +134,8 @@ class Gameplay:
             return seen.view()
 
     def _place(self, match: Match, token: str, caller: Caller) -> AbstractContextManager[None]:
-        try:
-            return self._limits.place(caller.id, (match.id, match.seat_of(token)))
-        except WrongToken:
-            return self._limits.place(caller.id, None)
+        seat = match.find_seat(token)
+        return self._limits.place(caller.id, seat and (match.id, seat))
 
 
 def _newer_than(version: int) -> Callable[[Snapshot], bool]:

@@ -38,11 +38,12 @@ class Rematches:
         seen = await self._matches.update(offer.id, lambda match, moment: match.accept(token, moment))
         return Seated(seen.view(), seen.match.seat_of(token), token)
 
-    async def get(self, match_id: str, wait: float, caller: Caller) -> MatchView:
+    async def get(self, match_id: str, token: str, wait: float, caller: Caller) -> MatchView:
         async def read() -> Snapshot | None:
             return await self._find((await self._matches.get(match_id)).match)
 
-        if seen := await self._topics.poll(_topic(match_id), read, bool, wait, caller):
+        seat = (await self._matches.get(match_id)).match.find_seat(token) if token and wait else None
+        if seen := await self._topics.poll(_topic(match_id), read, bool, wait, caller, seat and (match_id, seat)):
             return seen.view()
         raise NoRematch("Neither seat has offered a rematch of this match")
 

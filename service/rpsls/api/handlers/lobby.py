@@ -12,7 +12,7 @@ from rpsls.api.handlers import examples
 from rpsls.api.handlers.matches import MatchId, Wait
 from rpsls.api.handlers.problems import CREATING, FINDING_RULES, READING_MATCH
 from rpsls.api.request import Request
-from rpsls.api.security import API_KEY, TOKEN
+from rpsls.api.security import API_KEY, OPTIONAL_TOKEN, TOKEN
 from rpsls.match.commitment import Salt
 from rpsls.match.refusals import (
     IdempotencyMismatch,
@@ -115,15 +115,16 @@ async def ask_rematch(match_id: MatchId, request: Request, rematches: NamedDepen
     return await rematches.ask(match_id, request.token, request.caller)
 
 
-@get("/v1/matches/{id:str}/rematch", problems=[*READING_MATCH, NoRematch, TooManyWatchers])
+@get("/v1/matches/{id:str}/rematch", security=OPTIONAL_TOKEN, problems=[*READING_MATCH, NoRematch, TooManyWatchers])
 async def get_rematch(
     match_id: MatchId, request: Request, rematches: NamedDependency[Rematches], wait: Wait = 0
 ) -> MatchView:
     """Read a match's rematch.
 
-    With `wait`, the reply is held until one is offered.
+    With `wait`, the reply is held until one is offered. A token keeps a player's wait from counting against the
+    spectators' limits.
     """
-    return await rematches.get(match_id, wait, request.caller)
+    return await rematches.get(match_id, request.token, wait, request.caller)
 
 
 router = Router("/", tags=["seating"], route_handlers=[create_match, join_match, get_seat, ask_rematch, get_rematch])
