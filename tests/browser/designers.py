@@ -44,6 +44,8 @@ def answer(designer, label):
 
 
 def exported(designer, label):
+    # A report that arrives moves the button.
+    expect(designer.page.locator(".results:not([aria-busy])")).to_be_visible()
     designer.find("combobox", "Export format").select_option(label=label)
     with designer.page.expect_download() as download:
         designer.press("Export")

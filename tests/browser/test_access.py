@@ -9,12 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tournaments import Cup
-from tests.browser.visitors import PHONE, Visitor, circle
+from tests.browser.visitors import ANIMATED, PHONE, Visitor, circle
 from tests.players import ok
 
 pytestmark = pytest.mark.slow
 
 AXE = "axe-core@4.14.1"
+VIOLATIONS = "axe.run({preload: false, resultTypes: ['violations']}).then((results) => results.violations)"
 LONG = ["W" * 64, "M" * 64, "ש" * 64]
 
 
@@ -35,17 +36,18 @@ def overflow(visitor):
 def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     def audit(visitor, text):
         visitor.sees(text)
-        visitor.page.evaluate(axe)
-        violations = visitor.page.evaluate("axe.run({preload: false})")["violations"]
+        if not visitor.page.evaluate("'axe' in window"):
+            visitor.page.evaluate(axe)
+        violations = visitor.page.evaluate(VIOLATIONS)
         assert [
             (each["id"], node["html"], node["failureSummary"]) for each in violations for node in each["nodes"]
         ] == []
         assert overflow(visitor) <= 0
 
-    alex = visit(reduced_motion="reduce", **screen)
+    alex = visit(**screen)
     audit(alex, "Start the match")
     audit(alex.start(length="Best of 1"), "Waiting for an opponent")
-    sam = visit(alex.invite_link(), reduced_motion="reduce", **screen)
+    sam = visit(alex.invite_link(), **screen)
     audit(sam, "challenges you")
     sam.join().play("Rock")
     audit(sam, "You chose Rock")
@@ -70,7 +72,7 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     alex.has_verdict("Balanced")
     alex.find("rowheader", "Rock: edit").click()
     audit(alex, "Remove move")
-    alex.press("Cancel")
+    alex.answer("Cancel")
     alex.paste_rules("Deck,Opponent,Wins,Losses\n" + "".join(f"{a},{b},30,20\n" for a, b in permutations(LONG, 2)))
     alex.sees("Win rates")
     alex.has_verdict("Balanced")
@@ -78,7 +80,7 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     audit(alex, "Chance of any")
     alex.press("Change: What is in each column?")
     audit(alex, "Continue")
-    alex.press("Cancel")
+    alex.answer("Cancel")
     alex.press("Your designs")
     audit(alex, "Open now")
 
@@ -97,7 +99,7 @@ def test_the_longest_names_fit_a_phone(visit, api):
 
 
 def test_the_moves_stay_put_and_in_sight_on_a_phone(visit):
-    alex = visit(**PHONE).start("Optimal bot", length="Best of 9")
+    alex = visit(**PHONE, **ANIMATED).start("Optimal bot", length="Best of 9")
     alex.sees("Choose your move")
     lowest = alex.find("button", "Lizard")
     before = alex.find("group", "Moves").bounding_box()
@@ -168,7 +170,7 @@ def test_the_api_s_documentation_renders_from_this_server_alone(visit):
     reader = visit()
     reader.find("link", "API").click()
     reader.page.get_by_text("/v1/resolve/batch").click()
-    expect(reader.find("button", "Try it out")).to_be_visible()
+    expect(reader.page.locator("button", has_text="Try it out")).to_be_visible()
     assert reader.faults() == []
 
 

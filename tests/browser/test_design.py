@@ -18,26 +18,23 @@ from tests.browser.designers import (
     open_file,
     sentences,
 )
-from tests.browser.visitors import MARKUP, PHONE, circle
+from tests.browser.visitors import ANIMATED, MARKUP, PHONE, circle
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
-def designer(visit):
-    return arrive(visit)
-
-
 def test_a_click_changes_the_verdict_picture_and_optimal_play_and_the_repair_mends_it(designer):
     picture = designer.page.get_by_role("img", name="as a picture")
-    before = picture.screenshot()
+    expect(picture).to_have_js_property("complete", True)
+    source, before = picture.get_attribute("src"), picture.screenshot()
     has_shares(designer, *["1/5"] * 5)
-    with designer.page.expect_response("**/v1/export"):
-        cell(designer, "Rock beats Lizard").click()
+    cell(designer, "Rock beats Lizard").click()
     designer.has_verdict("Unbalanced")
     designer.sees("Rock beats 1 move and loses to 3", "Reverse, so that Rock beats Lizard")
     designer.hears("Optimal play never uses Rock or Paper")
     has_shares(designer, "0", "0", "1/3", "1/3", "1/3")
+    expect(picture).not_to_have_attribute("src", source)
+    expect(picture).to_have_js_property("complete", True)
     assert picture.screenshot() != before
     designer.press("Apply the repair")
     designer.has_verdict("Balanced")
@@ -71,10 +68,10 @@ def test_moves_are_added_renamed_reworded_and_removed(designer):
     designer.find("rowheader", "Rock: edit").click()
     designer.find("textbox", "Name").fill("Stone")
     designer.find("textbox", "Verb against Scissors").fill("blunts")
-    designer.press("Save")
+    designer.answer("Save")
     for name in ("Hawking", "Lizard", "Spock"):
         designer.find("rowheader", f"{name}: edit").click()
-        designer.press("Remove move")
+        designer.answer("Remove move")
         expect(designer.find("rowheader", f"{name}: edit")).to_have_count(0)
     designer.find("textbox", "Name of the game").fill("Old school")
     designer.page.keyboard.press("Enter")
@@ -84,30 +81,34 @@ def test_moves_are_added_renamed_reworded_and_removed(designer):
     assert rules == {("Stone", "blunts", "Scissors"), ("Paper", "covers", "Stone"), ("Scissors", "cuts", "Paper")}
 
 
-def test_a_circle_and_a_shuffle_are_balanced_and_need_an_odd_number(designer):
+def test_a_circle_and_a_shuffle_are_balanced_and_need_an_odd_number(visit):
+    designer = arrive(visit)
     designer.press("Make it a circle")
     expect(cell(designer, "Rock beats Paper")).to_be_visible()
     designer.find("textbox", "New move").fill("Sixth")
     designer.press("Add")
     designer.press("Shuffle")
-    designer.sees("odd")
+    designer.sees("That needs an odd number of moves")
     designer.find("textbox", "New move").fill("Seventh")
     designer.press("Add")
+    # One shuffle in about 130 happens to keep every locked pair, and then nothing is asked.
+    designer.page.evaluate("() => { Math.random = () => 0.5 }")
     designer.press("Shuffle")
-    designer.press("Change them")
+    designer.answer("Change them")
     has_shares(designer, *["1/7"] * 7)
 
 
 def test_a_weighted_game_is_analysed_and_not_offered_for_play(designer):
     designer.find("rowheader", "Rock: edit").click()
     designer.find("spinbutton", "Weight against Lizard").fill("2.5")
-    designer.press("Save")
+    designer.answer("Save")
     expect(cell(designer, "Lizard loses to Rock by 2.5")).to_be_visible()
     designer.sees("unequal weights")
     expect(designer.find("button", "Play this game")).to_be_disabled()
 
 
-def test_a_game_with_markup_in_its_names_is_designed_and_played(designer):
+def test_a_game_with_markup_in_its_names_is_designed_and_played(visit):
+    designer = arrive(visit)
     designer.paste_rules(json.dumps(circle(MARKUP, name=MARKUP[0])))
     cell(designer, f"{MARKUP[0]} beats {MARKUP[1]}").click()
     designer.sees(f"Optimal play never uses {MARKUP[0]} or {MARKUP[2]}")
@@ -119,9 +120,8 @@ def test_a_game_with_markup_in_its_names_is_designed_and_played(designer):
     designer.has_verified(1, MARKUP[2])
 
 
-def test_101_moves_can_be_edited(designer):
-    designer.find("combobox", "Preset").select_option("rps-101")
-    designer.press("Load")
+def test_101_moves_can_be_edited(visit):
+    designer = arrive(visit, "#design&rules=rps-101")
     # Searching ten thousand cells by role is slow.
     designer.page.locator("[aria-label='Tank beats Helicopter']").click()
     designer.has_verdict("Unbalanced")
@@ -137,7 +137,7 @@ def test_a_blank_start_has_nothing_of_a_preset_and_takes_gestures(designer):
     designer.has_verdict("Balanced")
     designer.find("rowheader", "Bee: edit").click()
     designer.find("textbox", "Gesture").fill("Buzzing")
-    designer.press("Save")
+    designer.answer("Save")
     game = json.loads(exported(designer, "JSON")[1])
     assert game["moves"] == ["Ant", {"name": "Bee", "gesture": "Buzzing"}, "Cat"]
     assert not {"name", "credit"} & game.keys()
@@ -153,7 +153,7 @@ def test_the_keyboard_undoes_and_redoes(designer):
 
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["desk", "phone"])
 def test_the_grid_stays_still_under_clicks(visit, screen):
-    designer = arrive(visit, **screen)
+    designer = arrive(visit, **screen, **ANIMATED)
     open_file(designer, TRIANGLE)
     has_read(designer)
     designer.has_verdict("Balanced")
@@ -233,7 +233,7 @@ def test_verbs_stay_with_their_rules_and_reversed_rules_ask_for_theirs(designer)
     designer.sees("3 new or reversed rules need a verb")
     designer.press("Add verbs")
     designer.find("textbox", "Grass against Fire").fill("smothers")
-    designer.press("Save")
+    designer.answer("Save")
     expect(designer.find("button", "Add verbs")).to_be_hidden()
     assert sentences(designer) == {"Grass smothers Fire.", "Water beats Grass.", "Fire beats Water."}
 
@@ -261,7 +261,8 @@ def test_a_large_chart_shows_every_row_its_dead_moves_and_true_figures(designer)
     assert designer.page.locator(".workspace div").evaluate_all(cut_short) == []
 
 
-def test_the_verdict_is_readable_on_a_narrow_screen(designer):
+def test_the_verdict_is_readable_on_a_narrow_screen(visit):
+    designer = arrive(visit)
     add_moves(designer, "Well")
     designer.has_verdict("Not a game yet")
     glance = designer.page.locator(".glance")

@@ -9,7 +9,6 @@ from tests.browser.designers import (
     TRIANGLE,
     add_moves,
     answer,
-    arrive,
     cell,
     exported,
     has_designs,
@@ -22,11 +21,6 @@ from tests.browser.designers import (
 from tests.players import ok
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def designer(visit):
-    return arrive(visit)
 
 
 @pytest.mark.parametrize("way", ["drop", "pick", "paste", "dialog"])
@@ -156,12 +150,12 @@ def test_text_that_is_refused_is_explained_once_and_kept(designer, text):
     refusal = designer.find("dialog", "Paste rules").get_by_role("alert")
     expect(refusal).not_to_be_empty()
     expect(refusal).not_to_contain_text("format")
-    designer.press("Cancel")
-    expect(designer.page.locator("dialog")).to_have_count(0)
+    designer.answer("Cancel")
     designer.page.reload()
     has_shares(designer, *["1/5"] * 5)
     designer.press("Paste rules")
     expect(designer.find("textbox", "Rules")).to_have_value(text)
+    designer.answer("Cancel")
 
 
 def test_a_contradiction_keeps_its_place_in_the_file_when_another_is_settled(designer):

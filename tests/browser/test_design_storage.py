@@ -22,6 +22,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def designer(visit):
+    """These tests reload the page and open more tabs, so each has a browser of its own."""
     return arrive(visit)
 
 
@@ -59,7 +60,7 @@ def test_an_edit_of_a_design_that_another_tab_has_overtaken_makes_a_copy(designe
     name_it(newer, "Newer")
     designer.page.wait_for_function("() => Object.values(localStorage).some((kept) => kept.includes('Newer'))")
     designer.find("textbox", "Name").fill("Stone")
-    designer.press("Save")
+    designer.answer("Save")
     expect(cell(designer, "Stone beats Lizard")).to_be_visible()
     designer.sees("this is now a copy")
     has_designs(designer, RPSLS, "Newer")

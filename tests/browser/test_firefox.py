@@ -6,6 +6,7 @@ import pytest
 
 from tests.browser.designers import TRIANGLE
 from tests.browser.tournaments import Cup
+from tests.browser.visitors import PATIENCE_MS
 from tests.players import Player, ok
 from tests.processes import free_port
 
@@ -14,7 +15,21 @@ pytestmark = pytest.mark.slow
 marionette = pytest.importorskip("marionette_driver", reason="it is installed on Linux only")
 By, Wait, errors = marionette.By, marionette.Wait, marionette.errors
 
-REDRAWN = (errors.NoSuchElementException, errors.StaleElementException, errors.ElementNotInteractableException)
+REDRAWN = (
+    errors.NoSuchElementException,
+    errors.StaleElementException,
+    errors.ElementNotInteractableException,
+    errors.ElementClickInterceptedException,
+)
+# No processes are started ahead of need, and nothing is animated.
+THRIFTY = {
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+    "layout.frame_rate": 10,
+    "ui.prefersReducedMotion": 1,
+    "ui.caretBlinkTime": 0,
+}
+SHOWN = "return document.querySelector('main:not([inert])')?.innerText ?? ''"
 
 
 class Fox:
@@ -22,7 +37,9 @@ class Fox:
         self.driver, self.base = driver, base
 
     def until(self, check, what):
-        return Wait(self.driver, timeout=30, ignored_exceptions=REDRAWN).until(lambda _: check(), message=what)
+        return Wait(self.driver, timeout=PATIENCE_MS / 1000, ignored_exceptions=REDRAWN).until(
+            lambda _: check(), message=what
+        )
 
     def go(self, address):
         self.driver.navigate(self.base + address)
@@ -44,7 +61,7 @@ class Fox:
 
     def sees(self, *texts):
         for text in texts:
-            self.until(lambda text=text: text in self.driver.find_element(By.TAG_NAME, "main").text, text)
+            self.until(lambda text=text: text in self.driver.execute_script(SHOWN), text)
 
     def play(self, move):
         self.sees("Choose your move")
@@ -57,7 +74,12 @@ def firefox(tmp_path_factory):
     assert program, "firefox is not on PATH"
     folder = tmp_path_factory.mktemp("firefox")
     driver = marionette.marionette.Marionette(
-        bin=program, port=free_port(), headless=True, workspace=str(folder), gecko_log=str(folder / "output.log")
+        bin=program,
+        prefs=THRIFTY,
+        port=free_port(),
+        headless=True,
+        workspace=str(folder),
+        gecko_log=str(folder / "output.log"),
     )
     try:
         driver.start_session({"strictFileInteractability": False})
@@ -68,12 +90,13 @@ def firefox(tmp_path_factory):
 
 @pytest.fixture
 def fox(firefox, server):
-    firefox.switch_to_window(firefox.open("tab", focus=True)["handle"])
+    firefox.navigate("about:blank")
     yield Fox(firefox, f"{server.url}/")
     assert firefox.find_element(By.ID, "trouble").text == ""
 
 
 def test_a_match_is_played_through_a_closed_tab_to_a_rematch(fox, api):
+    fox.driver.switch_to_window(fox.driver.open("tab", focus=True)["handle"])
     fox.go("")
     fox.press("Start the match")
     match_id, _, invite = fox.link("Send this link to your friend").partition("#match=")[2].partition("&invite=")

@@ -130,8 +130,10 @@ def test_a_seat_that_release_1_0_0_kept_in_the_browser_goes_on(visit, start, red
 
     start(Server, redis_url=redis.url, port=old.port)
     alex, sam = alex.new_tab(""), sam.new_tab("")
+    sam.sees("Your move")
     sam.find("link", about("Alex", before="Against ")).click()
     sam.play("Rock")
     sam.has_verified(2, "Paper covers Rock")
+    alex.sees("1–0")
     alex.find("link", about("Sam", before="Against ")).click()
     alex.has_score(1, 0)

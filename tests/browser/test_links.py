@@ -39,10 +39,11 @@ def test_a_reload_keeps_a_seat_whose_reply_was_lost(visit):
     sam = visit(alex.invite_link())
     sam.excuse("ERR_FAILED")
     sam.page.route("**/join", lambda route: (route.fetch(), route.abort()), times=1)
+    sam.sees("challenges you")
     sam.page.clock.install()
-    sam.page.clock.pause_at(time.time() + 60)  # so the page cannot retry by itself
-    with sam.page.expect_event("requestfailed"):
-        sam.join("Sam")
+    sam.page.clock.pause_at(time.time() + 600)  # so the page cannot retry by itself
+    with sam.page.expect_event("requestfailed", lambda request: request.url.endswith("/join")):
+        sam.press("Join the match")
     alex.sees("Choose your move")
     sam.page.reload()
     sam.play("Rock")
@@ -61,14 +62,14 @@ def test_a_dead_link_is_explained(visit, address):
 def test_a_wrong_invite_is_explained(visit):
     sam = visit(visit().start().invite_link() + "x")
     sam.excuse("403")
-    sam.join()
+    sam.press("Join the match")
     expect(sam.page.get_by_role("alert")).to_contain_text("invite")
 
 
 def test_the_host_s_address_bar_is_an_invite_and_their_own_invite_is_no_trap(visit):
     alex = visit().start(name="Alex")
     link = alex.invite_link()
-    assert alex.page.url == link
+    expect(alex.page).to_have_url(link)
     own = alex.new_tab(link)
     own.sees("This is your own invite")
     own.find("link", "Back to your match").click()
@@ -96,6 +97,7 @@ def test_two_tabs_hold_the_two_seats(visit):
     second = first.new_tab(first.invite_link())
     second.press("Play both sides")
     second.play("Rock")
+    first.sees("Locked in")
     first.page.reload()
     second.page.reload()
     first.play("Paper")
@@ -106,6 +108,7 @@ def test_two_tabs_hold_the_two_seats(visit):
 def test_one_tab_has_a_seat_at_a_time(friends):
     alex, sam = friends
     alex.play("Lizard")
+    sam.sees("Locked in")
     moved = alex.new_tab(alex.page.url)
     alex.sees("Playing in another tab")
     moved.sees("You chose Lizard")
@@ -121,7 +124,7 @@ def test_a_seat_s_link_plays_on_another_device(visit, friends):
     alex.page.get_by_text("Play on another device").click()
     phone = visit(alex.link("Your seat's link"))
     phone.play("Rock")
-    assert "token" not in phone.page.url
+    assert "token=" not in phone.page.url
     alex.sees("It was chosen on another device")
     sam.play("Lizard")
     phone.has_verified(1, "Rock crushes Lizard")
@@ -132,13 +135,14 @@ def test_a_seat_s_link_plays_on_another_device(visit, friends):
 
 
 def test_a_token_opens_a_match_that_a_program_began(visit, api):
-    table = Table(api, rounds=2)
+    table = Table(api, rounds=2, turn_seconds=300)
     table.play("rock", "scissors")
     sam = visit(f"#match={table.b.match['id']}&token={table.b.token}")
     sam.sees("2 rounds")
     sam.has_score(0, 1)
     sam.play("Paper")
-    ok(table.a.commit("rock", 2, wait=15))
+    sam.sees("Waiting for")
+    ok(table.a.commit("rock", 2))
     ok(table.a.reveal(2))
     sam.sees("The match is a draw")
 

@@ -54,6 +54,7 @@ def test_a_bot_plays_and_takes_a_resignation_and_a_rematch(visit, bot, game):
     alex.sees("Choose your move", game, bot)
     expect(alex.page.get_by_role("timer")).to_have_text(re.compile(r"^[01]:\d\d$"))
     alex.page.go_back()
+    alex.sees("You resigned.")
     assert alex.match_id() == first
     assert sum(each.method == "POST" and each.url.endswith("/rematch") for each in alex.requests) == 1
 
@@ -74,7 +75,7 @@ def test_markup_in_names_stays_text(visit, api):
 
 def test_the_countdown_ignores_a_wrong_clock(visit, api):
     table = Table(api, start_seconds=600)
-    watcher = visit()
+    watcher = visit("healthz")
     watcher.page.clock.install(time=time.time() + 7200)
     watcher.go(f"#match={table.a.match['id']}")
     expect(watcher.page.get_by_role("timer")).to_have_text(re.compile(r"^9:\d\d$"))
@@ -96,7 +97,7 @@ def test_a_changed_move_gets_no_mark(visit, friends):
     alex.play("Rock")
     sam.play("Scissors")
     alex.has_verified(1, "Rock crushes Scissors")
-    watcher = visit()
+    watcher = visit("healthz")
     for visitor in (alex, watcher):
         visitor.page.route(f"**/v1/matches/{alex.match_id()}", swap_the_move)
     watcher.go(alex.page.url).sees("Round 1 failed this browser's check")
@@ -104,19 +105,21 @@ def test_a_changed_move_gets_no_mark(visit, friends):
     alex.sees("do not hash to its commitment")
     for visitor in (alex, watcher):
         expect(visitor.page.locator(".verified")).to_have_count(0)
+        visitor.page.unroute_all(behavior="wait")
 
 
 def test_the_page_asks_for_an_api_key_once(visit, start, redis):
     server = start(Server, redis_url=redis.url, api_keys="open-sesame")
     alex = visit(base=f"{server.url}/")
     alex.excuse("401")
-    alex.start()
+    alex.press("Start the match")
     for key, prompt in (("guess", "This server needs a key"), ("open-sesame", "That key was not accepted")):
         alex.sees(prompt)
         alex.page.get_by_label("Key", exact=True).fill(key)
         alex.press("Continue")
     visit(alex.invite_link(), base=alex.base).join().sees("Choose your move")
-    alex.go("#design").page.reload()
+    alex.go("#design").has_verdict("Balanced")
+    alex.page.reload()
     alex.press("Play this game")
     alex.sees("Start the match")
 
@@ -163,7 +166,7 @@ def test_a_held_enter_key_makes_one_move(visit):
     alex.page.keyboard.up("Enter")
     alex.play("Paper")
     alex.has_verified(2, "Paper")
-    assert alex.page.locator(".throw.near > span").text_content() == "Paper"
+    expect(alex.page.locator(".throw.near > span")).to_have_text("Paper")
 
 
 def test_the_first_turn_s_clock_is_stated_and_whoever_missed_it_is_named(friends, redis):

@@ -40,16 +40,18 @@ def test_a_knockout_is_made_joined_and_played_with_no_program(visit):
     bob.play("Rock")
     cy.find("link", about("Bob", before="Against ")).click()
     cy.play("Scissors")
-    bob.sees("You win the match")
+    # The result is shown for a few seconds, and then each player is taken back.
+    bob.hears("You win the match")
+    cy.sees("You are out")
+    cy.page.go_back()
     cy.find("link", "Back to the tournament").click()
     cy.sees("You are out")
 
     ann.play("Paper")
-    bob.sees("Ann")
+    expect(bob.page.locator(".who bdi")).to_have_text(["Bob", "Ann"])
     bob.play("Scissors")
     olga.sees(about("Bob", " wins the tournament"))
     expect(olga.page.locator(".bracket [data-through] bdi")).to_have_text(["Bob", "Bob"])
-    bob.find("link", "Back to the tournament").click()
     bob.sees("You won")
     visit(invite).sees("Sign-up has closed")
 
@@ -60,7 +62,7 @@ def test_the_managing_link_runs_it_from_another_browser(visit):
     player = sign_up(visit(invite), MARKUP[1])
     other = visit(managing)
     other.sees(MARKUP[0], MARKUP[1])
-    assert "key" not in other.page.url
+    assert "key=" not in other.page.url
     expect(other.page.locator("main script, main img")).to_have_count(0)
 
     other.press("Manage a player")

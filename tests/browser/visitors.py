@@ -1,22 +1,28 @@
-"""Somebody at the page, who finds things by their roles and names, as a screen reader does."""
+"""Somebody at the page, who finds things by their roles and names, as a screen reader does.
+
+A view stays on the screen until the next has loaded, and views have controls in common: the lobby shows a game's moves
+too. So whatever leads to another view also waits for it.
+"""
 
 import re
 from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 45_000
+# An analysis has a low priority, so on a busy machine it may take as long as the server allows it.
+PATIENCE_MS = 120_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+ANIMATED = {"reduced_motion": "no-preference"}
 MARKUP = ["<img src=x onerror=alert(1)>", "</div><script>alert(2)</script>", "\"'&amp; <b>bold</b>"]
 
+_NO_REMATCH_YET = "404.*/rematch"
 _REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error('CSP', e.violatedDirective))"
 
 
 class Visitor:
     def __init__(self, page, base):
         self.page, self.base = page, base
-        # Asking for a rematch that nobody has offered is a 404.
-        self.requests, self._faults, self._excused = [], [], ["404.*/rematch"]
+        self.requests, self._faults, self._excused = [], [], []
 
     @classmethod
     def arriving(cls, context, base):
@@ -31,12 +37,17 @@ class Visitor:
         context.on("request", lambda request: visitor.requests.append(request))
         return visitor
 
+    def start_afresh(self):
+        self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        for record in (self.requests, self._faults, self._excused):
+            record.clear()
+
     def excuse(self, *texts):
         """Chromium logs every failed request as an error, so a test that causes one says so."""
         self._excused += texts
 
     def faults(self):
-        failed = [f"Failed to load resource: .*{text}" for text in self._excused]
+        failed = [f"Failed to load resource: .*{text}" for text in [_NO_REMATCH_YET, *self._excused]]
         own = (self.base, "data:", "blob:")
         strays = [f"a request went to {request.url}" for request in self.requests if not request.url.startswith(own)]
         return strays + [fault for fault in self._faults if not any(re.match(text, fault) for text in failed)]
@@ -60,10 +71,12 @@ class Visitor:
         self.find("button", name).click()
 
     def sees(self, *texts):
+        """Letter case counts, or "Locked in" would be seen at once, in "It is secret until both are locked in"."""
+        shown = self.page.locator("main:not([inert]), dialog[open], #trouble")
         for text in texts:
-            expect(
-                self.page.locator("main, dialog, #trouble").get_by_text(text).filter(visible=True).first
-            ).to_be_visible()
+            # Playwright misreads a pattern that has two quotation marks in a row.
+            pattern = re.compile(re.escape(text).replace("'", r"\x27")) if isinstance(text, str) else text
+            expect(shown.get_by_text(pattern).filter(visible=True).first).to_be_visible()
 
     def hears(self, text):
         expect(self.page.get_by_role("log")).to_contain_text(text)
@@ -74,6 +87,10 @@ class Visitor:
         self.page.get_by_role("radio", name=opponent).check()
         self.page.get_by_label("Your name").fill(name)
         self.press("Start the match")
+        return self.at_the_table()
+
+    def at_the_table(self):
+        expect(self.page.locator("main > .table")).to_be_visible()
         return self
 
     def invite_link(self):
@@ -82,21 +99,23 @@ class Visitor:
     def join(self, name=""):
         self.page.get_by_label("Your name").fill(name)
         self.press("Join the match")
-        return self
+        return self.at_the_table()
 
     def play(self, move):
         self.sees("Choose your move")
         self.press(move)
 
     def match_id(self):
-        self.page.wait_for_url(re.compile("#match="))
+        self.at_the_table()
         return re.search(r"match=([\w-]+)", self.page.url)[1]
 
     def link(self, name):
         return self.find("textbox", name).input_value()
 
     def answer(self, name):
+        """An answer takes effect as its dialog is removed, which is a moment after the click."""
         self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+        expect(self.page.locator("dialog")).to_have_count(0)
 
     def has_score(self, near, far):
         expect(self.page.locator(".score")).to_have_text([str(near), str(far)])
