@@ -1,11 +1,14 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from importlib import import_module
 from itertools import count
+from pkgutil import walk_packages
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import rpsls
 from tests import releases, topologies
 from tests.processes import Redis, Server
 
@@ -16,6 +19,8 @@ settings.load_profile("seeded")
 
 # The tests start Python hundreds of times, and each start would compile the whole service again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Threads of a numeric library spin while they wait for a core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # These have the longest tests. They go first, so that no worker is left to finish one alone.
 SLOWEST_FOLDERS = ["soak", "contract", "deploy", "read", "faults", "browser"]
@@ -41,6 +46,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
 
 
+def pytest_collection_finish(session):
+    """Hypothesis draws on the constants in whichever of our modules are loaded, so a seed needs all of them."""
+    if any(item.get_closest_marker("hypothesis") for item in session.items):
+        for module in walk_packages(rpsls.__path__, "rpsls."):
+            if not module.name.endswith("__main__"):
+                import_module(module.name)
+
+
 @pytest.fixture(scope="session")
 def redis(tmp_path_factory):
     with Redis(tmp_path_factory.mktemp("redis")) as running:
@@ -49,8 +62,7 @@ def redis(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory, redis):
-    # Heavy work has a low priority, and the other tests keep the machine busy.
-    with Server(tmp_path_factory.mktemp("server"), redis_url=redis.url, work_seconds=120) as running:
+    with Server(tmp_path_factory.mktemp("server"), redis_url=redis.url) as running:
         yield running
     assert "traceback" not in running.output().lower()
 

@@ -20,6 +20,8 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from tests.forks import Fork
+
 RPSLS = str(Path(sys.executable).with_name("rpsls"))
 # The headless shell opens a page for a third of the work.
 CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
@@ -83,9 +85,8 @@ class Process:
         self.stop()
 
     def start(self):
-        with (self.folder / "output.log").open("ab") as log:
-            command = [*self.machine.enter, *self.command]
-            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+        (log := self.folder / "output.log").touch()
+        self.process = self._launch(log)
         eventually(self._started, seconds=60)
         return self
 
@@ -114,6 +115,11 @@ class Process:
     def output(self):
         return (self.folder / "output.log").read_text()
 
+    def _launch(self, log):
+        with log.open("ab") as output:
+            command = [*self.machine.enter, *self.command]
+            return subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=output, stderr=output)
+
     def _started(self):
         assert self.is_running, self.output()
         return self.is_ready()
@@ -140,21 +146,42 @@ class Redis(Process):
 
 
 class Server(Process):
-    """`rpsls serve`, with settings by name. Rate limits are off unless asked for, and its data is in `folder`."""
+    """`rpsls serve`, with settings by name. Rate limits are off unless asked for, and its data is in `folder`.
 
-    def __init__(self, folder, *, ready="/readyz", program=(RPSLS,), machine=LOOPBACK, **settings):
+    It is a fork, in which `prepare` is called first, unless it has a `program` or a `machine` of its own.
+    """
+
+    among_other_tests = True
+    """They keep the machine busy, so its heavy work gets more time and, if we may give it, a fair share of the CPU."""
+
+    def __init__(self, folder, *, ready="/readyz", program=None, prepare=None, machine=LOOPBACK, **settings):
+        self._is_fork, self._prepare = not (program or machine.enter), prepare
+        assert self._is_fork or not prepare
         self.port, self._ready = settings.pop("port", None) or free_port(), ready
         self.url = f"http://{machine.address}:{self.port}"
         self.api = httpx.Client(
-            base_url=self.url, timeout=40, trust_env=False, verify=NO_TLS, limits=httpx.Limits(max_connections=None)
+            base_url=self.url, timeout=120, trust_env=False, verify=NO_TLS, limits=httpx.Limits(max_connections=None)
         )
         settings = {"host": machine.address, "rate_limit": "off", "data_dir": Path(folder) / "data", **settings}
+        if self.among_other_tests:
+            settings.setdefault("work_seconds", 100)
         environment = {name: value for name, value in os.environ.items() if not name.startswith("RPSLS_")}
         environment |= {f"RPSLS_{name.upper()}": str(value) for name, value in settings.items()}
-        super().__init__(folder, [*program, "serve", "--port", self.port], environment, machine)
+        super().__init__(folder, [*(program or [RPSLS]), "serve", "--port", self.port], environment, machine)
 
     def is_ready(self):
         return self.api.get(self._ready).is_success
 
     def log(self):
         return [json.loads(line) for line in self.output().splitlines()]
+
+    def _launch(self, log):
+        if self._is_fork:
+            process = Fork(self.command[1:], self.folder, self.environment, log, self._prepare)
+        else:
+            process = super()._launch(log)
+        if self.among_other_tests:
+            # Heavy work runs ten steps nicer than its server.
+            with suppress(PermissionError, ProcessLookupError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, min(-10, os.nice(0)))
+        return process

@@ -69,5 +69,5 @@ def _unpack(version, tree):
 
 def _install(tree, environment):
     subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", environment], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", environment, "install", "--quiet", "--no-compile"]
+    pip = [sys.executable, "-m", "uv", "pip", "install", "--python", environment, "--quiet"]
     subprocess.run([*pip, "--constraint", tree / "deploy" / "constraints.txt", tree], check=True)

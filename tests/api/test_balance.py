@@ -33,7 +33,7 @@ if __name__ == "__main__":
 @pytest.fixture
 def gated(start, redis, tmp_path):
     (script := tmp_path / "gated.py").write_text(GATED)
-    server = start(Server, program=(sys.executable, script), redis_url=redis.url, work_queue=1, work_seconds=60)
+    server = start(Server, program=(sys.executable, script), redis_url=redis.url, work_queue=1)
     yield server
     (server.folder / "open").touch()
 

@@ -36,6 +36,8 @@ class Service(Server):
     All the load comes from one address, so the limits are set high. They are still checked.
     """
 
+    among_other_tests = False
+
     def __init__(self, folder, program=(RPSLS,), **settings):
         limits = {"rate_limit": "on", "creates_per_minute": 10**7, "watchers_per_client": 10**4}
         super().__init__(folder, program=(*PINNED, *program), **limits, **settings)

@@ -16,22 +16,22 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def generated(api, tmp_path, monkeypatch):
-    (tmp_path / "openapi.json").write_bytes(api.get("/openapi.json").content)
+    # Hypothesis would take constants from the client for its examples, unless it is in a folder of this name.
+    (folder := tmp_path / "tests").mkdir()
+    (folder / "openapi.json").write_bytes(api.get("/openapi.json").content)
     # This generator does not know that SVG is text.
-    (tmp_path / "config.json").write_text(
-        '{"content_type_overrides": {"image/svg+xml": "text/plain"}, "post_hooks": []}'
-    )
+    (folder / "config.json").write_text('{"content_type_overrides": {"image/svg+xml": "text/plain"}, "post_hooks": []}')
     options = ["--path", "openapi.json", "--meta", "none", "--output-path", "generated", "--config", "config.json"]
     done = subprocess.run(
         [Path(sys.executable).with_name("openapi-python-client"), "generate", *options],
-        cwd=tmp_path,
+        cwd=folder,
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert not re.search("WARNING|ERROR", done.stdout + done.stderr), done.stdout + done.stderr
-    monkeypatch.syspath_prepend(tmp_path)
-    return tmp_path / "generated"
+    monkeypatch.syspath_prepend(folder)
+    return folder / "generated"
 
 
 def test_a_generated_client_finishes_a_match(server, generated):

@@ -33,8 +33,7 @@ def run_schemathesis(server, config, *options):
 
 
 def test_a_stock_run_passes_with_the_shipped_configuration(start, redis):
-    # Heavy work has a low priority, and the other tests keep the machine busy.
-    server = start(Server, redis_url=redis.url, work_seconds=60)
+    server = start(Server, redis_url=redis.url)
     succeeded = run_schemathesis(server, PUBLISHED.with_name("schemathesis.toml"), "--max-examples=5")
     assert OPERATIONS.keys() - succeeded <= PLAYING_OPERATIONS
 

@@ -29,7 +29,7 @@ WITH_BODIES = [route for route in OPERATIONS if route.body]
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     capped = ("bash", "-c", f'ulimit -d {MEMORY_CAP // KIB} && exec "$@"', "-", RPSLS)
-    with Server(tmp_path_factory.mktemp("capped"), program=capped, work_seconds=60, body_seconds=60) as running:
+    with Server(tmp_path_factory.mktemp("capped"), program=capped, body_seconds=60) as running:
         running.api.timeout = 120
         yield running
         assert Table(running.api, best_of=1).play("rock", "paper")["result"]

@@ -30,12 +30,12 @@ def link(start, redis):
 
 @pytest.fixture
 def far(start, link):
-    return start(Server, redis_url=link.url, work_seconds=60)
+    return start(Server, redis_url=link.url)
 
 
 @pytest.fixture
 def near(start, redis):
-    return start(Server, redis_url=redis.url, work_seconds=60)
+    return start(Server, redis_url=redis.url)
 
 
 def test_a_turn_starts_when_it_is_saved(link, far, near):
