@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import gettempdir
 
 import httpx
+import psutil
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -53,6 +54,14 @@ def eventually(check, seconds=30):
                 return value
         time.sleep(pause := min(1.3 * pause, 0.2))
     raise AssertionError(f"still not true after {seconds} s")
+
+
+def command_of(process):
+    """Nothing, if it has ended."""
+    try:
+        return process.cmdline()
+    except psutil.NoSuchProcess:
+        return []
 
 
 @dataclass(frozen=True)
@@ -174,6 +183,11 @@ class Server(Process):
 
     def log(self):
         return [json.loads(line) for line in self.output().splitlines()]
+
+    def workers(self):
+        """The processes that do its heavy work."""
+        children = psutil.Process(self.process.pid).children()
+        return [each for each in children if "--multiprocessing-fork" in command_of(each)]
 
     def _launch(self, log):
         if self._is_fork:

@@ -6,7 +6,6 @@ import signal
 import time
 from itertools import combinations, groupby
 
-import psutil
 import pytest
 from msgspec import convert
 
@@ -102,16 +101,11 @@ def test_the_queue_of_light_work_is_bounded_and_keeps_room_for_the_cheapest(way)
 @pytest.mark.slow
 def test_a_killed_worker_is_replaced(start, redis):
     server = start(Server, redis_url=redis.url)
-
-    def workers():
-        children = psutil.Process(server.process.pid).children()
-        return [each for each in children if "--multiprocessing-fork" in each.cmdline()]
-
     ok(server.api.post("/v1/import", content="Rock crushes Scissors."))
     for noticed in (False, True):
-        [worker] = eventually(workers)
+        [worker] = eventually(server.workers)
         os.kill(worker.pid, signal.SIGKILL)
         if noticed:
             eventually(lambda worker=worker: not worker.is_running())
         ok(server.api.post("/v1/import", content="Rock crushes Scissors."))
-        eventually(lambda: len(workers()) == 1)
+        eventually(lambda: len(server.workers()) == 1)

@@ -203,9 +203,15 @@ def test_eight_mebibytes_of_nonsense_get_a_short_refusal(api, path, opening, fil
 def test_a_match_goes_on_while_a_large_body_is_checked(server, threads):
     table = Table(server.api)
     body = json.dumps({"rules": [], "ties": list(permutations(names(800), 2))[:500_000]}, separators=(",", ":"))
-    large = threads.submit(server.api.post, "/v1/rule-sets", content=body)
-    eventually(lambda: measure(server, "rpsls_analyses") == 1)
-    assert table.play("rock", "paper")["last_round"]
+    ok(server.api.post("/v1/import", content="Rock crushes Scissors."))
+    [worker] = server.workers()
+    worker.suspend()
+    try:
+        large = threads.submit(server.api.post, "/v1/rule-sets", content=body)
+        eventually(lambda: measure(server, "rpsls_analyses") == 1)
+        assert table.play("rock", "paper")["last_round"]
+    finally:
+        worker.resume()
     assert refusal(large.result()) == MALFORMED
 
 

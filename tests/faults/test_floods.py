@@ -1,7 +1,10 @@
 """A seat that withholds its reveal cannot stop the clock by keeping the only server busy."""
 
+import json
+
 import pytest
 
+from tests.deadlines import hasten
 from tests.players import Table, ok
 from tests.processes import Redis, Server, eventually
 
@@ -17,21 +20,23 @@ FLOODS = [
 
 
 def test_the_turn_ends_during_a_flood(start, threads):
-    api = start(Server, redis_url=start(Redis).url).api
-    api.timeout = 120
-    table, over = Table(api, turn_seconds=4), []
+    redis = start(Redis)
+    api = start(Server, redis_url=redis.url).api
+    table, statuses, over = Table(api, turn_seconds=600), set(), []
 
     def flood(path, body):
-        statuses = set()
         while not over:
-            statuses.add(api.post(f"/v1/{path}", json=body).status_code)
-        return statuses
+            statuses.add(api.post(f"/v1/{path}", content=body).status_code)
 
     table.lock("rock", "paper")
     ok(table.a.reveal())
-    floods = [threads.submit(flood, *each) for each in FLOODS * 20]
+    floods = [threads.submit(flood, path, json.dumps(body)) for path, body in FLOODS * 20]
     try:
+        eventually(lambda: 200 in statuses, 90)
+        hasten(redis, table.a.match["id"], seconds=4)
         assert eventually(lambda: table.a.look(wait=30)["result"], 90) == {"outcome": "a", "reason": "timeout"}
     finally:
         over.append(True)
-    assert {200} <= set().union(*(each.result() for each in floods)) <= {200, 503}
+    for each in floods:
+        each.result()
+    assert statuses <= {200, 503}

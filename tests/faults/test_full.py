@@ -68,6 +68,7 @@ def test_players_are_told_to_come_back_soon_when_the_pause_outlasts_their_turn(s
     ok(table.b.move("rock"))
     fill(redis, 1.5)
 
+    eventually(lambda: api.get("/readyz").is_error)
     # A read needs no room until the deadline has passed.
     eventually(lambda: api.get(table.path).is_error)
     for reply in api.get(table.path), table.a.move("rock", 2), table.a.move("rock", 2):

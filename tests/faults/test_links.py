@@ -2,6 +2,7 @@
 
 import json
 import time
+from concurrent.futures import wait
 from itertools import combinations
 from secrets import token_hex
 
@@ -72,7 +73,7 @@ def test_a_large_rule_set_crosses_a_narrow_link_once_and_moves_pass_it(link, far
     sent = redis.client.info("stats")["total_net_output_bytes"]
     body = {"rule_set_id": stored["id"], "a": moves[0], "b": moves[1]}
     loads, number = [threads.submit(far.api.post, "/v1/resolve", json=body) for _ in range(40)], 0
-    while not all(load.done() for load in loads):
+    while wait(loads, 0.1).not_done:
         number += 1
         ok(table.a.move("rock", number))
         ok(table.b.move("rock", number))
@@ -140,7 +141,7 @@ def test_a_crowd_reading_a_long_transcript_does_not_pass_for_an_outage(link, far
 
     table, number, link.rate = Table(far.api, rounds=10_000), 0, 1_000_000
     reads = [threads.submit(long.transcript) for _ in range(60)]
-    while not all(read.done() for read in reads):
+    while wait(reads, 0.1).not_done:
         number += 1
         ok(table.a.move("rock", number))
         ok(table.b.move("rock", number))

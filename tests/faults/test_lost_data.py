@@ -10,7 +10,7 @@ from tests.players import Player, Table, ok, refusal
 from tests.processes import Redis, Server, eventually
 from tests.tournament.cups import Cup
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("lost-data")]
 
 
 @pytest.fixture(scope="module")

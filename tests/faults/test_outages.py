@@ -83,7 +83,7 @@ def test_outage_gives_back_the_lost_time_once(server, redis, request, fault, vic
         table.lock("rock", "paper")
         ok(table.a.reveal())
     for table in tables:
-        deadline = hasten(redis, table.a.match["id"], seconds=5)
+        deadline = hasten(redis, table.a.match["id"], seconds=8)
 
     with fault(request.getfixturevalue(victim)):
         stopped = time.time()

@@ -31,10 +31,10 @@ def fault(*needs):
 
 
 class Deployment(ExitStack):
-    def __init__(self, folder, network, chance):
+    def __init__(self, folder, network, chance, wrong_clocks=True):
         super().__init__()
         self.folder, self.network, self.chance = folder, network, chance
-        self.clocks = FAKETIME and Clocks(folder)
+        self.clocks = wrong_clocks and FAKETIME and Clocks(folder)
 
     def start(self, topology, servers=3, **settings):
         if topology == "standalone":

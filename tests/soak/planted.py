@@ -1,14 +1,12 @@
-"""`python planted.py BUG serve` is the real server with one bug, for the checker to catch."""
+"""Bugs for the checker to catch. Each function plants one in the server that calls it."""
 
 import asyncio
 import logging
-import sys
 from hashlib import sha1
 from secrets import token_hex
 
 from msgspec.structs import replace
 
-from rpsls.cli import main
 from rpsls.jobs.webhooks import Webhooks
 from rpsls.match.state import Match
 from rpsls.match.view import SeatView
@@ -95,8 +93,3 @@ def log_each_token():
 
 def crash_on_a_transcript():
     MatchStore.rounds = None
-
-
-if __name__ == "__main__":
-    globals()[sys.argv.pop(1)]()
-    main()

@@ -3,12 +3,12 @@
 import asyncio
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from random import Random
 from time import monotonic
 
-from tests.processes import RPSLS
 from tests.soak.crowd import Crowd
 from tests.soak.deployment import Deployment
 
@@ -28,7 +28,8 @@ class Plan:
     feed_seconds: float = 60
     """How long an ending may take to reach its feed."""
     faults: list | None = None
-    program: tuple = (RPSLS,)
+    bug: Callable | None = None
+    """One of `planted`. Only a server on loopback, with the true clock, can have one."""
     servers: int = 3
     until: str | None = None
     """A rule whose first breach ends the soak at once."""
@@ -36,10 +37,8 @@ class Plan:
 
 async def soak(plan, folder, network):
     crowd = Crowd(network.address, plan.seed, plan.feed_seconds)
-    with Deployment(folder, network, Random(plan.seed)) as site:
-        await asyncio.to_thread(
-            site.start, plan.topology, plan.servers, program=plan.program, webhook_origins=crowd.origin
-        )
+    with Deployment(folder, network, Random(plan.seed), wrong_clocks=not plan.bug) as site:
+        await asyncio.to_thread(site.start, plan.topology, plan.servers, prepare=plan.bug, webhook_origins=crowd.origin)
         struck, began = Counter(dict.fromkeys(site.faults if plan.faults is None else plan.faults, 0)), monotonic()
 
         def is_over():

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import uvloop
 
+from tests.soak import planted
 from tests.soak.deployment import FAULTS, TOPOLOGIES
 from tests.soak.network import Loopback
 from tests.soak.run import Plan, soak
@@ -19,7 +20,7 @@ HERE = Path(__file__).parent
 
 @pytest.mark.parametrize("kind", TOPOLOGIES)
 def test_no_rule_is_broken(kind, tmp_path):
-    command = [sys.executable, "-m", "tests.soak", "--topology", kind, "--folder", tmp_path]
+    command = [sys.executable, "-m", "tests.soak", "--topology", kind, "--rate", "2", "--folder", tmp_path]
     run = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True, timeout=900)
     assert run.returncode == 0, run.stdout + run.stderr
     report = json.loads(run.stdout)
@@ -55,7 +56,7 @@ def test_no_rule_is_broken(kind, tmp_path):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_planted_bug_breaks_its_rule(tmp_path, bug, rule, changes):
-    plan = {"matches": 1000, "rate": 10, "faults": [], "until": rule, "servers": 1} | changes
-    report = uvloop.run(soak(Plan(**plan, program=(sys.executable, HERE / "planted.py", bug)), tmp_path, Loopback()))
+    plan = {"matches": 3000, "rate": 10, "faults": [], "until": rule, "servers": 1} | changes
+    report = uvloop.run(soak(Plan(**plan, bug=getattr(planted, bug)), tmp_path, Loopback()))
     assert rule in report["broken"]
     assert ("server error" in report["broken"]) == bug.startswith("crash")

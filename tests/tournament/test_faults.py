@@ -1,10 +1,8 @@
 """Tournaments finish, with the right standings, while servers die."""
 
 import asyncio
-import sys
 from collections import Counter
 from itertools import count
-from pathlib import Path
 from random import Random
 from secrets import token_hex
 
@@ -20,11 +18,11 @@ from tests.soak.deployment import Deployment
 from tests.soak.network import Loopback
 from tests.soak.transport import Transport
 from tests.tournament.cups import Cup, pairings
+from tests.tournament.dying import die_after_saving
 from tests.tournament.simulation import expected_table, shown_table
 
 pytestmark = pytest.mark.slow
 
-DYING = sys.executable, Path(__file__).with_name("dying.py")
 FAULTS = "kill_a_server", "kill_a_server", "kill_a_primary_until_it_is_replaced", "kill_a_server"
 FORMATS = "round-robin", "swiss", "knockout"
 BEATS = {("rock", "scissors"), ("scissors", "paper"), ("paper", "rock")}
@@ -32,10 +30,10 @@ BEATS = {("rock", "scissors"), ("scissors", "paper"), ("paper", "rock")}
 
 def test_another_server_finishes_what_a_dead_one_saved(start):
     redis = start(Redis)
-    dying = start(Server, redis_url=redis.url, program=DYING)
+    dying = start(Server, redis_url=redis.url, prepare=die_after_saving)
     host = Backend(dying.api)
     started, aborted = Cup(dying.api, host=host, players=4), Cup(dying.api, host=host)
-    with start(Server, redis_url=redis.url, program=DYING) as second:
+    with start(Server, redis_url=redis.url, prepare=die_after_saving) as second:
         for server, path in (dying, f"{started.id}/start"), (second, f"{aborted.id}/abort"):
             with pytest.raises(httpx.TransportError):
                 Backend(server.api, host.key).ask("POST", f"/tournaments/{path}")

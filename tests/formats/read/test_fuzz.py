@@ -12,6 +12,7 @@ from rpsls.formats.read.options import Format
 from rpsls.problems import Problem
 from rpsls.rules.document import RuleSetDraft
 from tests.formats.read.files import EVERY, RESULTS, reading, said
+from tests.sizes import size
 
 SCRAPS = [
     *"\n\t ,;|:\"'\\{}[]()<>#*&-=.%_/0129é\x1b\u2028",
@@ -55,7 +56,7 @@ def damaged(text, random):
     return text
 
 
-@pytest.mark.parametrize("rounds", [15, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [15, pytest.param(size(100, thorough=1000), marks=pytest.mark.slow)])
 def test_damaged_files_are_read_or_refused(rounds):
     random = Random(rounds)
     for text in [damaged(text, random) for text in (*EVERY.values(), *RESULTS.values()) for _ in range(rounds)]:
