@@ -1,3 +1,4 @@
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -23,7 +24,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # These have the longest tests. They go first, so that no worker is left to finish one alone.
-SLOWEST_FOLDERS = ["soak", "contract", "deploy", "read", "faults", "browser"]
+SLOWEST_FOLDERS = ["soak", "contract", "deploy", "conformance", "faults", "browser", "tournament", "api", "balance"]
 
 
 def pytest_xdist_auto_num_workers():
@@ -52,6 +53,7 @@ def pytest_collection_finish(session):
         for module in walk_packages(rpsls.__path__, "rpsls."):
             if not module.name.endswith("__main__"):
                 import_module(module.name)
+    gc.freeze()  # What is loaded by now stays, and need not be searched for garbage again and again.
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,7 @@ def resolve(*options):
 
 def test_the_wheel_with_the_lowest_declared_versions(install, start, tmp_path):
     (lowest := tmp_path / "lowest.txt").write_text(resolve("--resolution", "lowest-direct"))
-    subprocess.run([sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, ROOT], check=True)
+    subprocess.run([sys.executable, "-m", "uv", "build", "--quiet", "--wheel", "-o", tmp_path, ROOT], check=True)
     assert_whole(start(Server, program=[install(*tmp_path.glob("*.whl"), versions=lowest) / "rpsls"]))
 
 
@@ -64,6 +64,7 @@ def test_the_images_steps(start, tmp_path, redis):
             assert f"!{name}" in (ROOT / ".dockerignore").read_text().splitlines()
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / target)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    environment["PIP_COMPILE"] = "no"  # Most of the time would go on modules that are never imported.
     for command in instructions("RUN"):
         subprocess.run(moved(command), shell=True, check=True, cwd=source, env=environment)
     shutil.rmtree(source)

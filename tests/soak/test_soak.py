@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import uvloop
 
+from tests.sizes import size
 from tests.soak import planted
 from tests.soak.deployment import FAULTS, TOPOLOGIES
 from tests.soak.network import Loopback
@@ -16,11 +17,12 @@ from tests.soak.run import Plan, soak
 pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).parent
+RATE = str(size(2, thorough=4))
 
 
 @pytest.mark.parametrize("kind", TOPOLOGIES)
 def test_no_rule_is_broken(kind, tmp_path):
-    command = [sys.executable, "-m", "tests.soak", "--topology", kind, "--rate", "2", "--folder", tmp_path]
+    command = [sys.executable, "-m", "tests.soak", "--topology", kind, "--rate", RATE, "--folder", tmp_path]
     run = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True, timeout=900)
     assert run.returncode == 0, run.stdout + run.stderr
     report = json.loads(run.stdout)

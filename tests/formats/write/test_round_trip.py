@@ -7,6 +7,7 @@ from rpsls.rules import presets
 from rpsls.rules.document import RuleDraft, RuleSetDraft
 from rpsls.rules.review import review
 from tests.formats.write.games import AWKWARD, games, triangle
+from tests.sizes import size
 
 each_format = pytest.mark.parametrize("to", FILES)
 
@@ -67,7 +68,7 @@ def test_a_chart_reads_back_with_its_verbs_and_units(game, to, out_of):
 
 @pytest.mark.slow
 @each_format
-@settings(max_examples=600)
+@settings(max_examples=size(150, thorough=600))
 @given(game=games())
 def test_many_more_games_read_back(game, to):
     assert_reads_back(game, to)
