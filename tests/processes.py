@@ -135,14 +135,17 @@ class Process:
 
 
 class Redis(Process):
-    """A Redis that syncs every write. `options` are more of its arguments."""
+    """A Redis that logs every write. `options` are more of its arguments.
+
+    The log outlives a killed process without a sync, which can take seconds while other tests fill the disk.
+    """
 
     def __init__(self, folder, *options, machine=LOOPBACK):
         self.port = free_port()
         self.url = f"redis://{machine.address}:{self.port}"
         self.client = redis.Redis(machine.address, self.port, retry=Retry(NoBackoff(), 0))
         place = ["--bind", machine.address, "--port", self.port, "--protected-mode", "no"]
-        durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
+        durable = ["--appendonly", "yes", "--appendfsync", "no", "--save", ""]
         super().__init__(folder, [REDIS, *place, *durable, *options], machine=machine)
 
     def is_ready(self):
@@ -182,10 +185,12 @@ class Server(Process):
         return self.api.get(self._ready).is_success
 
     def log(self):
-        return [json.loads(line) for line in self.output().splitlines()]
+        *lines, unfinished = self.output().split("\n")
+        assert self.is_running or not unfinished
+        return [json.loads(line) for line in lines]
 
     def workers(self):
-        """The processes that do its heavy work."""
+        """The processes that do its heavy work or, with `workers` above one, that serve."""
         children = psutil.Process(self.process.pid).children()
         return [each for each in children if "--multiprocessing-fork" in command_of(each)]
 
@@ -195,7 +200,7 @@ class Server(Process):
         else:
             process = super()._launch(log)
         if self.among_other_tests:
-            # Heavy work runs ten steps nicer than its server.
+            # Heavy work runs ten steps nicer than its server. Halfway, neither they nor the tests starve.
             with suppress(PermissionError, ProcessLookupError):
-                os.setpriority(os.PRIO_PROCESS, process.pid, min(-10, os.nice(0)))
+                os.setpriority(os.PRIO_PROCESS, process.pid, min(-5, os.nice(0)))
         return process

@@ -45,7 +45,7 @@ class Node(Standalone):
             "--port", 0, "--tls-port", self.port, "--tls-auth-clients", "no", "--tls-ca-cert-file", authority,
             "--tls-cert-file", identity, "--tls-key-file", identity, "--tls-replication", "yes",
             "--requirepass", password, "--masterauth", password,
-            "--appendfsync", "no", "--repl-diskless-sync-delay", 0, *options,
+            "--repl-diskless-sync-delay", 0, *options,
         ])  # fmt: skip
         self.url = self.url_with(PASSWORD)
         self.client = redis.Redis.from_url(

@@ -11,7 +11,7 @@ class Wire:
     """A connection to a server, which closes at the end of a `with`."""
 
     def __init__(self, server):
-        self.socket = socket.create_connection(("127.0.0.1", server.port), timeout=30)
+        self.socket = socket.create_connection(("127.0.0.1", server.port), timeout=60)
 
     def __enter__(self):
         return self

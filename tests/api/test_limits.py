@@ -68,7 +68,7 @@ def new_rules(moves=3):
 
 
 def table_of(server, client):
-    return Table(httpx.Client(base_url=server.url, headers=client, trust_env=False))
+    return Table(httpx.Client(base_url=server.url, headers=client, timeout=60, trust_env=False))
 
 
 def watching(server, number, seconds=10):
@@ -225,7 +225,7 @@ def test_creating_and_storing_need_a_key(private, headers):
 
 
 def test_playing_needs_no_key_and_each_key_has_its_own_allowance(private):
-    with httpx.Client(base_url=private.url, headers={"X-API-Key": "red"}, trust_env=False) as host:
+    with httpx.Client(base_url=private.url, headers={"X-API-Key": "red"}, timeout=60, trust_env=False) as host:
         table = Table(host, private.api, best_of=1)
     table.a.api = private.api
     assert table.play("rock", "lizard")["result"]["outcome"] == "a"

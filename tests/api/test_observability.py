@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from secrets import token_hex
 
 import httpx
+import psutil
 import pytest
 
 from tests.api.operations import OPERATIONS
@@ -26,16 +27,21 @@ def server(tmp_path_factory):
 
 @contextmanager
 def each_worker(server):
-    """A connection to each of two workers. A request id starts with a mark of the process that made it."""
+    """A connection to each of two workers, made while the other one is stopped."""
+    eventually(lambda: server.output().count("Application startup complete.") == 2)
     with ExitStack() as stack:
         found = {}
-
-        def connect():
-            api = httpx.Client(base_url=server.url, headers=server.api.headers, trust_env=False)
-            found.setdefault(stack.enter_context(api).get("/healthz").headers["x-request-id"].split("-")[0], api)
-            return len(found) == 2
-
-        eventually(connect)
+        for other in server.workers():
+            api = httpx.Client(base_url=server.url, headers=server.api.headers, timeout=60, trust_env=False)
+            stack.enter_context(api)
+            other.suspend()
+            try:
+                eventually(lambda other=other: other.status() == psutil.STATUS_STOPPED)
+                # A request id starts with a mark of the process that made it.
+                found[api.get("/healthz").headers["x-request-id"].split("-")[0]] = api
+            finally:
+                other.resume()
+        assert len(found) == 2
         yield list(found.values())
 
 

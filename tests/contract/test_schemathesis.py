@@ -19,7 +19,7 @@ def run_schemathesis(server, config, *options):
     assert server.api.get("/openapi.json").is_success  # The first reply is slow, and schemathesis is impatient.
     command = [Path(RPSLS).with_name("schemathesis"), "--config-file", config, "run", f"{server.url}/openapi.json"]
     paths = os.pathsep.join([str(HERE.parents[1]), os.environ.get("PYTHONPATH", "")])
-    environment = os.environ | {"PYTHONPATH": paths, "RPSLS": server.url}
+    environment = os.environ | {"PYTHONPATH": paths, "RPSLS": server.url, "PYTHONHASHSEED": "0"}
     run = subprocess.run([*command, *options], cwd=server.folder, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
 

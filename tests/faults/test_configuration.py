@@ -40,7 +40,7 @@ def test_certificate_from_an_unknown_authority(start):
 
 @pytest.mark.parametrize("url", [f"redis://:{WRONG}/x@127.0.0.1", f"redis://:{WRONG}@127.0.0.1?colour=red", WRONG])
 def test_unreadable_url_stops_the_server_and_is_not_shown(url):
-    result = subprocess.run([RPSLS, "serve", "--redis-url", url], capture_output=True, text=True, timeout=30)
+    result = subprocess.run([RPSLS, "serve", "--redis-url", url], capture_output=True, text=True, timeout=120)
     assert result.returncode == 2
     assert "--redis-url" in result.stderr
     assert WRONG not in result.stderr

@@ -57,7 +57,7 @@ def assert_finishes(table):
 
 def refused(*flags, **environment):
     command = [RPSLS, "serve", "--port", str(free_port()), *flags]
-    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=30)
+    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=120)
     assert result.returncode == 1
     (message,) = result.stderr.splitlines()
     return message

@@ -2,9 +2,12 @@
 
 import signal
 from contextlib import contextmanager
+from functools import partial
 
+import psutil
 import pytest
 
+from tests.faults.pauses import pause_before_saving
 from tests.faults.signs import UNAVAILABLE, answered, key_of, stream
 from tests.players import Table, ok, refusal
 from tests.processes import Server, eventually
@@ -31,21 +34,30 @@ def unreplicated(backend, table):
         replica.signal(signal.SIGCONT)
 
 
+@contextmanager
+def saved_unreplicated(backend, table, server, write):
+    """The replicas are cut off as this write sets out. Any sooner, and the server might notice and not send it."""
+    eventually(lambda: psutil.Process(server.process.pid).status() == psutil.STATUS_STOPPED)
+    with unreplicated(backend, table) as primary:
+        server.signal(signal.SIGCONT)
+        assert refusal(write.result()) == UNAVAILABLE
+        yield primary
+
+
 def record(primary, table):
     return primary.client.hget(key_of(table), "match").decode()
 
 
-def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend):
-    server = start(Server, **backend.settings)
+def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend, threads):
+    server = start(Server, prepare=partial(pause_before_saving, "finished"), **backend.settings)
     table = Table(server.api, best_of=1)
     locked = table.lock("rock", "paper")
     ok(table.a.reveal())
 
     with stream(server, table) as events:
         assert next(events)["result"] is None
-        with unreplicated(backend, table) as primary:
-            # A server refuses most requests unsent once it knows of the fault, so this may take some tries.
-            eventually(lambda: refusal(table.b.reveal()) == UNAVAILABLE and '"finished"' in record(primary, table))
+        with saved_unreplicated(backend, table, server, threads.submit(table.b.reveal)) as primary:
+            assert '"finished"' in record(primary, table)
             for path in table.path, f"{table.path}/transcript", f"{table.path}/events":
                 assert refusal(server.api.get(path)) == UNAVAILABLE
             primary.kill()
@@ -63,18 +75,17 @@ def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend)
 
 
 def test_reveal_is_not_taken_until_both_commitments_are_replicated(start, backend, threads):
-    table = Table(start(Server, **backend.settings).api)
+    server = start(Server, prepare=partial(pause_before_saving, "revealing"), **backend.settings)
+    table = Table(server.api)
     held = threads.submit(table.a.commit, "rock", wait=30)
     eventually(lambda: table.b.look()["seats"]["a"]["committed"])
     commitment = table.b.choose("paper")
-    with unreplicated(backend, table) as primary:
+    with saved_unreplicated(backend, table, server, threads.submit(table.b.commit_raw, commitment)) as primary:
 
         def exchanges():
             return primary.client.info("commandstats")["cmdstat_wait"]["calls"]
 
-        eventually(
-            lambda: refusal(table.b.commit_raw(commitment)) == UNAVAILABLE and commitment in record(primary, table)
-        )
+        assert commitment in record(primary, table)
         assert refusal(held.result(10)) == UNAVAILABLE
         enough = exchanges() + 3
         eventually(lambda: refusal(table.a.reveal()) == UNAVAILABLE and exchanges() >= enough)

@@ -38,7 +38,9 @@ class Deployment(ExitStack):
 
     def start(self, topology, servers=3, **settings):
         if topology == "standalone":
-            self.redis = self.enter_context(Standalone(self.folder / "redis", machine=self._machine()))
+            self.redis = self.enter_context(
+                Standalone(self.folder / "redis", "--appendfsync", "always", machine=self._machine())
+            )
             self.nodes = [self.redis]
         else:
             self.redis = self.enter_context(TOPOLOGIES[topology](self.folder / "redis", self._machine))

@@ -52,7 +52,7 @@ def _lie(name: str, about: str, edit: edits.Edit, *, needs_hashing: bool = False
 
 
 _BEST_OF_3 = {"best_of": 3, "turn_seconds": 120}
-_HURRIED = {"best_of": 3, "turn_seconds": 3}
+_HURRIED = {"best_of": 3, "turn_seconds": 5}
 _TWO_MOVES = ("Spock", "Paper")
 _QUOTED = 'The "🖖" \\ <salute>'
 _UNUSUAL_RULES = {
