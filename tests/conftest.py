@@ -44,7 +44,12 @@ def pytest_collection_modifyitems(items):
         elif item.path.parent.name not in ("soak", "faults") and not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
     ranks = {folder: rank for rank, folder in enumerate(SLOWEST_FOLDERS)}
-    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
+    # A topology keeps running once it has started, so those come next, and only quick tests follow.
+    items.sort(
+        key=lambda item: (
+            len(ranks) if "topology" in item.fixturenames else ranks.get(item.path.parent.name, len(ranks) + 1)
+        )
+    )
 
 
 def pytest_collection_finish(session):

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 CONTEXT = multiprocessing.get_context("forkserver")
 # None of these may read a setting as it is imported.
-CONTEXT.set_forkserver_preload(["rpsls.api.handlers", "rpsls.cli", "uvicorn", "uvloop"])
+CONTEXT.set_forkserver_preload(["rpsls.api.handlers", "rpsls.cli", "litestar.plugins.pydantic", "uvicorn", "uvloop"])
 # A child's exit status can be read only once, and starting one child reads that of the others.
 READING = threading.Lock()
 
