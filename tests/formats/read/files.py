@@ -221,6 +221,8 @@ PROSE = {
     "| **Paper** | Win | Tie | Lose |\n| **Scissors** | Lose | Win | Tie |\n\nOutro.",
     "markdown with a dash first": "- | Rock | Paper | Scissors\n- | - | -\nRock | D | L | W\nPaper | W | D | L\n"
     "Scissors | L | W | D",
+    "markdown drawn as a box": "+--+--+\n| Winner | Loser |\n+--+--+\n| Rock | Scissors |\n+--+--+\n| Paper | Rock |\n"
+    "+--+--+\n| Scissors | Paper |\n+--+--+",
     "numbered rules": "Rule 1: Rock beats Scissors\nRule 2: Scissors beat Paper\nRule 10: Paper beats Rock",
     "a state diagram": "stateDiagram\nRock --> Scissors: dents\nScissors --> Paper: snip\nPaper --> Rock: hides",
     "markdown lists": "Move | Wins against\n--- | ---\nRock | crushes Scissors ✂️\nPaper | 🪨 Rock\nScissors | *Paper*",
@@ -291,6 +293,9 @@ RESULTS = {
     "counted rates": records_chart(lambda won, lost: f"{won / (won + lost):.0%} (n={won + lost})"),
     "objects for cells": '{"Rush": {"Wall": {"win_rate": 0.75, "match_count": 4}}, "Wall": {"Trick": {"wins": 3,'
     '"losses": 1}}, "Trick": {"Rush": {"wins": 3, "total": 5}}}',
+    "totals among details": "Rush: {Wall: {total: [3, 1, 0], first: [2, 0, 0]}}\nWall: {Trick: {total: [3, 1, 0]}}\n"
+    "Trick: {Rush: {total: [3, 2, 0]}}",
+    "won and lost": "deck,versus,won,lost\nRush,Wall,3,1\nRush,Trick,2,3\nWall,Trick,3,1",
     "lists of matchups": "- {deck: Rush, vs: [{opponent: Wall, wins: 3, losses: 1}]}\n"
     "- {deck: Wall, vs: [{opponent: Trick, wins: 3, losses: 1}]}\n"
     "- {deck: Trick, vs: [{opponent: Rush, wins: 3, losses: 2}]}",

@@ -76,3 +76,20 @@ NAMES = [f"m{number}" for number in range(40)]
 )
 def test_a_reading_that_is_mostly_mistakes_is_refused(text, option):
     assert (refusal(text).code, refusal(text).field) == ("unreadable-file", option)
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value", "is_used"),
+    [
+        ("table: words", "codes", "O=win", False),
+        ("table: words", "codes", "win=win", True),
+        ("table: words", "scale", "margin", False),
+        ("table: margins", "scale", "margin", True),
+        ("tree: move to list", "key", "beats", False),
+        ("table: lists", "key", "Beats", True),
+        ("prose: lines", "columns", "winner=a,loser=b", False),
+        ("table: pairs", "columns", "winner=winner,loser=loser", True),
+    ],
+)
+def test_an_option_that_made_no_difference_is_named(name, option, value, is_used):
+    assert (f"The option {option} was not used" in reading(EVERY[name], **{option: value}).read_as) != is_used

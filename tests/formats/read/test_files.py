@@ -1,5 +1,8 @@
 """What holds for every format."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tests.formats.read.files import BACKWARDS, CLASSIC, EVERY, PAIRS, WORDS, chart, found, reading, refusal, said
@@ -141,6 +144,7 @@ PAST_LIMITS = {
     "a last line with no break": ("a,b\n" * 130_050 + "a,b", "130,050 lines"),
     "line": ("Rock beats " + "Paper, " * 10_000, "Line 1 has more than 65,536"),
     "columns": ("a," * 1000, "larger than any rule set"),
+    "empty cells": ("move,beats\na" + ",b" * 500 + "\nb,a" * 5000, "counting empty ones"),
     "moves in a graph": (f"digraph {{ {' -> '.join(MANY)} }}", "255 moves"),
     "moves in a list": ("winner,loser\n" + "".join(f"{name},m0\n" for name in MANY), "255 moves"),
     "groups": ("digraph { " + " -> ".join(["{" + " ".join(MANY[:200]) + "}"] * 3) + " }", "65,025 rules"),
@@ -155,3 +159,9 @@ PAST_LIMITS = {
 def test_input_past_a_limit_is_refused_with_its_cause(name):
     text, cause = PAST_LIMITS[name]
     assert cause in refusal(text).detail
+
+
+def test_a_formats_library_is_imported_only_when_it_is_needed():
+    script = 'import sys; from rpsls.formats.read import read; read(b\'{"a": ["b"], "b": []}\'); print(*sys.modules)'
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"lark", "markdown_it", "python_calamine"} & set(modules)

@@ -33,7 +33,7 @@ def test_what_was_assumed_can_be_given_as_options(name):
 
 def test_what_was_left_out_is_named():
     said = reading(RESULTS["winners and losers"]).read_as
-    assert "2 rows with a bye or no move, from cell B16" in said
+    assert "2 rows with a bye or no move, from cell C16" in said
     assert "1 row with a mirror game" in said
     assert 'Ignored fields: "game"' in said
 
@@ -167,3 +167,35 @@ def test_the_opponents_result_is_asked_about():
     text = log("deck,opponent,opponent result", "{},{},L", "{},{},W")
     assert refusal(text).field == "direction"
     assert records(text, direction="loses-to") == PLAYED
+
+
+COUNTED = "Rush,Wall,win,3\nRush,Wall,loss,1\nWall,Trick,win,3\nTrick,Wall,win,1\nTrick,Rush,win,3\nTrick,Rush,loss,2"
+
+
+def test_a_row_of_a_log_may_stand_for_several_games():
+    text = f"deck,opponent,result,count\n{COUNTED}"
+    assert records(text) == records(text, **assumed(text)) == PLAYED
+    assert (
+        records(f"Mazo,Rival,Fin,Veces\n{COUNTED}", columns="move=Mazo,opponent=Rival,result=Fin,games=Veces") == PLAYED
+    )
+    assert records(text.replace("win,3", 'win,"1,200"', 1))["Rush-Wall"] == (1200, 1201)
+    assert records(text, columns="move=deck,opponent=opponent,result=result")["Rush-Wall"] == (1, 2)
+    assert found(text.replace("loss,2", "loss,many")) == [("unreadable-cell", "cell D7")]
+
+
+def test_a_count_beside_a_whole_list_of_rules_is_ignored():
+    text = "winner,loser,count\nRock,Scissors,1\nScissors,Paper,2\nPaper,Rock,3"
+    assert (said(text), reading(text).read_as.endswith('Ignored fields: "count".')) == (said(PAIRS), True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b,wins,losses\nAnt,Bee,3,\nBee,Cat,1,1", "Ant: {Bee: {wins: 3, losses: }}\nBee: {Ant: {wins: 0, losses: 3}}"],
+)
+def test_a_blank_count_is_said_to_be_zero(text):
+    assert records(text)["Ant-Bee"] == (3, 3)
+    assert "A blank count of losses is taken as 0" in reading(text).read_as
+
+
+def test_a_blank_count_of_losses_follows_from_the_games():
+    assert records("a,b,wins,losses,games\nAnt,Bee,3,,5\nBee,Cat,1,1,2")["Ant-Bee"] == (3, 5)

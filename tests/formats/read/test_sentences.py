@@ -114,3 +114,7 @@ def test_a_rule_that_is_struck_out_is_passed_over():
     text = f"{PROSE['lines']}\n~~Rock beats Paper~~"
     assert said(text) == CLASSIC
     assert "Passed over 1 line" in reading(text).read_as
+
+
+def test_a_wrapped_line_about_the_game_is_no_rule():
+    assert said(f"This extends the\nclassic game Rock, Paper, Scissors.\n\n{PROSE['lines']}") == CLASSIC

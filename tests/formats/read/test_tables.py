@@ -51,7 +51,9 @@ def test_a_gap_among_written_ones_is_not_a_one():
     assert found(",a,b,c\na,1,2,1\nb,0.5,1,2\nc,1,,1") == [("missing-pair", None)]
 
 
-@pytest.mark.parametrize("corner", ["Defender", "Defending \\ Attacking", "opponent / me", "P2 \\ P1", "Loses to"])
+@pytest.mark.parametrize(
+    "corner", ["Defender", "Defending \\ Attacking", "opponent / me", "P2 \\ P1", "PC/User", "Loses to"]
+)
 def test_a_corner_that_names_the_other_side_is_asked_about(corner):
     assert refusal(chart("1", "-1", "0", corner)).field == "direction"
     assert said(chart("1", "-1", "0", corner), direction="loses-to") == BACKWARDS
@@ -175,3 +177,20 @@ def test_a_row_that_was_tried_as_a_header_leaves_no_moves_behind():
 
 def test_two_moves_that_only_tie():
     assert said("Move,Beats,Loses to,Ties with\na,,,b\nb,,,a") == {"a=b"}
+
+
+def test_plain_words_in_a_list_overrule_its_heading():
+    text = 'Move,Beats\nRock,"Scissors, {} Paper"\nPaper,\nScissors,Paper'
+    assert said(text.format("ties with")) == {"rock>scissors", "scissors>paper", "paper=rock"}
+    assert said(text.format("loses to")) == CLASSIC
+    assert "rock>paper" in said(text.format("draws"))
+
+
+@pytest.mark.parametrize("cells", [("win", "lose", "draw"), ("1", "-1", "0")])
+def test_a_table_that_is_aligned_with_spaces_is_refused_as_such(cells):
+    assert "not spaces" in refusal(chart(*cells, "vs", separator="   ")).detail
+
+
+def test_multipliers_may_be_percentages_between_ids():
+    text = "attack_type_id,target_type_id,damage_factor\n10,10,50\n10,11,50\n11,10,200\n11,11,100"
+    assert said(text) == {"11>10:150"}

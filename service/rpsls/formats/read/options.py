@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rpsls.problems import Problem
+from rpsls.problems import Malformed, Problem
 from rpsls.text import MAX_NAME, Name, Phrase, listed
 
 Format = Literal["json", "yaml", "csv", "tsv", "markdown", "sentences", "dot", "mermaid", "xlsx"]
@@ -40,6 +40,13 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     codes: Annotated[str, _CODES] | None = None
     min_games: Annotated[int, _MIN_GAMES] | None = None
 
+    def roles(self) -> dict[str, str]:
+        """`columns` as headings by their role. A heading may hold commas, so only a role's name begins the next."""
+        before, *parts = re.split(rf"(?:^|,)\s*({'|'.join(ROLES)})\s*=", self.columns) if self.columns else [""]
+        if before or any(re.search(r",\s*[a-z]+=", heading) for heading in parts):
+            raise Malformed(f"Give columns as role=heading,role=heading. The roles are {listed(ROLES)}.", "columns")
+        return dict(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
+
 
 class Assumption(Struct, frozen=True):
     """Something that convention decided, and the file did not. Give `option` another value to override it."""
@@ -63,6 +70,10 @@ class Unreadable(NotRead):
     """The file cannot be read as a rule set."""
 
     code = "unreadable-file"
+
+
+class NotRules(Unreadable):
+    """The file cannot be read as a rule set."""  # This refusal gives way to any rules in the rest of the file.
 
 
 class Ambiguous(NotRead):

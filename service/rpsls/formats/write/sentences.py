@@ -35,7 +35,7 @@ def as_sentences(game: Game) -> str:
 
 def _is_plain_name(name: str) -> bool:
     grammar = _GRAMMAR.fullmatch(name.casefold()) or says(name, "conjunction", "everyday")
-    return name.isalpha() and sentences_of(name) == [[([name], None)]] and side_of(name) is None and not grammar
+    return name.isalpha() and sentences_of(name) == [[([name], "", None)]] and side_of(name) is None and not grammar
 
 
 def _is_plain_verb(verb: str) -> bool:

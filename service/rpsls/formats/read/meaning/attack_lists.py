@@ -1,8 +1,7 @@
 """Type charts kept as lists: what each type hits for double, half or no damage, or takes it from."""
 
-from rpsls.formats.read.meaning.cells import Cell, named
-from rpsls.formats.read.meaning.chart import read_chart
-from rpsls.formats.read.meaning.rulebook import Rulebook
+from rpsls.formats.read.meaning.matchups import read_chart
+from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
 from rpsls.formats.read.meaning.vocabulary import has, plain, side_of_key
 from rpsls.formats.read.options import quoted
 from rpsls.text import listed
@@ -10,31 +9,30 @@ from rpsls.text import listed
 NONE, HALF, DOUBLE, WEAK = "0×", "½×", "2×", "a weakness"
 _DAMAGE = {"no_damage": NONE, "half_damage": HALF, "double_damage": DOUBLE, "weakness": WEAK}
 
-Pairs = dict[str, set[tuple[str, str | None]]]
-"""Under each key, every move with each opponent in its list."""
+Pairs = dict[str, set[tuple[str, str | None]]]  # Under each key, every move with each opponent in its list.
 
 
 def damage_of(key: str) -> str:
     return next((factor for kind, factor in _DAMAGE.items() if has(key, kind)), "")
 
 
-def read_attack_lists(lists: dict[str, list[Cell]], book: Rulebook) -> list[str]:
+def read_attack_lists(lists: dict[str, list[Matchup]], book: Rulebook) -> list[str]:
     """The keys that were read as attacks. Unlike lists of wins, these speak of damage, or moves are in their own."""
-    pairs = {key: {(c.move, book.moves.find(c.opponent.text)) for c in found} for key, found in lists.items()}
+    pairs = {key: {(c.move, book.moves.find(c.opponent)) for c in found} for key, found in lists.items()}
     pairs = {key: found for key, found in pairs.items() if any(opponent for _, opponent in found)}
     like_wins = all(side_of_key(key) is not None and damage_of(key) in (DOUBLE, WEAK) for key in pairs)
     if len(pairs) < 2 or (like_wins and sum(a == b for found in pairs.values() for a, b in found) < 2):
         return []
-    cells, said = dict[tuple[str, str], Cell](), []
+    cells, said = dict[tuple[str, str], Matchup](), []
     for key, (factor, how) in _meanings(pairs).items():
         said.append(f"{quoted(key)} is {factor} {how}")
-        for move, other, *_ in named(lists[key], book):
-            cell = Cell(move, other, factor) if how == "dealt" else Cell(other.text, other.saying(move), factor)
-            if (first := cells.setdefault(cell.pair, cell)).text != factor:
-                message = f"{' hits '.join(cell.pair)} at {factor}, but at {first.text} ({first.opponent.place})"
-                book.findings.warning("unequal-damage", f"{message}, which is used", cell.pair, other.place)
+        for move, other, place, *_ in book.named(lists[key]):
+            pair = (move, other) if how == "dealt" else (other, move)
+            if (first := cells.setdefault(pair, Matchup(*pair, place, factor))).text != factor:
+                message = f"{' hits '.join(pair)} at {factor}, but at {first.text} ({first.place}), which is used"
+                book.findings.warning("unequal-damage", message, pair, place)
     book.assume("direction", "beats", f"The lists are taken to be damage: {listed(said)}. Any other attack is 1×.")
-    read_chart(cells.values(), book)
+    read_chart([*cells.values()], book)
     return list(pairs)
 
 

@@ -1,36 +1,29 @@
 """A graph as rules: an arrow runs from winner to loser, unless its label says otherwise."""
 
 from rpsls.formats.read.meaning.moves import checked
-from rpsls.formats.read.meaning.numbers import number_of, weight_of
-from rpsls.formats.read.meaning.rulebook import Rulebook
+from rpsls.formats.read.meaning.numbers import number_of
+from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
 from rpsls.formats.read.meaning.vocabulary import TIE, WIN, phrase_of
-from rpsls.formats.read.syntax.parts import Graph, Text
-
-_NO_ARROWS = "The graph has no arrows: in `a -- b`, does a beat b, or lose to it?"
+from rpsls.formats.read.syntax.parts import Graph
 
 
 def read_graph(graph: Graph, book: Rulebook) -> bool:
-    book.name = checked(Text(graph.name, "the top"), "name") if graph.name else None
+    book.name = checked(graph.name, "the top") if graph.name else None
     book.consider(graph.name, names_rows=True)
     book.consider(*graph.captions)
-    names = {key: book.moves.mention(node) for key, node in graph.nodes.items()}
+    names = {key: book.moves.mention(node.text, node.place) for key, node in graph.nodes.items()}
+    question = None if graph.directed else "The graph has no arrows: in `a -- b`, does a beat b, or lose to it?"
     for edge in graph.edges:
-        move, head = names[edge.tail.text], edge.head.saying(names[edge.head.text])
-        side: int | None
-        if edge.margin:
-            side, verb, weight = WIN, edge.label or None, weight_of(head.saying(edge.margin))
-        elif edge.label[:1].isdigit() and number_of(edge.label) is not None:
-            side, verb, weight = None, None, weight_of(head.saying(edge.label))
-        else:
-            (side, verb), weight = phrase_of(move, edge.label, head.text), None
+        numeric = not edge.margin and edge.label[:1].isdigit() and number_of(edge.label) is not None
+        label, weight = ("", edge.label) if numeric else (edge.label, edge.margin)
+        move, opponent = names[edge.tail.text], names[edge.head.text]
+        side, verb = (WIN, label) if edge.margin else phrase_of(move, label, opponent)
         # A plain line is a tie, unless its label says who wins.
         if edge.heads == 2 or (not edge.heads and (side is None or edge.margin)):
-            book.add(move, TIE, head)
-            continue
-        if side is None:
-            question = None if graph.directed else _NO_ARROWS
+            side, verb = TIE, None
+        elif side is None:
             side = book.direction("Each arrow is taken to point from the winner to the loser.", question=question)
-        book.add(move, side, head, verb, weight)
+        book.add(Matchup(move, opponent, edge.head.place, weight=weight), side, verb)
     target = "winner" if book.options.direction == "loses-to" else "loser"
     book.how = f"a graph whose arrows point at the {target}, unless a label differs"
     return bool(names)

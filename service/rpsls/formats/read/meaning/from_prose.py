@@ -4,73 +4,83 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 from msgspec import DecodeError, json
 
 from rpsls.formats.read.meaning import sentences as grammar
-from rpsls.formats.read.meaning.rulebook import Rulebook
-from rpsls.formats.read.meaning.sentences import BULLET, BY, Clause, Sentence, bare, knows, sentences_of, split
+from rpsls.formats.read.meaning.numbers import is_result
+from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
+from rpsls.formats.read.meaning.sentences import BULLET, BY, SIGNS, Sentence, bare, clauses_of, knows, sentences_of
 from rpsls.formats.read.meaning.sets import Found, attempt
-from rpsls.formats.read.meaning.vocabulary import TIE, WIN, has, says
+from rpsls.formats.read.meaning.vocabulary import WIN, has, says, side_of
 from rpsls.formats.read.options import Options, Unreadable, quoted, some
 from rpsls.formats.read.syntax.parts import Prose, Text
 from rpsls.rules.names import fold
 from rpsls.text import counted
 
 _STRING = r'"(?:[^"\\]|\\.)++"'
-_QUOTED_RULE = re.compile(rf"({_STRING}) (.{{1,256}}?) ({_STRING})(?:{BY})?\.?")
+_QUOTED_RULE = re.compile(rf"{BULLET.pattern}({_STRING}) (.{{1,256}}?) ({_STRING})(?:{BY})?\.?\s*")
 
-Rules = list[tuple[Text, Clause]]
+Lines = Mapping[Text, list[Sentence]]
+Rules = dict[Text, list[Matchup]]
 
 
 def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Sequence[str] = ()) -> list[Found]:
     """Sections that each give the same rules anew are separate rule sets. `usual` is the side of an arrow's tail."""
-    lines = [line for section in prose.sections.values() for line in section]
-    clauses = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
-    free = {line: sentences_of(line.text) for line in lines if line not in clauses}
-    clauses |= _under_moves(prose, free) or _bare_list(free)
-    sure = {fold(name) for found in clauses.values() for rule in found for name in (rule.subject, rule.opponent)}
-    names = sure | _names([sentence for line in free if line not in clauses for sentence in free[line]])
+    lines = [line for section in prose.values() for line in section]
+    rules = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
+    free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
+    rules |= _under_moves(prose, free) or _bare_list(free)
+    free = {line: sentences for line, sentences in free.items() if line not in rules}
+    names = {fold(name) for rule in chain(*rules.values()) for name in rule.pair} | _names([*chain(*free.values())])
     skipped: dict[Text, str] = {}
-    for line in [line for line in free if line not in clauses]:
-        parsed = [grammar.clauses_of(sentence, names) for sentence in free[line]]
-        clauses[line] = [rule for found, _ in parsed for rule in found]
+    for line, sentences in free.items():
+        parsed = [clauses_of(sentence, names, line.place) for sentence in sentences]
+        rules[line] = [rule for found, _ in parsed for rule in found]
         if any(doubt for _, doubt in parsed):
             skipped[line] = "names moves, but not all of it could be read as rules"
-        elif not clauses[line]:
-            rule_like = any(_is_plain(sentence, strictly=True) for sentence in free[line])
+        elif not rules[line]:
+            rule_like = any(_is_plain(sentence, strictly=True) for sentence in sentences)
             skipped[line] = "looks like a rule, but names none of the moves" if rule_like else ""
 
-    rules = {name: [(line, rule) for line in each for rule in clauses[line]] for name, each in prose.sections.items()}
-    sets = {name: found for name, found in rules.items() if len({fold(rule.subject) for _, rule in found}) > 2}
-    said = Counter(pair for found in sets.values() for pair in {(fold(r.subject), fold(r.opponent)) for _, r in found})
+    sections = {heading: [rule for line in each for rule in rules[line]] for heading, each in prose.items()}
+    sets = {heading: found for heading, found in sections.items() if len({fold(rule.move) for rule in found}) > 2}
+    said = Counter(pair for found in sets.values() for pair in {(fold(r.move), fold(r.opponent)) for r in found})
     if max(said.values(), default=0) < 2:
-        sets = {"": [rule for found in rules.values() for rule in found]}
-    with_arrows = [name for name, found in rules.items() if any(rule[1:3] == (None, None) for _, rule in found)]
-    captions = [text for name in with_arrows for text in (*captions, name, prose.sections[name][0].text)]
+        sets = {"": [*chain(*sections.values())]}
+    with_arrows = [name for name, found in sections.items() if any(SIGNS.get(r.text, WIN) is None for r in found)]
+    captions = [text for name in with_arrows for text in (*captions, name, prose[name][0].text)]
     readers = ((name, partial(_read, found, skipped, usual)) for name, found in sets.items() if found)
     return [found for name, reader in readers for found in attempt(reader, options, captions, name)]
 
 
-def _quoted_rule(line: Text) -> Clause | None:
+def _quoted_rule(line: Text) -> Matchup | None:
     """With both names in quotes nothing is guessed: the first wins, whatever the verb."""
-    if not (match := _QUOTED_RULE.fullmatch(BULLET.sub("", line.escaped or line.text).strip())):
+    if not (match := _QUOTED_RULE.fullmatch(line.escaped or line.text)):
         return None
     try:
         first, second = json.decode(match[1], type=str), json.decode(match[3], type=str)
     except DecodeError as error:
         raise Unreadable(f"A quoted name on {line.place} is not a JSON string: {error}") from None
-    return Clause(first, match[2], TIE if match[2] == "ties with" else WIN, second, match[4])
+    return Matchup(first, second, line.place, "=" if match[2] == "ties with" else ">", match[4] or "", match[2])
 
 
-def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text, list[Clause]]:
+def _is_row(line: str) -> bool:
+    """The `win` in a chart that is aligned with spaces is no verb."""
+    return "  " in line and all(map(is_result, line.split()[-2:]))
+
+
+def _under_moves(prose: Prose, free: Lines) -> Rules:
     """Where moves stand as headings, each is the subject of the phrases under it, such as `soars over Bell`."""
-    lines = [line for title, section in prose.sections.items() for line in (Text(title), *filter(free.get, section))]
+    lines = [line for title, section in prose.items() for line in (Text(title), *filter(free.get, section))]
     pieces = {line: [p.words for s in free.get(line) or sentences_of(line.text[:99]) for p in s] for line in lines}
     labels = {line: " ".join(found[0]) for line, found in pieces.items() if len(found) == 1 and len(found[0]) < 4}
+    if len(labels) < 2:
+        return {}
     endings = {fold(" ".join(w[-n:])) for found in pieces.values() for w in found for n in (1, 2, 3) if len(w) > n}
     names = endings & {*map(fold, labels.values())}
-    clauses: dict[Text, list[Clause]] = {}
+    clauses: Rules = {}
     subject = ""
     for line in lines if len(names) > 1 else ():
         found, verb = [], ""
@@ -81,35 +91,39 @@ def _under_moves(prose: Prose, free: Mapping[Text, list[Sentence]]) -> dict[Text
                 verb = " ".join(words[:start]) or verb
                 # A phrase that starts with a move has a subject of its own.
                 if verb and not any(i == 0 < start for i, _ in spans):
-                    found.append(grammar.clause(subject, verb, " ".join(words[start:end])))
-        if found and subject and not any(fold(subject) in fold(rule.verb or "").split() for rule in found):
+                    found.append(Matchup(subject, " ".join(words[start:end]), line.place, verb))
+        if found and subject and not any(fold(subject) in fold(rule.text).split() for rule in found):
             clauses[line] = found
         elif line in labels and not (line.text.endswith(":") and knows(line.text)):
             subject, clauses[line] = labels[line], []
     return clauses if sum(map(bool, clauses.values())) > max(1, len(free) / 3) else {}
 
 
-def _bare_list(free: Mapping[Text, list[Sentence]]) -> dict[Text, list[Clause]]:
+def _bare_list(free: Lines) -> Rules:
     """Where every line is `X verb Y` and none says "beats", even `faces` or `steals from` is taken for a verb."""
     lines = {line: found[0][0] for line, found in free.items() if [*map(len, found)] == [1]}
-    names = {fold(word) for words, _ in lines.values() for word in (words[0], words[-1])}
-    titled = all(words[len(words) // 2].istitle() for words, _ in lines.values())
+    names = {fold(word) for words, *_ in lines.values() for word in (words[0], words[-1])}
+    titled = all(words[len(words) // 2].istitle() for words, *_ in lines.values())
     clauses = {}
-    for line, (words, weight) in lines.items():
-        verb, parts = " ".join(words[1:-1]), split(words)
+    for line, (words, weight, parts) in lines.items():
+        verb = " ".join(words[1:-1])
         if parts and (not knows(parts[1]) or says(parts[1], "vivid")):
             continue
         shaped = len(words) == 3 or (len(words) == 4 and (words[0][0] + words[-1][0]).isupper())
         if parts or not shaped or not (verb.islower() or titled) or has(verb, "not_an_action") or fold(verb) in names:
             return {}
-        clauses[line] = [grammar.clause(words[0], verb, words[-1], weight)]
+        clauses[line] = [Matchup(words[0], words[-1], line.place, verb, weight)]
     return clauses if len(lines) == len(free) > 1 else {}
+
+
+def _is_name(words: str) -> bool:
+    return words.count(" ") < 2 and not has(words, "everyday")
 
 
 def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
     """Whether a sentence is no more than `X verb Y`. Strictly, its verb must be a known one or end in s."""
-    parts = split(sentence[0].words)
-    if not parts or any(has(name, "everyday") or name.count(" ") > 1 for name in parts[::2]):
+    parts = sentence[0].parts
+    if not parts or not (_is_name(parts[0]) and _is_name(parts[2])):
         return False
     return not strictly or knows(parts[1]) or (parts[1].split()[0].endswith("s") and parts[2][0].isupper())
 
@@ -117,16 +131,15 @@ def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
 def _names(sentences: list[Sentence]) -> set[str]:
     """The moves. Prose has subjects and objects too, but only moves keep meeting one another."""
     sure, with_known_verb, partners = set[str](), set[str](), defaultdict[str, set[str]](set)
-    plain_names, known_verbs = list[tuple[str, str]](), 0
+    plain, known_verbs = [*filter(_is_plain, sentences)], 0
     for sentence in sentences:
         subject, known = "", False
-        for words, _ in sentence:
+        for words, _, parts in sentence:
             if grammar.is_chain(words):
                 sure.update(map(fold, words[::2]))
                 continue
-            if parts := split(words):
+            if parts:
                 subject, opponent, known = fold(parts[0]), fold(parts[2]), knows(parts[1])
-                plain_names += [(subject, opponent)] * _is_plain(sentence)
             elif subject and len(words) <= 3:
                 opponent = fold(bare(words[1:] if words[1:] and re.fullmatch("[a-z]+s", words[0]) else words))
             else:
@@ -138,31 +151,31 @@ def _names(sentences: list[Sentence]) -> set[str]:
     popular = {name for name, others in partners.items() if len(others) > 1}
     moves = {name for name in popular if len(partners[name] & popular) > (name not in with_known_verb)}
     # Where there is little else, even a name that comes once is a move.
-    if 3 * sum(map(_is_plain, sentences)) >= 2 * sum(len(sentence[0].words) > 2 for sentence in sentences):
-        moves.update(*plain_names)
+    if 3 * len(plain) >= 2 * sum(len(sentence[0].words) > 2 for sentence in sentences):
+        moves |= {fold(name) for sentence in plain for *_, parts in sentence if parts for name in parts[::2]}
     if not moves and 2 * known_verbs > len(sentences):
         moves = with_known_verb
     # In a bare list of rules, with no verbs that we know, the moves are the words that both start and end them.
     starts = [fold(sentence[0].words[0]) for sentence in sentences]
-    ends = set(starts) & {fold(words[-1]) for sentence in sentences for words, _ in sentence if words[1:]}
+    ends = set(starts) & {fold(words[-1]) for sentence in sentences for words, *_ in sentence if words[1:]}
     return sure | moves | (ends if len(ends) > 2 and 3 * sum(s in ends for s in starts) > 2 * len(starts) else set())
 
 
-def _read(rules: Rules, skipped: Mapping[Text, str], usual: int, book: Rulebook) -> bool:
-    mentions = [line.saying(r.subject) for line, r in rules] + [line.saying(r.opponent) for line, r in rules]
-    counts = Counter(fold(name.text) for name in mentions)
-    first = {fold(name.text): name for name in reversed(mentions)}
+def _read(rules: list[Matchup], skipped: Mapping[Text, str], usual: int, book: Rulebook) -> bool:
+    mentions = [(rule.move, rule.place) for rule in rules] + [(rule.opponent, rule.place) for rule in rules]
+    counts = Counter(fold(name) for name, _ in mentions)
+    first = {fold(name): Text(name, place) for name, place in reversed(mentions)}
     # A name that comes once, and is nearly one that comes often, is a slip and not a move.
-    book.moves.declare_all(first[name] for name in counts if counts[name] > 1)
+    book.moves.declare(first[name] for name in counts if counts[name] > 1)
     slips_are_seen = len(counts) > 3 and book.options.unlisted != "tie"
-    once = [name for name in counts if counts[name] == 1 and not (slips_are_seen and book.moves.resemble(name))]
-    book.moves.declare_all(first[name] for name in once)
-    unknown = some((rule.verb or "->" for _, rule in rules if rule.side is None), "or")
+    book.moves.declare([first[n] for n in counts if counts[n] == 1 and not (slips_are_seen and book.moves.resemble(n))])
+    sides = {verb: SIGNS.get(verb, side_of(verb)) for verb in dict.fromkeys(rule.text for rule in rules)}
+    unknown = some((verb for verb, side in sides.items() if side is None), "or")
     assumption = f"The move before {unknown} is taken to {'win' if usual == WIN else 'lose'}."
-    for line, (subject, verb, side, opponent, weight) in rules:
-        side = book.direction(assumption, usual=usual) if side is None else side
-        move, margin = book.moves.mention(line.saying(subject)), float(weight.replace(",", ".")) if weight else None
-        book.add(move, side, line.saying(opponent), verb if side == WIN else None, margin)
+    for rule in rules:
+        verb = None if rule.text in SIGNS else rule.text.lower() if knows(rule.text) else rule.text
+        side = book.direction(assumption, usual=usual) if (said := sides[rule.text]) is None else said
+        book.add(rule, side, verb if side == WIN else None)
     for line in filter(skipped.get, skipped):
         message = f"{quoted((line.escaped or line.text).strip())} {skipped[line]}"
         book.findings.warning("unread-line", message, (), line.place)

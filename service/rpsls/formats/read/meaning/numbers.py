@@ -6,8 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from rpsls.formats.read.meaning.vocabulary import outcome_of
-from rpsls.formats.read.options import Unreadable, quoted
-from rpsls.formats.read.syntax.parts import Text
+from rpsls.formats.read.options import Unreadable
 from rpsls.rules.names import fold
 
 DIGITS = r"(?:[0-9]{1,9}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:e[-+]?[0-9]{1,2})?"
@@ -58,12 +57,6 @@ def is_count(text: str) -> bool:
 
 def is_result(text: str) -> bool:
     return outcome_of(text) is not None or number_of(text) is not None or is_count(text)
-
-
-def weight_of(cell: Text) -> float | None:
-    if (number := number_of(cell.text)) is None and cell.text:
-        raise Unreadable(f"The weight {quoted(cell.text)} at {cell.place} is not a number")
-    return None if number is None else float(number)
 
 
 def refuse_thousands(texts: Collection[str]) -> None:

@@ -2,133 +2,132 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import chain
 from math import comb
 
 from rpsls.balance.results import PERCENT, Result, tally
-from rpsls.formats.read.meaning.cells import Cell, filled, report_unreadable
 from rpsls.formats.read.meaning.numbers import COUNTED_RATE, RECORD, decimal_of, most, number_of, total_of
-from rpsls.formats.read.meaning.rulebook import Rulebook
-from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, outcome_of, phrase_of, plain
-from rpsls.formats.read.options import Unreadable, quoted
+from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
+from rpsls.formats.read.meaning.vocabulary import LOSS, NOTHING, TIE, WIN, outcome_of, phrase_of, plain
+from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
+from rpsls.rules.names import fold
 from rpsls.text import counted
 
-Counts = tuple[float, float, float]
-"""Wins, losses and draws."""
+Counts = tuple[float, float, float]  # Wins, losses and draws.
 Totals = dict[tuple[str, str], Counts]
 
-_ONE_GAME: dict[int | None, Counts] = {WIN: (1, 0, 0), LOSS: (0, 1, 0), TIE: (0, 0, 1)}
 _POINTS = {1: WIN, 0.5: TIE, 0: LOSS}
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_THOUSANDS = re.compile(r"(?<![0-9.,])([1-9][0-9]{0,2})[.,]([0-9]{3})(?![0-9.,%])")
 
 
-def is_log(pairs: Sequence[tuple[str, str]], book: Rulebook) -> bool:
-    """A few rules that come twice are mistakes. Many are games, as are any beside a date, a round or two scores."""
-    if book.options.scale or book.moves.declared or book.says_rules:
-        return book.options.scale == "record"
-    repeats, moves = len(pairs) - len(set(pairs)), len(set(chain.from_iterable(pairs)))
-    gaps = len(set(map(frozenset, pairs))) < comb(moves, 2)
-    if log := repeats > max(1, len(pairs) / 5) or book.hints_at_games + bool(repeats or gaps) > 1:
-        book.assume("scale", "record", "The rows are taken to be games that were played, and not rules.")
-    return log
+def filled(cells: list[Matchup]) -> list[Matchup]:
+    return [cell for cell in cells if cell.move != cell.opponent and fold(cell.text) not in NOTHING]
 
 
-def has_uneven_scorelines(cells: Sequence[Cell]) -> bool:
-    """Whether most cells are scorelines whose totals differ from pair to pair. Within a pair, that is a slip."""
-    if not most(total_of(cell.text) is not None for cell in cells):
-        return False
-    totals = defaultdict(set)
+def report_unread(cells: list[Matchup], among: int, expected: str, book: Rulebook) -> None:
+    """A few cells that cannot be read are findings. Many are a code of the file's own."""
+    if len(cells) > max(2, among / 4):
+        seen = f"Cells such as {some(cell.text for cell in cells)} are not {expected}"
+        raise Ambiguous(f"{seen}. Set codes to what they mean, as A=win,B=lose or A=2,B=0.5.", "codes", book.choices)
     for cell in cells:
+        message = f"{quoted(cell.text)}, for {cell.move} against {cell.opponent}, is not {expected}"
+        book.findings.error("unreadable-cell", message, cell.pair, cell.place)
+
+
+def is_log(cells: list[Matchup], book: Rulebook, *, either_order: bool = False) -> bool:
+    """A few rules that come twice are mistakes. Many are games, as are any beside a date, a round or two scores."""
+    pairs = {cell.pair for cell in cells}
+    met = set(map(frozenset, pairs))
+    repeats, gaps = len(cells) - len(met if either_order else pairs), len(met) < comb(len(set(chain(*pairs))), 2)
+    likely = repeats > max(1, len(cells) / 5) or book.hints_at_games + bool(repeats or gaps) > 1
+    likely = likely and not (book.moves.declared or book.says_rules)
+    if likely or book.options.scale == "record":
+        book.assume("scale", "record", "The rows are taken to be games that were played, and not rules.")
+    return book.options.scale == "record" if book.options.scale else likely
+
+
+def has_uneven_scores(cells: list[Matchup]) -> bool:
+    """Whether most cells are scorelines whose totals differ from pair to pair. Within a pair, that is a slip."""
+    totals = defaultdict(set)
+    for cell in cells if most(total_of(cell.text) is not None for cell in cells) else ():
         totals[frozenset(cell.pair)].add(total_of(cell.text))
     return len({sums.pop() for sums in totals.values() if len(sums) == 1} - {None}) > 1
 
 
-def read_log(cells: Sequence[Cell], side: int, book: Rulebook) -> None:
-    """Each cell is one game, whatever its score."""
+def read_log(cells: list[Matchup], side: int, book: Rulebook) -> None:
+    """Each row is one game whatever its score, unless it says how many games it stands for."""
     signed = any((number_of(text) or 0) < 0 for text in {cell.text for cell in cells})
 
-    def game(cell: Cell) -> Counts | None:
+    def count(cell: Matchup) -> Counts | None:
         if (number := number_of(cell.text)) is None:
-            outcome = outcome_of(cell.text)
-            return _ONE_GAME.get(phrase_of(cell.move, cell.text, cell.opponent.text)[0] if outcome is None else outcome)
-        is_margin = signed or total_of(cell.text) is not None
-        return _ONE_GAME.get((number > 0) - (number < 0) if is_margin else _POINTS.get(float(number)))
+            said = outcome_of(cell.text)
+            said = phrase_of(cell.move, cell.text, cell.opponent)[0] if said is None else said
+        else:
+            is_margin = signed or total_of(cell.text) is not None
+            said = (number > 0) - (number < 0) if is_margin else _POINTS.get(float(number))
+        games = float(number_of(_THOUSANDS.sub(r"\1\2", cell.games)) or 0) if cell.games else 1
+        return None if said is None else (games * (said == WIN), games * (said == LOSS), games * (said == TIE))
 
-    _tally(_add_up(cells, game, "win, lose or draw", book), side, "a log with one game a row", book)
+    what = f"a log with {'a count of games in each' if any(cell.games for cell in cells) else 'one game a'} row"
+    _tally(_add_up(cells, count, "win, lose or draw", book), side, what, book)
 
 
-def read_counts(cells: Sequence[Cell], side: int, book: Rulebook) -> None:
+def read_counts(cells: list[Matchup], side: int, book: Rulebook) -> None:
     rates = [match[1] for cell in cells if (match := COUNTED_RATE.fullmatch(cell.text))]
     whole = PERCENT if any("%" in rate or (number_of(rate) or 0) > 1 for rate in rates) else 1
     # Among bare numbers, each is its row's wins, and the opposite cell has its losses.
     bare = most(cell.text.isdecimal() for cell in filled(cells))
     wins = {cell.pair: cell.text for cell in cells if bare and cell.text.isdecimal()}
     # `1.200` is a fraction only beside other fractions.
-    figures = {figure for cell in cells if (match := RECORD.fullmatch(cell.text)) for figure in _figures(match)}
-    grouped = {*filter(_THOUSANDS.fullmatch, figures)}
-    grouped = grouped if all(float(decimal_of(figure)).is_integer() for figure in figures - grouped) else set()
-    if grouped:
-        book.notes.append(f"Counts such as {quoted(min(grouped))} are taken to be whole numbers, over a thousand.")
+    records = " ".join(cell.text for cell in cells if RECORD.fullmatch(cell.text))
+    fractions = re.search(r"[0-9][.,][0-9]*[1-9][0-9]*+(?! ?%)", _THOUSANDS.sub("", records))
+    if grouped := not fractions and _THOUSANDS.search(records):
+        book.notes.append(f"Counts such as {quoted(grouped[0])} are taken to be whole numbers, over a thousand.")
 
-    def count(cell: Cell) -> Counts | None:
-        losses = f"-{wins.get(cell.pair[::-1], 0)}" if cell.pair in wins else ""
-        return _counts(cell.text + losses, whole, grouped)
+    def count(cell: Matchup) -> Counts | None:
+        text = f"{cell.text}-{wins.get(cell.pair[::-1], 0)}" if cell.pair in wins else cell.text
+        if match := RECORD.fullmatch(_THOUSANDS.sub(r"\1\2", text) if grouped else text):
+            won, lost, drawn = (float(decimal_of(match[part] or "0")) for part in ("wins", "losses", "draws"))
+            # In `12/20 (60%)` the second number is all the games.
+            percent = match["mark"] == "/" and (match["rate"] or match["rate_after"])
+            of_all = percent and won <= lost and abs(100 * won - float(decimal_of(percent)) * lost) < lost
+            return won, lost - won if of_all else lost, drawn
+        if (match := COUNTED_RATE.fullmatch(text)) and (share := float(number_of(match[1]) or 0) / whole) <= 1:
+            games = int(match[2].replace(",", ""))
+            return share * games, (1 - share) * games, 0
+        return None
 
     totals = _add_up(cells, count, "a record or a rate with its count", book)
-    _count_once(totals, book)
-    _tally(totals, side, "records of games", book)
+    _tally(_counted_once(totals, book), side, "records of games", book)
 
 
-def _figures(record: re.Match[str]) -> list[str]:
-    return [record[part] or "0" for part in ("wins", "losses", "draws")]
-
-
-def _counts(text: str, whole: int, grouped: set[str]) -> Counts | None:
-    if match := RECORD.fullmatch(text):
-        wins, losses, draws = (float(decimal_of(n) * (1000 if n in grouped else 1)) for n in _figures(match))
-        percent = match["mark"] == "/" and (match["rate"] or match["rate_after"])
-        # In `12/20 (60%)` the second number is all the games.
-        if percent and wins <= losses and abs(100 * wins - float(decimal_of(percent)) * losses) < losses:
-            losses -= wins
-        return wins, losses, draws
-    if (match := COUNTED_RATE.fullmatch(text)) and (share := float(number_of(match[1]) or 0) / whole) <= 1:
-        games = int(match[2].replace(",", ""))
-        return share * games, (1 - share) * games, 0
-    return None
-
-
-def _add_up(cells: Sequence[Cell], count: Callable[[Cell], Counts | None], expected: str, book: Rulebook) -> Totals:
-    played, totals, unreadable = filled(cells), Totals(), []
+def _add_up(cells: list[Matchup], count: Callable[[Matchup], Counts | None], expected: str, book: Rulebook) -> Totals:
+    played, totals, unread = filled(cells), Totals(), []
     for cell in played:
         if counts := count(cell):
             wins, losses, draws = totals.get(cell.pair, (0, 0, 0))
             totals[cell.pair] = wins + counts[0], losses + counts[1], draws + counts[2]
         else:
-            unreadable.append(cell)
-    report_unreadable(unreadable, len(played), expected, book)
+            unread.append(cell)
+    report_unread(unread, len(played), expected, book)
     if len(played) < len(cells) and not book.moves.declared:
         book.notes.append(f"Left out {counted(len(cells) - len(played), 'row')} with a mirror game or no result.")
     return totals
 
 
-def _count_once(totals: Totals, book: Rulebook) -> None:
+def _counted_once(totals: Totals, book: Rulebook) -> Totals:
     """A chart tells of each game from both sides. Where most pairs' two sides disagree, they are different games."""
-
-    def differ(ours: Counts, theirs: Counts) -> bool:
-        """By more than the rounding of a rate."""
-        return abs(sum(ours) - sum(theirs)) + abs(ours[0] - theirs[1]) > sum(ours) / 90
-
-    twice = {(a, b): differ(totals[a, b], totals[b, a]) for a, b in totals if (b, a) in totals and a < b}
-    if most(twice.values()):
+    twice = {(a, b): (totals[a, b], totals[b, a]) for a, b in totals if (b, a) in totals and a < b}
+    # A difference of one part in 90 may be no more than the rounding of a rate.
+    unequal = [pair for pair, (x, y) in twice.items() if abs(sum(x) - sum(y)) + abs(x[0] - y[1]) > sum(x) / 90]
+    if 2 * len(unequal) > len(twice):
         book.notes.append("The two sides of a pair differ, so they are added up as different games.")
-        return
-    for (a, b), differs in twice.items():
-        ours, theirs = totals[a, b], totals.pop((b, a))
-        totals[a, b] = (ours[0] + theirs[1]) / 2, (ours[1] + theirs[0]) / 2, (ours[2] + theirs[2]) / 2
-        if differs:
-            message = f"The games of {a} against {b} differ from those of {b} against {a}, so the mean is taken"
-            book.findings.warning("unequal-records", message, [a, b])
+        return totals
+    for a, b in unequal:
+        message = f"The games of {a} against {b} differ from those of {b} against {a}, so the mean is taken"
+        book.findings.warning("unequal-records", message, [a, b])
+    return {p: (w / 2, x / 2, d / 2) if (min(p), max(p)) in twice else (w, x, d) for p, (w, x, d) in totals.items()}
 
 
 def _tally(totals: Totals, side: int, what: str, book: Rulebook) -> None:
@@ -137,8 +136,7 @@ def _tally(totals: Totals, side: int, what: str, book: Rulebook) -> None:
     results = [Result(a, b, *counts) if side == WIN else Result(b, a, *counts) for (a, b), counts in totals.items()]
     # An empty result puts a move in its place, so that a chart keeps its order.
     listed = [Result(move.name, move.name, 0, 0) for move in book.moves.drafts if book.moves.declared]
-    book.tally, book.out_of = tally(listed + results), PERCENT
-    spellings: dict[str, str] = {}
+    book.tally, book.out_of, spellings = tally(listed + results), PERCENT, dict[str, str]()
     for name in book.tally.names:
         if (other := spellings.setdefault(plain(name) or name, name)) != name:
             message = f"{quoted(other)} and {quoted(name)} are counted as two moves, but may be one"

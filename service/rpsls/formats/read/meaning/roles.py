@@ -1,38 +1,76 @@
 """Telling from headings and values which columns name the two moves, and which say how it went between them."""
 
+import re
+from collections.abc import Collection, Mapping
 from itertools import combinations
 
-from rpsls.formats.read.meaning.columns import FIGURES, Roles, figure_of
-from rpsls.formats.read.meaning.numbers import most, number_of
+from rpsls.formats.read.meaning.numbers import is_result, most, number_of
+from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, has, heading_for, outcome_of, plain, says, side_of_key
+from rpsls.rules.names import fold
 
+FIGURES = ("rate", "wins", "losses", "draws", "games")
 # Every two columns are compared, so in a wider table the caller must say which are the moves.
 _COLUMNS_COMPARED = 64
 
-Values = dict[str, set[str]]
-"""The distinct texts of each column that has only scalars."""
+Roles = dict[str, str]  # Headings by their role.
+Values = dict[str, set[str]]  # The distinct texts of each column that has only scalars.
+
+
+def among(headings: Collection[str], given: Roles) -> Roles:
+    """The caller's roles, for those of their headings that are here."""
+    spellings = {fold(heading): heading for heading in headings} if given else {}
+    return {role: spellings[fold(name)] for role, name in given.items() if fold(name) in spellings}
+
+
+def figure_of(heading: str) -> str | None:
+    """What a column of numbers counts."""
+    words = plain(heading.replace("%", " rate"))
+    figure = next((figure for figure in FIGURES if has(words, figure)), None)
+    return None if figure != "rate" and re.search("rate|pct|percent", words) else figure
+
+
+def as_record(figures: Mapping[str, str], book: Rulebook) -> str:
+    """Figures by their role, written as a chart's cell would have them: `12-8-0`, `60% (200)` or `60%`."""
+    rate = figures.get("rate", "")
+    wins, losses, draws, games = (re.sub(r",(?=\d{3}\b)|\.0$", "", figures.get(role, "")) for role in FIGURES[1:])
+    if not losses and wins.isdecimal() and games.isdecimal() and len(wins + games + draws) < 30:
+        return f"{wins}-{int(games) - int(wins) - int(draws if draws.isdecimal() else 0)}-{draws or 0}"
+    if {"wins", "losses"} <= figures.keys() and (wins or losses):
+        if not (wins and losses):
+            book.notes.append(f"A blank count of {'losses' if wins else 'wins'} is taken as 0.")
+        return f"{wins or 0}-{losses or 0}-{draws or 0}"
+    return f"{rate} ({games})" if rate and games else rate
 
 
 def words_of(heading: str, *left_out: str) -> set[str]:
     return {word for word in plain(heading).split() if not says(word, *left_out)}
 
 
-def winner_and_loser(keys: list[str]) -> Roles:
+def roles_of(keys: list[str], values: Values, given: Roles) -> Roles:
+    """The caller's roles and those that they leave open, or none if there are no two columns of moves."""
+    roles = given if "move" in given else _winner_and_loser(keys) | given
+    if {"winner", "loser"} <= roles.keys():
+        roles = {role: key for role, key in roles.items() if role in ("winner", "loser", "result", "wins", "games")}
+    else:
+        roles = _move_and_opponent(values, among(values, given))
+    times = None if given or not roles.keys() & {"winner", "result"} else heading_for("times", values)
+    return roles | {"games": times} if times and most(map(is_result, values[times])) else roles
+
+
+def _winner_and_loser(keys: list[str]) -> Roles:
     """`Winner` and `Loser`, or the like of `winner_deck` and `loser_deck`, which come before the players' names."""
     winners = [key for key in keys if has(key, "winner") and not figure_of(key) and not has(key, "points")]
     pairs = [(w, k) for w in winners for k in keys if has(k, "loser") and words_of(w, "winner") == words_of(k, "loser")]
-    if pairs:
-        winner, loser = min(pairs, key=lambda pair: (not has(pair[0], "piece"), has(pair[0], "id"), len(pair[0])))
-    elif len(keys) == 2 and {side_of_key(key) for key in keys} == {LOSS, WIN}:
+    if not pairs and len(keys) == 2 and {side_of_key(key) for key in keys} == {LOSS, WIN}:
         # A move beats what is under its `Prey`, but beside `Predator` alone that column holds the losers.
-        loser, winner = sorted(keys, key=lambda key: side_of_key(key) or 0, reverse="prey" in map(plain, keys))
-    else:
-        return {}
-    return {"winner": winner, "loser": loser}
+        side = LOSS if "prey" in map(plain, keys) else WIN
+        pairs = [(winner, loser) for winner, loser in (keys, keys[::-1]) if side_of_key(winner) == side]
+    pairs.sort(key=lambda pair: (not has(pair[0], "piece"), has(pair[0], "id"), len(pair[0])))
+    return {"winner": pairs[0][0], "loser": pairs[0][1]} if pairs else {}
 
 
-def move_and_opponent(values: Values, given: Roles) -> Roles:
-    """The caller's roles and those that they leave open, or none if there are no two columns of moves."""
+def _move_and_opponent(values: Values, given: Roles) -> Roles:
     free = [key for key in values if values[key] and key not in given.values() and not says(key, "weight")]
     numeric = [key for key in free if most(number_of(text) is not None for text in values[key])]
     figures = [key for key in numeric if figure_of(key) or has(key, "points")]
@@ -47,12 +85,12 @@ def move_and_opponent(values: Values, given: Roles) -> Roles:
             return {}
     move, opponent = min(pairs, key=lambda pair: (not has(" ".join(pair), "piece"), pair[0] in numeric))
     roles = {"move": opponent if move == given.get("opponent") else move, "opponent": given.get("opponent", opponent)}
-    if counts := {role: key for role, key in given.items() if role in FIGURES}:
-        return roles | counts
-    guessed = roles if stated else _with_figures(roles, figures, result)
-    if _suffice(guessed):
-        return guessed
-    return roles | ({"result": result} if (result := result or guessed.get("wins")) else {})
+    counts = {role: key for role, key in given.items() if role in FIGURES}
+    found = roles | counts if counts or stated else _with_figures(roles, figures, result)
+    if _suffice(found):
+        return found
+    result = result or found.get("wins")
+    return roles | ({"result": result} if result else {}) | ({"games": counts["games"]} if "games" in counts else {})
 
 
 def _suffice(roles: Roles) -> bool:
@@ -82,8 +120,7 @@ def _with_figures(roles: Roles, figures: list[str], result: str | None) -> Roles
             figure = "losses"
         if figure:
             found.setdefault(figure, key)
-    points = [key for key in figures if has(key, "points")]
-    if len(points) > 1 and not result and not _suffice(found):
+    if len(points := [key for key in figures if has(key, "points")]) > 1 and not result and not _suffice(found):
         return roles | {"wins": points[0], "losses": points[1]}
     if theirs & words_of(found.get("rate", "")) and "losses" not in found:
         found["move"], found["opponent"] = roles["opponent"], roles["move"]

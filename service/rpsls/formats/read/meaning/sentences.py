@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from rpsls.formats.read.meaning.rulebook import Matchup
 from rpsls.formats.read.meaning.vocabulary import LOSS, NOTHING, TIE, WIN, WORDS, has, plain, says, side_of
-from rpsls.formats.read.options import Unreadable
+from rpsls.formats.read.syntax.parts import limit
 from rpsls.rules.document import MAX_PAIRS
 from rpsls.rules.names import fold
 
@@ -19,6 +21,9 @@ _ASIDE = re.compile(
 )
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")
 _JOINT = re.compile(rf"(?<![0-9]),|,(?![0-9])|[，、]|(?<!\S)(?:{WORDS['conjunction']}|AND|And|But|&)(?!\S)| (?=which )")
+_SIGN = re.compile(r"(-->|[-=]?>++|<++|→)")
+_LAST_ARTICLE = re.compile(" (?:the|an|el|il|l[aoe]s?)$")
+_WEIGHT = re.compile(f"{BY}$")
 # Sentences whose words are not spaced, or are not in the order of subject, verb and object.
 _REWORDED = {
     re.compile(r"(?i)^(\w[\w ]{0,63}?) vs?\.? (\w[\w ]{0,63}?)\W++\1 wins"): r"\1 beats \2",
@@ -29,24 +34,18 @@ _REWORDED = {
     re.compile(r"wird von (\w{1,64}) (?:geschlagen|besiegt)"): r"verliert gegen \1",
     re.compile(r"^(\w{1,64}) ?--> ?(\w{1,64}) ?: (.+)"): r"\1 \3 \2",
 }
+_UNUSUAL = re.compile(r" (?:[vV][sS]?\.?|von) |-->|[\u3040-\ud7af]")
 _MAX_WORDS = 24
 
-
-class Clause(NamedTuple):
-    """An arrow or an unknown verb has no side but what convention gives it."""
-
-    subject: str
-    verb: str | None
-    side: int | None
-    opponent: str
-    weight: str | None = None
+Parts = tuple[str, str, str]  # Subject, verb and object.
 
 
 class Piece(NamedTuple):
-    """What stands between two commas or `and`s."""
+    """What stands between two commas or `and`s. Its `parts` are told from its words alone."""
 
     words: list[str]
-    weight: str | None
+    weight: str
+    parts: Parts | None
 
 
 Sentence = list[Piece]
@@ -54,27 +53,29 @@ Sentence = list[Piece]
 
 def sentences_of(line: str) -> list[Sentence]:
     text = _ASIDE.sub(" ", BULLET.sub("", line))
-    for pattern, usual in _REWORDED.items():
+    for pattern, usual in _REWORDED.items() if _UNUSUAL.search(text) else ():
         text = pattern.sub(usual, text)
-    return list(filter(None, map(_pieces, _STOP.split(text))))
+    return [pieces for sentence in _STOP.split(text) if sentence and (pieces := _pieces(sentence))]
 
 
 def _pieces(sentence: str) -> Sentence:
     pieces: Sentence = []
     for part in _JOINT.split(sentence):
-        part = " ".join(re.sub(r"(-->|[-=]?>++|<++|→)", r" \1 ", part).split())
-        weight = re.search(f"{BY}$", part)
-        words = (part[: weight.start()] if weight else part).split()
-        # `Rules: Rock beats Scissors` starts again after its colon, which `Rock: crushes Scissors` does not.
-        colon = max((i + 1 for i, word in enumerate(words[:-3]) if word.endswith(":")), default=0)
-        start = colon if colon and not knows(words[colon]) else 0
-        if words := [word.rstrip(":") for word in words[start:] if word.strip(":")]:
-            if words[0] == "which" and pieces and (before := split(pieces[-1].words)):
-                words[:1] = before[2].split()
-            pieces.append(Piece(words, weight[1] if weight else None))
+        part, weight, *_ = *_WEIGHT.split(" ".join(" ".join(_SIGN.split(part)).split())), ""
+        words = part.split()
+        if ":" in part:
+            # `Rules: Rock beats Scissors` starts again after its colon, which `Rock: crushes Scissors` does not.
+            colon = max((i + 1 for i, word in enumerate(words[:-3]) if word.endswith(":")), default=0)
+            start = colon if colon and not knows(words[colon]) else 0
+            words = [word.rstrip(":") for word in words[start:] if word.strip(":")]
+        if words[:1] == ["which"] and pieces and (before := pieces[-1].parts):
+            words[:1] = before[2].split()
+        if words:
+            pieces.append(Piece(words, weight, _split(words)))
     return pieces
 
 
+@lru_cache(maxsize=4096)
 def knows(verb: str) -> bool:
     return verb in SIGNS or side_of(verb) is not None
 
@@ -85,19 +86,18 @@ def bare(words: Sequence[str]) -> str:
     return " ".join(words[1:] if small or (len(words) > 1 and says(words[0], "article")) else words)
 
 
-def split(words: Sequence[str]) -> tuple[str, str, str] | None:
-    """Subject, verb and object, from the words alone."""
+def _split(words: Sequence[str]) -> Parts | None:
     words = bare(words).split() if len(words) > 3 else words
     if not 3 <= len(words) <= _MAX_WORDS or not (span := _verb_in(words)):
         return None
-    subject, verb = " ".join(words[: span.start]), re.sub(" (?:the|an|el|il|l[aoe]s?)$", "", " ".join(words[span]))
+    subject, verb = " ".join(words[: span.start]), _LAST_ARTICLE.sub("", " ".join(words[span]))
     hedged = has(subject, "hedge") and (" " in subject or subject in ("is", "are"))
     return None if hedged or not _is_verb(verb) or says(verb, "particle") else (subject, verb, bare(words[span.stop :]))
 
 
 def _verb_in(words: Sequence[str]) -> slice | None:
     """By a known phrase, by the capitals of the names, or else as what stands between two names of one word."""
-    for length in (4, 3, 2, 1):
+    for length in range(min(4, len(words) - 2), 0, -1):
         for start in range(1, min(5, len(words) - length)):
             if knows(" ".join(words[start : (end := start + length)])):
                 phrasal = words[end + 1 :] and says(words[start], "vivid") and says(words[end], "particle")
@@ -113,21 +113,16 @@ def is_chain(words: Sequence[str]) -> bool:
     return len(words) > 3 and len(words) % 2 == 1 and all(word in SIGNS for word in words[1::2])
 
 
-def clause(subject: str, verb: str, opponent: str, weight: str | None = None) -> Clause:
-    if verb in SIGNS:
-        return Clause(subject, None, SIGNS[verb], opponent, weight)
-    return Clause(subject, verb.lower() if knows(verb) else verb, side_of(verb), opponent, weight)
-
-
-def clauses_of(sentence: Sentence, names: Collection[str]) -> tuple[list[Clause], bool]:
+def clauses_of(sentence: Sentence, names: Collection[str], place: str) -> tuple[list[Matchup], bool]:
     """A sentence's rules about these moves, and whether it seems to hold one more that could not be made out."""
-    clauses, subjects, waiting = list[Clause](), list[str](), list[str]()
+    clauses, subjects, waiting = list[Matchup](), list[str](), list[str]()
     verb, doubtful = "", False
-    for words, weight in sentence:
+    for words, weight, parts in sentence:
         if is_chain(words):
-            clauses += [clause(*words[i : i + 3]) for i in range(0, len(words) - 2, 2)]
+            clauses += [Matchup(words[i], words[i + 2], place, words[i + 1]) for i in range(0, len(words) - 2, 2)]
             continue
-        subject, phrase, opponent = _parts(words, names, bool(subjects))
+        is_plain = parts and fold(parts[0]) in names and fold(parts[2]) in names and fold(" ".join(words)) not in names
+        subject, phrase, opponent = parts if parts and is_plain else _parts(words, parts, names, bool(subjects))
         if opponent and not phrase and not subjects:
             waiting.append(opponent)
             continue
@@ -141,9 +136,8 @@ def clauses_of(sentence: Sentence, names: Collection[str]) -> tuple[list[Clause]
             doubtful |= mentioned + bool(subjects) > 1 and not only_names
             subjects, waiting = [], []
         elif fold(opponent) in names or fold(opponent) not in NOTHING:
-            clauses += [clause(name, verb, opponent, weight) for name in subjects]
-        if len(clauses) > MAX_PAIRS:
-            raise Unreadable(f"A sentence has more than {MAX_PAIRS:,} rules, which is the limit")
+            clauses += [Matchup(name, opponent, place, verb, weight) for name in subjects]
+        limit(len(clauses), MAX_PAIRS, "rules")
     return clauses, doubtful
 
 
@@ -151,7 +145,7 @@ def _is_verb(phrase: str) -> bool:
     return knows(phrase) or (bool(plain(phrase)) and not has(phrase, "hedge"))
 
 
-def _parts(words: Sequence[str], names: Collection[str], continues: bool) -> tuple[str, str, str]:
+def _parts(words: Sequence[str], parts: Parts | None, names: Collection[str], continues: bool) -> Parts:
     """Subject, verb and object. A piece that continues a sentence may leave out the first, or the first two."""
 
     def name(part: Sequence[str]) -> str:
@@ -159,9 +153,6 @@ def _parts(words: Sequence[str], names: Collection[str], continues: bool) -> tup
 
     if len(words) > _MAX_WORDS or name(words):
         return "", "", name(words)
-    parts = split(words)
-    if parts and fold(parts[0]) in names and fold(parts[2]) in names:
-        return parts
     start = next((end for end in range(len(words) - 2, 0, -1) if name(words[:end])), 0)
     ends = [end for end in range(len(words), start, -1) if end == len(words) or says(words[end], "afterthought")]
     spans = ((middle, end) for end in ends for middle in range(start + 1, end) if name(words[middle:end]))

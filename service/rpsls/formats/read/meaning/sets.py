@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from rpsls.formats.read.meaning.rulebook import Rulebook
-from rpsls.formats.read.options import Ambiguous, Options, Unreadable, quoted, some
+from rpsls.formats.read.options import Ambiguous, NotRules, Options, Unreadable, quoted, some
 from rpsls.problems import Problem
 from rpsls.rules.names import fold
 
@@ -11,12 +11,6 @@ MAX_SETS = 64
 
 Found = tuple[str, Rulebook | Problem]
 """A rule set under the name that chooses it. A refusal waits, since it matters only if its set is the one wanted."""
-
-
-class NotRules(Unreadable):
-    """The file cannot be read as a rule set."""
-
-    # Unlike other refusals, this one gives way to any rules that the rest of the file holds.
 
 
 def attempt(read: Callable[[Rulebook], bool], options: Options, captions: Sequence[str], name: str = "") -> list[Found]:

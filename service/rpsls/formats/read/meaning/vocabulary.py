@@ -44,12 +44,14 @@ def _pattern(kind: str, edge: str = "") -> re.Pattern[str]:
     return re.compile(f"{edge}(?:{WORDS[kind]}){edge}")
 
 
+@lru_cache(maxsize=4096)
 def says(text: str, *kinds: str) -> bool:
     """Whether the whole text is a word of one of these kinds."""
     words = plain(text) or text.strip("\ufe0f")
     return any(_pattern(kind).fullmatch(words) for kind in kinds)
 
 
+@lru_cache(maxsize=4096)
 def has(text: str, kind: str) -> bool:
     """Whether a word of this kind is anywhere in the text."""
     return bool(_pattern(kind, r"\b").search(plain(text)))

@@ -1,30 +1,20 @@
 """From a file's bytes to its parts. Nothing here knows who wins."""
 
 import re
-from collections.abc import Callable, Iterator
 from itertools import islice
+from pkgutil import resolve_name
+from typing import Any
 
 from msgspec.structs import replace
 
 from rpsls.formats.read.options import Format, Options, Unreadable, quoted
-from rpsls.formats.read.syntax.detection import FENCE, detect
-from rpsls.formats.read.syntax.graphs import parse_dot, parse_mermaid
-from rpsls.formats.read.syntax.markdown import Block, parse_markdown
-from rpsls.formats.read.syntax.parts import MAX_PARTS, Graph, Node, Part, Table
-from rpsls.formats.read.syntax.sheets import WORKBOOK_STARTS, parse_delimited, parse_workbook, separator_of
-from rpsls.formats.read.syntax.trees import parse_json, parse_yaml
+from rpsls.formats.read.syntax.detection import FENCE, WORKBOOK_STARTS, detect, separator_of
+from rpsls.formats.read.syntax.parts import MAX_LINE, MAX_PARTS, MAX_ROWS, Part, limit
 from rpsls.problems import TooLarge
 
 MAX_BYTES = 8 * 2**20
 
-_PARSERS: dict[Format, Callable[[str], Table | Node | Graph]] = {
-    "json": parse_json,
-    "yaml": parse_yaml,
-    "csv": parse_delimited,
-    "tsv": parse_delimited,
-    "dot": parse_dot,
-    "mermaid": parse_mermaid,
-}
+_MODULES = {"json": "trees", "yaml": "trees", "csv": "sheets", "tsv": "sheets", "dot": "graphs", "mermaid": "graphs"}
 _COMMENT = re.compile(r"(?<!\S)(?:#|//|/\*|%%) *+(.+)")
 # A comment that says how to read the file comes early.
 _COMMENTS_READ = 20
@@ -34,15 +24,19 @@ def parse(data: bytes, options: Options) -> list[Part]:
     if len(data) > MAX_BYTES:
         raise TooLarge(f"The file is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
     if options.format == "xlsx" or (not options.format and data.startswith(WORKBOOK_STARTS)):
-        return parse_workbook(data)
+        return [*_parser("sheets", "workbook")(data)]
     text = _decode(data, options.charset or "UTF-8")
     kind = options.format or detect(text)
-    if options.format == "csv" and separator_of(text, usual=",") == "," and not FENCE.search(text):
-        return [Part("csv", parse_delimited(text, ","))]
-    if kind in _PARSERS and not (options.format and FENCE.search(text)):
-        return [_part(text, kind)]
-    parts = list(islice(_readme(text, kind), MAX_PARTS))
-    return [part for part in parts if options.format in (None, "markdown", part.format)] or [_part(text, kind)]
+    if kind in _MODULES and not (options.format and FENCE.search(text)):
+        return [_part(text, kind, usual="," if options.format == "csv" else "")]
+    _check_lines(text)
+    parts = _parser("markdown", "markdown")(text, "markdown" if kind == "markdown" else "sentences", _block)
+    return [part for part in parts[:MAX_PARTS] if options.format in (None, "markdown", part.format)] or parts[:1]
+
+
+def _parser(module: str, kind: str) -> Any:
+    """Each format's library is imported when that format is first met, so that commands start quickly."""
+    return resolve_name(f"{__name__}.{module}:parse_{kind}")
 
 
 def _decode(data: bytes, charset: str) -> str:
@@ -60,19 +54,26 @@ def _decode(data: bytes, charset: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _part(text: str, kind: Format) -> Part:
-    comments = () if kind in ("csv", "tsv") else islice(_COMMENT.finditer(text), _COMMENTS_READ)
-    return Part(kind, _PARSERS[kind](text), captions=[comment[1] for comment in comments])
+def _check_lines(text: str) -> None:
+    limit(text.count("\n", 0, -1) + 1, MAX_ROWS, "lines")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE:
+            raise Unreadable(f"Line {number:,} has more than {MAX_LINE:,} characters, which is the limit")
 
 
-def _readme(text: str, kind: Format) -> Iterator[Part]:
-    """A README's prose and tables, and its blocks of any other format. A bad block matters only if it is the rules."""
-    for piece in parse_markdown(text, "markdown" if kind == "markdown" else "sentences"):
-        if not isinstance(piece, Block):
-            yield piece
-        elif (inner := next((name for name in _PARSERS if name == piece.language), detect(piece.text))) in _PARSERS:
-            try:
-                part = _part("\n" * piece.line + piece.text, inner)
-            except Unreadable as problem:
-                part = Part(inner, problem)
-            yield replace(part, name=piece.heading, captions=[*piece.captions, *part.captions])
+def _part(text: str, kind: Format, usual: str = "") -> Part:
+    if _MODULES[kind] == "sheets":
+        _check_lines(text)
+        return Part(kind, _parser("sheets", "delimited")(text, separator_of(text, usual)))
+    comments = [comment[1] for comment in islice(_COMMENT.finditer(text), _COMMENTS_READ)]
+    return Part(kind, _parser(_MODULES[kind], kind)(text), captions=comments)
+
+
+def _block(code: str, language: Any, line: int, captions: list[str]) -> list[Part]:
+    """A README's block of code, under its heading. A bad one matters only if the README has no other rules."""
+    kind = language if language in _MODULES else detect(code)
+    try:
+        parts = [_part("\n" * line + code, kind)] if kind in _MODULES else []
+    except Unreadable as problem:
+        parts = [Part(kind, problem)]
+    return [replace(part, name=captions[0], captions=[*captions, *part.captions]) for part in parts]

@@ -5,16 +5,19 @@ from itertools import islice
 from textwrap import dedent
 
 from rpsls.formats.read.options import Format
-from rpsls.formats.read.syntax.markdown import RULER
-from rpsls.formats.read.syntax.sheets import separator_of
-from rpsls.formats.read.syntax.trees import JSON_GAP
+from rpsls.formats.read.syntax.parts import MAX_LINE
 
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FENCE = re.compile(r"^(?:(?:```|~~~)[\w -]*+|`[{[].*`)$", re.MULTILINE)
+RULER = re.compile(
+    r"^(?=[^|\n]*+\|| *+\+-++\+)(?=[^-\n]*+-)[-:|+> \t]++$", re.MULTILINE
+)  # The line under a table's header.
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 60, 1000
+_JSON_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
 _GAP = r"(?:\s++|(?://|#|%%).*+|/\*(?s:.*?)\*/)*+"
 _OPENINGS: dict[Format, str] = {
-    "json": rf'{JSON_GAP}(?:\{{{JSON_GAP}["}}]|\[{JSON_GAP}(?:[]["{{](?!!\[)|-?[0-9.]++\s*+[],]))',
+    "json": rf'{_JSON_GAP}(?:\{{{_JSON_GAP}["}}]|\[{_JSON_GAP}(?:[]["{{](?!!\[)|-?[0-9.]++\s*+[],]))',
     "dot": rf'(?i){_GAP}(?:strict\s++)?(?:di)?graph\b{_GAP}(?:"(?:[^"\\]|\\.)*+"|[\w.]*+){_GAP}\{{',
     "mermaid": rf"(?:---\n(?s:.*?)\n---)?{_GAP}(?:graph|flowchart)(?: ++(?:T[BD]|BT|LR|RL)\b| *+\n)",
 }
@@ -42,20 +45,21 @@ def detect(text: str) -> Format:
     return "sentences"
 
 
+def separator_of(text: str, usual: str = "") -> str:
+    """The separator that most lines have. The comma comes last, since it is also found in numbers and lists."""
+    lines = re.sub(r'(?<![^\n\t;|, ])"[^"]*"', "", text.lstrip("\n")[:MAX_LINE]).split("\n")
+    return max(f"{usual}\t;|,", key=lambda mark: sum(mark in line.strip(" \t" * (mark != "\t")) for line in lines))
+
+
 def _is_yaml(lines: list[str]) -> bool:
     keys, text = [match[1] for line in lines if (match := _YAML_KEY.match(line))], "\n".join(lines)
-    if not re.search("[{[]", lines[0]) and (
-        len(keys) == len(lines) == 1 or (keys and all(_is_lead_in(key, text) for key in keys))
-    ):
-        return False  # `Rules: Rock beats Scissors, ...` or `Rock beats: Scissors`
+    # `Rules: Rock beats Scissors, ...` and `Rock beats: Scissors` are prose. A move's name would come again.
+    lead_ins = (" " in k and k[0] not in "\"'" and not re.findall(rf"(?i){re.escape(k)}(?!\w)", text)[1:] for k in keys)
+    if keys and not re.search("[{[]", lines[0]) and (len(lines) == 1 or all(lead_ins)):
+        return False
     if _YAML_OPENING.match(lines[0]) or all(map(_YAML_ITEM.fullmatch, dedent(text).split("\n"))):
         return True
     return bool(keys) and all(_YAML_KEY.match(line) or _YAML_OTHER.match(line) for line in lines)
-
-
-def _is_lead_in(key: str, text: str) -> bool:
-    """Were it a move's name, it would come again among the others' opponents."""
-    return " " in key and key[0] not in "\"'" and len(re.findall(rf"(?i){re.escape(key)}(?!\w)", text)) < 2
 
 
 def _is_row(line: str, separator: str) -> bool:

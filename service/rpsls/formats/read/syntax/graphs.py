@@ -6,10 +6,11 @@ from html import unescape
 from itertools import pairwise, product
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Lark, Token, UnexpectedInput
 
 from rpsls.formats.read.options import Unreadable, quoted
-from rpsls.formats.read.syntax.parts import MAX_DEPTH, MAX_WORDS, Edge, Graph, Text
+from rpsls.formats.read.syntax.parts import MAX_DEPTH, MAX_WORDS, Edge, Graph, Text, limit
+from rpsls.rules.document import MAX_PAIRS
 
 # `0`, `n12` and `B` only tell nodes apart.
 _SERIAL = re.compile(r"[^\W\d]{0,4}_?\d+|[A-Za-z]{1,2}")
@@ -28,12 +29,10 @@ def _parse(text: str, language: str) -> Any:
     depth, token = 0, None
     try:
         for count, token in enumerate(parser.iter_parse()):
-            depth += (token == "{") - (token == "}")
-            if depth > MAX_DEPTH:
+            limit(count, MAX_WORDS, "tokens")
+            if (depth := depth + (token.value == "{") - (token.value == "}")) > MAX_DEPTH:
                 raise Unreadable(f"Line {token.line} is nested more than {MAX_DEPTH} deep, which is the limit")
-            if count > MAX_WORDS:
-                raise Unreadable(f"By line {token.line} the graph is larger than any rule set")
-        return parser.feed_eof(token)
+        return parser.feed_eof(token).children
     except UnexpectedInput as error:
         found = getattr(error, "token", None) or getattr(error, "char", "")
         cause = f"{quoted(found)} cannot stand here" if found else "it ends early"
@@ -49,76 +48,65 @@ def parse_mermaid(text: str) -> Graph:
     graph = Graph()
 
     def node(identity: Token, shape: str = "") -> Text:
-        name = Text(_shown(shape.strip("[](){}>/\\ ").strip('"`')) or str(identity), "line ", identity.line or "")
+        name = Text(_shown(shape.strip("[](){}>/\\ ").strip('"`')) or identity.value, f"line {identity.line}")
         if shape or identity not in graph.nodes:
-            graph.nodes[str(identity)] = name
-        return name.saying(str(identity))
+            graph.nodes[identity.value] = name
+        return Text(identity.value, name.place)
 
-    for chain in _parse(text, "Mermaid").children:
+    for chain in _parse(text, "Mermaid"):
         ends = [[node(*each.children) for each in nodes.children] for nodes in chain.children[::2]]
         for link, (tails, heads) in zip(chain.children[1::2], pairwise(ends), strict=True):
             arrow, *label = link.children
             words = label[0].strip("|") if label else re.sub(r"^<?[-=.]+|[-=.]+[>ox]?$", "", arrow)
-            points = 2 if arrow[0] == "<" else 0 if arrow[-1] in "-=" else 1
-            for tail, head in product(tails, heads) if arrow[0] != "~" else ():
-                graph.add(Edge(tail, head, _shown(words.strip(' "')).removeprefix(">"), points))
+            words, points = _shown(words.strip(' "')), 2 if arrow[0] == "<" else 0 if arrow[-1] in "-=" else 1
+            limit(len(graph.edges) + len(tails) * len(heads), MAX_PAIRS, "rules")
+            if arrow[0] != "~":
+                graph.edges += [Edge(*pair, words.removeprefix(">"), points) for pair in product(tails, heads)]
     return graph
 
 
 def parse_dot(text: str) -> Graph:
-    *opening, block = _parse(text, "DOT").children
-    words = [word.lower() for word in opening if isinstance(word, Token)]
-    dot = _Dot(Graph(_name(opening[-1]).text if isinstance(opening[-1], Tree) else "", "digraph" in words))
-    dot.block(block, {})
-    # A strict graph draws a repeated edge once, with all its attributes.
-    merged: dict[tuple[str, str] | int, tuple[Text, Text, Attributes]] = {}
-    for number, (edge, attributes) in enumerate(zip(dot.graph.edges, dot.attributes, strict=True)):
-        key = (edge.tail.text, edge.head.text) if "strict" in words else number
-        merged.setdefault(key, (edge.tail, edge.head, {}))[2].update(attributes)
-    dot.graph.edges = [_as_drawn(*edge) for edge in merged.values()]
-    if all(map(_SERIAL.fullmatch, dot.graph.nodes)) and len(set(dot.labels.values())) == len(dot.graph.nodes):
-        dot.graph.nodes = {key: node.saying(dot.labels.get(key, key)) for key, node in dot.graph.nodes.items()}
-    return dot.graph
+    strict, kind, name, body = _parse(text, "DOT")
+    graph, labels = Graph(_text(name or ""), kind.type == "DIGRAPH"), dict[str, str]()
+    arrows: list[tuple[Text, Text, Attributes]] = []
 
-
-class _Dot:
-    """Walks the statements of a DOT file, and keeps each node's label and each edge's attributes."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self.labels: dict[str, str] = {}
-        self.attributes: list[Attributes] = []
-
-    def block(self, block: Any, defaults: Attributes) -> list[Text]:
-        """The nodes that a pair of braces holds."""
+    def walk(end: Any, defaults: Attributes) -> list[Text]:
+        """The nodes at one end of an arrow, which may be a whole subgraph."""
+        if isinstance(end, Token) or end.data == "nodes":
+            return [Text(_text(token), "line ", token.line) for token in getattr(end, "children", [end])]
         nodes: dict[str, Text] = {}
-        for statement in block.children:
-            first, last = statement.children[0], statement.children[-1]
+        for statement in (end.children[-1] if end.data == "subgraph" else end).children:
+            *parts, last = statement.children
             if statement.data == "chain":
-                nodes |= {node.text: node for node in self.chain(statement.children, defaults)}
-            elif statement.data == "setting":
-                self.graph.captions.append(_name(last, label=True).text)
-            elif first.type == "EDGE":
+                nodes |= {node.text: node for node in chain(parts, _attributes(last), defaults)}
+            elif parts[0].type == "EDGE":
                 defaults = defaults | _attributes(last)
-            elif first.type == "GRAPH":
-                self.graph.captions.append(_attributes(last).get("label", ""))
+            elif parts[0].type != "NODE":
+                graph.captions.append(_text(last) if parts[0].type == "ID" else _attributes(last).get("label", ""))
         return list(nodes.values())
 
-    def chain(self, parts: list[Any], defaults: Attributes) -> list[Text]:
-        own = _attributes(parts.pop()) if parts[-1].data == "attributes" else {}
-        ends = [self.block(end.children[-1], defaults) if end.data == "subgraph" else _nodes(end) for end in parts]
-        attributes, nodes = defaults | own if ends[1:] else own, [node for end in ends for node in end]
+    def chain(parts: list[Any], own: Attributes, defaults: Attributes) -> list[Text]:
+        ends, attributes = [walk(end, defaults) for end in parts], defaults | own if parts[1:] else own
         # What is invisible is only there to steer the layout.
         if "invis" in attributes.get("style", ""):
             return []
-        for node in nodes:
-            self.graph.nodes.setdefault(node.text, node)
-            if len(ends) == 1 and own.get("label"):
-                self.labels[node.text] = own["label"]
-        for tail, head in (pair for tails, heads in pairwise(ends) for pair in product(tails, heads)):
-            self.graph.add(Edge(tail, head))
-            self.attributes.append(attributes)
-        return nodes
+        for tails, heads in pairwise(ends):
+            limit(len(arrows) + len(tails) * len(heads), MAX_PAIRS, "rules")
+            arrows.extend(product(tails, heads, [attributes]))
+        if not parts[1:] and own.get("label"):
+            labels.update((node.text, own["label"]) for node in ends[0])
+        graph.nodes.update({node.text: node for end in ends for node in end if node.text not in graph.nodes})
+        return [node for end in ends for node in end]
+
+    walk(body, {})
+    # A strict graph draws a repeated edge once, with all its attributes.
+    merged: dict[object, tuple[Text, Text, Attributes]] = {}
+    for number, (tail, head, attributes) in enumerate(arrows):
+        merged.setdefault((tail.text, head.text) if strict else number, (tail, head, {}))[2].update(attributes)
+    graph.edges = [_as_drawn(*arrow) for arrow in merged.values()]
+    if all(map(_SERIAL.fullmatch, graph.nodes)) and len(set(labels.values())) == len(graph.nodes):
+        graph.nodes = {key: Text(labels[key], node.place) for key, node in graph.nodes.items()}
+    return graph
 
 
 def _as_drawn(tail: Text, head: Text, attributes: Attributes) -> Edge:
@@ -132,20 +120,15 @@ def _as_drawn(tail: Text, head: Text, attributes: Attributes) -> Edge:
     return Edge(tail, head, label, 1 if forward != back else 2 if forward else 0, margin)
 
 
-def _nodes(tree: Any) -> list[Text]:
-    return [_name(node.children[0]) for node in tree.children]
-
-
 def _attributes(tree: Any) -> Attributes:
-    return {_name(pair.children[0]).text: _name(pair.children[-1], label=True).text for pair in tree.children}
+    pairs = zip(tree.children[::2], tree.children[1::2], strict=True) if tree else ()
+    return {_text(key): _text(value or "", label=True) for key, value in pairs}
 
 
-def _name(tree: Any, label: bool = False) -> Text:
-    """A label has line breaks and entities too."""
-    first = tree.children[0]
-    text = _shown(first[1:-1]) if first.type == "HTML" else str(first)
-    if first.type == "STRING":
-        escapes = {'"': '"', "\\": "\\", "\n": ""} | dict.fromkeys("nlr" * label, " ")
-        text = re.sub(r"(?s)\\(.)", lambda m: escapes.get(m[1], m[0]), "".join(part[1:-1] for part in tree.children))
-        text = re.sub(r"&#?\w{1,8};", lambda entity: unescape(entity[0]), text).replace("\n", " ") if label else text
-    return Text(text.strip(), "line ", first.line)
+def _text(token: str, label: bool = False) -> str:
+    """An id without its quotes, escapes and joins. A label has line breaks and entities too."""
+    if not token.startswith('"'):
+        return _shown(token[1:-1]) if token.startswith("<") else str(token)
+    escapes = {'"': '"', "\\": "\\", "\n": "", None: ""} | dict.fromkeys("nlr" * label, " ")
+    text = re.sub(r'(?s)\\(.)|"\s*\+\s*"', lambda match: escapes.get(match[1], match[0]), token[1:-1])
+    return (re.sub(r"&#?\w{1,8};", lambda m: unescape(m[0]), text).replace("\n", " ") if label else text).strip()

@@ -2,18 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.utils import EnvType
 
-from rpsls.formats.read.options import Format, Unreadable
-from rpsls.formats.read.syntax.parts import MAX_WORDS, Part, Prose, Row, Table, Text
-from rpsls.formats.read.syntax.sheets import check_lines
-
-# The line under a table's header.
-RULER = re.compile(r"^(?=[^|\n]*+\|)(?=[^-\n]*+-)[-:|+> \t]++$", re.MULTILINE)
+from rpsls.formats.read.options import Format
+from rpsls.formats.read.syntax.detection import RULER
+from rpsls.formats.read.syntax.parts import MAX_PARTS, MAX_WORDS, Part, Prose, Row, Table, Text, limit, unescaped
 
 # Indented rules are not code, and rules over a line of dashes are not a heading. Tables are cut from paragraphs below,
 # since the library's own would drop a stray cell in silence, and refuse a ruler of the wrong length.
@@ -24,21 +21,12 @@ _DATA = re.compile(r"`([{[][^`]*+)`")
 _CELL = re.compile(r"((?:\\.|[^|])*+)\|")
 _PLAIN_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "md", "markdown", "console", "bash", "sh", "shell")
 
-
-class Block(NamedTuple):
-    """Code, which may be a file of another format. `line` is how many lines come before it."""
-
-    text: str
-    language: str
-    line: int
-    heading: str
-    captions: list[str]
+# Parses a block of code, given its language, how many lines come before it, and the heading and words around it.
+BlockParser = Callable[[str, str, int, list[str]], list[Part]]
 
 
-def parse_markdown(text: str, kind: Format) -> list[Part | Block]:
-    check_lines(text)
-    if re.subn(" +|[,|*[<&`，、。]", "", text, count=MAX_WORDS + 1)[1] > MAX_WORDS:
-        raise Unreadable(f"The file has more than {MAX_WORDS:,} words, which is the limit")
+def parse_markdown(text: str, kind: Format, parse_block: BlockParser) -> list[Part]:
+    limit(re.subn(" +|[,|*[<&`，、。]", "", text, count=MAX_WORDS + 1)[1], MAX_WORDS, "words")
     page = _Page()
     # A row whose first cell is `-` or `#` is not a list or a heading.
     tokens = _BLOCKS.parse(re.sub(r"(?m)^(?=[-+*#] ++\|)", "|", text), page.links)
@@ -48,14 +36,15 @@ def parse_markdown(text: str, kind: Format) -> list[Part | Block]:
             page.heading = page.lead_in = unescaped(page.unmarked(token.content))
             page.title = page.heading if position == 1 else page.title
         elif token.type == "fence":
-            page.pieces.append(Block(token.content, language, start + 1, page.heading, [page.heading, page.lead_in]))
+            page.blocks.append((token.content, language, start + 1, [page.heading, page.lead_in]))
             if language in _PLAIN_LANGUAGES and not re.match(r"\s*[{[]", token.content):
                 page.read(token.content, start + 1)
         elif token.type == "html_block" and "<tr" in token.content:
             page.read(_as_pipe_table(token.content), start)
         elif token.content and not token.content.lstrip().startswith("<!--"):
             page.read(token.content, start)
-    return [Part(kind, Prose(dict(page.sections)), title=page.title), *page.pieces]
+    blocks = (part for block in page.blocks[:MAX_PARTS] for part in parse_block(*block))
+    return [Part(kind, dict(page.sections), title=page.title), *page.tables, *blocks]
 
 
 def _as_pipe_table(html: str) -> str:
@@ -63,17 +52,14 @@ def _as_pipe_table(html: str) -> str:
     return "\n".join([*rows[:1], "|-|", *rows[1:]])
 
 
-def unescaped(text: str) -> str:
-    return (re.sub(r"\\(.)", r"\1", text) if "\\" in text else text).strip()
-
-
 class _Page:
     def __init__(self) -> None:
         self.links: EnvType = {}
         self.title = self.heading = self.lead_in = ""
-        self.sections: dict[str, list[Text]] = defaultdict(list)
-        self.pieces: list[Part | Block] = []
-        self._rows: list[Row] = []
+        self.sections: Prose = defaultdict(list)
+        self.tables: list[Part] = []
+        self.blocks: list[tuple[str, str, int, list[str]]] = []
+        self._rows: Table = []
         self._captions: list[str] = []
 
     def read(self, paragraph: str, start: int) -> None:
@@ -82,21 +68,23 @@ class _Page:
         if not lines[0].startswith("|"):
             self._rows = []
         for number, (line, below) in enumerate(pairwise([*lines, ""]), start + 1):
-            if "|" in line and RULER.fullmatch(below) and not RULER.fullmatch(line):
+            if RULER.fullmatch(line):
+                continue
+            # A table that is drawn as a box has a line of `+---+` under every row.
+            if "|" in line and RULER.fullmatch(below) and ("|" in below or not self._rows):
                 self._rows, self._captions = [self._row(line, number)], [self.heading, self.lead_in]
-                self.pieces.append(Part("markdown", Table(self._rows), self.heading, self._captions, self.title))
+                self.tables.append(Part("markdown", self._rows, self.heading, self._captions, self.title))
             elif self._rows and "|" in line:
-                self._rows += [] if RULER.fullmatch(line) else [self._row(line, number)]
+                self._rows.append(self._row(line, number))
             elif line.strip():
                 self._captions.append(line)
-                for code in _DATA.findall(line):
-                    self.pieces.append(Block(code, "", number - 1, self.heading, [self.heading, self.lead_in, line]))
+                self.blocks += [(c, "", number - 1, [self.heading, self.lead_in, line]) for c in _DATA.findall(line)]
                 self._rows, self._captions, self.lead_in = [], [], line
                 words = unescaped(self.unmarked(_DATA.sub("", line)))
                 section = self.sections[self.heading]
                 # A list of single words completes the line that leads into it, as in `Rock beats:`.
                 if section and words.isalpha() and re.search(r":(?: \w+,){0,255}$", section[-1].text):
-                    section[-1] = section[-1].saying(f"{section[-1].text} {words},")
+                    section[-1] = Text(f"{section[-1].text} {words},", section[-1].place)
                 else:
                     section.append(Text(words, "line ", number, line))
 

@@ -1,5 +1,6 @@
 """What any file comes down to: tables, trees, graphs and prose. Scalars stay text, so `no` and `007` can be moves."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
 
 MAX_DEPTH = 32
 MAX_PARTS = 256
+MAX_LINE = 2**16
 MAX_COLUMNS = 2 * MAX_MOVES
 MAX_ROWS = 2 * MAX_PAIRS
 MAX_VALUES = 2_000_000
@@ -22,15 +24,11 @@ class Text(Struct, frozen=True, gc=False):
     text: str
     area: str = ""
     number: int | str = ""
-    escaped: str | None = None
-    """With its backslashes, which alone tell a name's own punctuation from a list's."""
+    escaped: str | None = None  # Only its backslashes tell a name's own punctuation from a list's.
 
     @property
     def place(self) -> str:
         return f"{self.area}{self.number}"
-
-    def saying(self, text: str) -> "Text":
-        return Text(text, self.area, self.number)
 
 
 class Items(Struct, frozen=True, gc=False):
@@ -45,15 +43,6 @@ class Fields(Struct, frozen=True, gc=False):
 
     pairs: Sequence[tuple[Text, "Node"]]
     place: str
-
-
-Node = Text | Items | Fields
-Row = Sequence[Text]
-BLANK = Text("")
-
-
-class Table(Struct, frozen=True):
-    rows: Sequence[Row]
 
 
 class Edge(Struct, frozen=True, gc=False):
@@ -75,16 +64,12 @@ class Graph(Struct):
     edges: list[Edge] = []
     captions: list[str] = []
 
-    def add(self, edge: Edge) -> None:
-        if len(self.edges) == MAX_PAIRS:
-            raise Unreadable(f"The file has more than {MAX_PAIRS:,} rules, which is the limit")
-        self.edges.append(edge)
 
-
-class Prose(Struct, frozen=True):
-    """Lines, by the heading that they are under."""
-
-    sections: dict[str, list[Text]]
+Node = Text | Items | Fields
+Row = Sequence[Text]
+Table = list[Row]
+Prose = dict[str, list[Text]]  # Lines, by the heading that they are under.
+BLANK = Text("")
 
 
 class Part(Struct, frozen=True):
@@ -97,6 +82,11 @@ class Part(Struct, frozen=True):
     title: str = ""
 
 
+def limit(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise Unreadable(f"The file has more than {most:,} {what}, which is the limit")
+
+
 def scalar(node: Node | None) -> Text:
     return node if isinstance(node, Text) else BLANK
 
@@ -104,10 +94,8 @@ def scalar(node: Node | None) -> Text:
 def texts(node: Node | None) -> list[Text]:
     """The scalars of a list that has nothing else in it."""
     items = node.items if isinstance(node, Items) else ()
-    scalars = [item for item in items if isinstance(item, Text)]
-    return scalars if len(scalars) == len(items) else []
+    return [*map(scalar, items)] if all(isinstance(item, Text) for item in items) else []
 
 
-def joined(earlier: Node, node: Node) -> Items:
-    """The values of a key or a heading that comes more than once."""
-    return Items([*(earlier.items if isinstance(earlier, Items) else [earlier]), node], earlier.place)
+def unescaped(text: str) -> str:
+    return (re.sub(r"\\(.)", r"\1", text) if "\\" in text else text).strip()

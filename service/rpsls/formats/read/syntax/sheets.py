@@ -11,11 +11,9 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook
 
 from rpsls.formats.read.options import Unreadable
-from rpsls.formats.read.syntax.parts import MAX_COLUMNS, MAX_PARTS, MAX_ROWS, MAX_VALUES, Part, Table, Text
+from rpsls.formats.read.syntax.parts import MAX_COLUMNS, MAX_PARTS, MAX_VALUES, Part, Table, Text
 
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_UNPACKED = 64 * 2**20
-MAX_LINE = 2**16
 
 _AREAS = [f"cell {first}{second}" for first in ("", *ascii_uppercase) for second in ascii_uppercase]
 # The apostrophe that keeps a spreadsheet from running a name as a formula.
@@ -24,28 +22,13 @@ _ADDRESS = re.compile(rb"""\sr=["']([A-Z]{0,3})(\d{1,9})["'][^<>/]{0,256}+>(?=\s
 _TOO_WIDE = f"The workbook's sheets span more than {MAX_VALUES:,} cells, which is the limit"
 
 
-def check_lines(text: str) -> None:
-    if text.count("\n", 0, -1) >= MAX_ROWS:
-        raise Unreadable(f"The file has more than {MAX_ROWS:,} lines, which is the limit")
-    if long := re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
-        number = text.count("\n", 0, long.start()) + 1
-        raise Unreadable(f"Line {number:,} has more than {MAX_LINE:,} characters, which is the limit")
-
-
-def separator_of(text: str, usual: str = "") -> str:
-    """The separator that most lines have. The comma comes last, since it is also found in numbers and lists."""
-    lines = re.sub(r'(?<![^\n\t;|, ])"[^"]*"', "", text.lstrip("\n")[:MAX_LINE]).split("\n")
-    return max(f"{usual}\t;|,", key=lambda mark: sum(mark in line.strip(" \t" * (mark != "\t")) for line in lines))
-
-
-def parse_delimited(text: str, separator: str = "") -> Table:
-    check_lines(text)
-    reader = csv.reader(StringIO(text), delimiter=separator or separator_of(text), skipinitialspace=True)
+def parse_delimited(text: str, separator: str) -> Table:
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         table = _table(reader)
     except csv.Error as error:
         raise Unreadable(f"Line {reader.line_num:,} is not CSV ({error}). Is a quote left open?", "format") from None
-    if text.count('"') % 2 and (unclosed := [row[-1] for row in table.rows if "\n" in row[-1].text]):
+    if text.count('"') % 2 and (unclosed := [row[-1] for row in table if "\n" in row[-1].text]):
         raise Unreadable(f"A quote in row {unclosed[0].number} is never closed")
     return table
 
@@ -65,7 +48,7 @@ def parse_workbook(data: bytes) -> list[Part]:
             parts.append(Part("xlsx", _table(shown), sheet.name))
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise Unreadable(f"The file is not a workbook that can be opened ({error})", "format") from None
-    return parts or [Part("xlsx", Table([]))]
+    return parts or [Part("xlsx", [])]
 
 
 def _unpacked(data: bytes) -> Iterator[bytes]:
@@ -105,7 +88,7 @@ def _repeats(what: bytes, xml: bytes) -> int:
 
 
 def _table(rows: Iterable[Sequence[str]]) -> Table:
-    kept, cells, shared = [], 0, dict[str, str]()
+    kept, cells, shared = Table(), 0, dict[str, str]()
     for number, row in enumerate(rows, 1):
         values = [cell.strip() for cell in row]
         while values and not values[-1]:
@@ -115,4 +98,4 @@ def _table(rows: Iterable[Sequence[str]]) -> Table:
         if values:
             bare = (shared.setdefault(value, value[value.startswith(_GUARDS) :]) for value in values)
             kept.append([Text(value, area, number) for value, area in zip(bare, _AREAS, strict=False)])
-    return Table(kept)
+    return kept

@@ -1,18 +1,18 @@
 """JSON and YAML as trees. The usual loaders would lose places and repeated keys, and make `no` a boolean."""
 
+import json
 import re
 
-import msgspec
 import yaml
 
-from rpsls.formats.read.options import Unreadable, quoted
+from rpsls.formats.read.options import Unreadable
 from rpsls.formats.read.syntax.parts import MAX_DEPTH, MAX_ROWS, MAX_VALUES, Fields, Items, Node, Text
 from rpsls.text import MAX_NAME
 
+_STRING, _COMMENT = r'"(?:[^"\\\n]++|\\.)*+"?', r"//.*+|/\*(?s:.*?)(?:\*/|\Z)"
 # Comments and last commas are not JSON, but data files that are kept by hand have them.
-JSON_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
-_JSON_TOKEN = re.compile(rf'{JSON_GAP}([,:]?+){JSON_GAP}("(?:[^"\\\n]++|\\.)*+"|[\w.+-]++|.|\Z)')
-_JSON_SCALAR = re.compile(r'".*"|-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|true|false|null|NaN|-?Infinity')
+_NOT_JSON = re.compile(rf'((?:{_STRING}|[^"/,]++|,(?!(?:\s++|{_COMMENT})*+[]}}]))*+)({_COMMENT}|,|)')
+_TOKEN = re.compile(rf"{_STRING}|[\w.+-]++|[][{{}}]")
 # Without quotes these are not text, and `1.000` cannot be a thousand.
 _BARE = {"null": "", "~": "", "1.000": "1", "-1.000": "-1"}
 # The size of a file does not bound what its aliases repeat, so they get a smaller allowance.
@@ -23,14 +23,8 @@ class _Builder:
     """Makes a tree from a parser's events, and holds it to the limits."""
 
     def __init__(self) -> None:
-        self.size = 0
-        self.children: list[Node] = []
-        self.closer = ""
-        self._outer: list[tuple[list[Node], str, str]] = []
-
-    @property
-    def expects_value(self) -> bool:
-        return self.closer == "}" and len(self.children) % 2 == 1
+        self.size, self.keyed, self.children = 0, False, list[Node]()
+        self._outer: list[tuple[list[Node], bool, str]] = []
 
     def add(self, node: Node, size: int = 1) -> None:
         self.children.append(node)
@@ -41,12 +35,12 @@ class _Builder:
     def open(self, keyed: bool, place: str) -> None:
         if len(self._outer) == MAX_DEPTH:
             raise Unreadable(f"The file is nested more than {MAX_DEPTH} deep, which is the limit (at {place})")
-        self._outer.append((self.children, self.closer, place))
-        self.children, self.closer = [], "}" if keyed else "]"
+        self._outer.append((self.children, self.keyed, place))
+        self.children, self.keyed = [], keyed
 
     def close(self) -> Node:
-        inner, keyed = self.children, self.closer == "}"
-        self.children, self.closer, place = self._outer.pop()
+        inner, keyed = self.children, self.keyed
+        self.children, self.keyed, place = self._outer.pop()
         self.add(node := _fields(inner, place) if keyed else Items(inner, place))
         return node
 
@@ -57,14 +51,14 @@ class _Builder:
 
 
 def _fields(children: list[Node], place: str) -> Fields:
-    pairs: list[tuple[Text, Node]] = []
-    merged: dict[str, tuple[Text, Node]] = {}
+    """YAML's key `<<` merges other mappings into this one, whose own keys prevail."""
+    pairs, merged = list[tuple[Text, Node]](), dict[str, tuple[Text, Node]]()
     for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Text):
             raise Unreadable(f"The key at {key.place} is not plain text")
-        sources = value.items if isinstance(value, Items) else [value]
-        if key.text == "<<" and sources and all(isinstance(source, Fields) for source in sources):
-            merged = {k.text: (k, v) for s in reversed(sources) if isinstance(s, Fields) for k, v in s.pairs} | merged
+        sources = () if key.text != "<<" else value.items if isinstance(value, Items) else [value]
+        if mappings := [source for source in reversed(sources) if isinstance(source, Fields)]:
+            merged = {pair[0].text: pair for mapping in mappings for pair in mapping.pairs} | merged
         else:
             pairs.append((key, value))
     own = {key.text for key, _ in pairs} if merged else ()
@@ -72,52 +66,42 @@ def _fields(children: list[Node], place: str) -> Fields:
 
 
 def parse_json(text: str) -> Node:
-    tree, line, area, line_start, line_end = _Builder(), 0, "", 0, -1
-    scalars: dict[str, str | None] = {}
-    for match in _JSON_TOKEN.finditer(text):
-        (separator, token), start = match.groups(), match.start(2)
-        while start > line_end:
-            line, line_start, end = line + 1, line_end, text.find("\n", line_end + 1)
-            area, line_end = f"line {line}, column ", len(text) if end < 0 else end
-        column = start - line_start
-        due = ":" if tree.expects_value else "," if tree.closer and tree.children else ""
-        if token == tree.closer and due != ":" and separator in ("", due):
-            if not token:
-                break
-            tree.close()
-        elif separator == due and token in ("[", "{"):
-            tree.open(token == "{", f"{area}{column}")
-        elif separator == due and (scalar := scalars.get(token) or _json_scalar(token)) is not None:
-            tree.add(Text(scalars.setdefault(token, scalar) or "", area, column))
-        else:
-            cause = f'"{due}" is missing' if due and token and not separator else f"{quoted(token)} cannot stand here"
-            cause = "a bad escape or half a surrogate pair" if "\\" in token else cause if token else "it ends early"
-            raise Unreadable(f"Line {line:,}, column {column:,} is not JSON: {cause}", "format")
+    """The library checks the syntax. What passes needs only to be cut into tokens, none of which spans lines."""
+    text = _NOT_JSON.sub(lambda match: match[1] + re.sub(".", " ", match[2]), text)
+    checker, end, tree = json.JSONDecoder(object_pairs_hook=len, parse_int=len), 0, _Builder()
+    try:
+        while start := re.compile(r"\S").search(text, end):
+            end = checker.raw_decode(text, start.start())[1]
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"Line {error.lineno:,}, column {error.colno:,} is not JSON: {error.msg}", "format") from None
+    except RecursionError:
+        raise Unreadable(f"The file is nested more than {MAX_DEPTH} deep, which is the limit") from None
+    scalars = dict(_BARE)
+    for number, line in enumerate(text.split("\n"), 1):
+        area = f"line {number}, column "
+        for match in _TOKEN.finditer(line):
+            if (token := match[0]) in ("[", "{"):
+                tree.open(token == "{", f"{area}{match.start() + 1}")
+            elif token in ("]", "}"):
+                tree.close()
+            else:
+                if token not in scalars:
+                    scalars[token] = json.loads(token).strip() if token[0] == '"' else token
+                    if re.search("[\ud800-\udfff]", scalars[token]):
+                        raise Unreadable(f"Line {number:,} is not JSON: it has half a surrogate pair", "format")
+                tree.add(Text(scalars[token], area, match.start() + 1))
     return tree.root()
 
 
-def _json_scalar(token: str) -> str | None:
-    if not _JSON_SCALAR.fullmatch(token):
-        return None
-    try:
-        return msgspec.json.decode(token, type=str).strip() if token[0] == '"' else _BARE.get(token, token)
-    except msgspec.DecodeError:
-        return None
-
-
 def parse_yaml(text: str) -> Node:
-    tree = _Builder()
-    anchors: dict[str | None, tuple[Node, int]] = {}
-    opened: list[tuple[str | None, int]] = []
+    tree, anchors, opened = _Builder(), dict[str | None, tuple[Node, int]](), list[tuple[str | None, int]]()
     try:
         for event in yaml.parse(text, yaml.CBaseLoader):
-            mark = event.start_mark
-            place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+            place = f"line {mark.line + 1}, column {mark.column + 1}" if (mark := event.start_mark) else ""
             if isinstance(event, yaml.ScalarEvent):
-                value = event.value.strip()
-                scalar = Text(_BARE.get(value, value) if tree.expects_value and not event.style else value, place)
+                value, is_bare_value = event.value.strip(), tree.keyed and len(tree.children) % 2 and not event.style
+                tree.add(scalar := Text(_BARE.get(value, value) if is_bare_value else value, place))
                 anchors[event.anchor] = scalar, 1 + len(value) // MAX_NAME
-                tree.add(scalar)
             elif isinstance(event, yaml.CollectionStartEvent):
                 opened.append((event.anchor, tree.size))
                 tree.open(isinstance(event, yaml.MappingStartEvent), place)
