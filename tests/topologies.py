@@ -186,8 +186,16 @@ class Cluster(Replicated):
     def primary_of(self, key, without=None):
         """`without` is a node not to ask, since it may be cut off from the news."""
         informant = next(node for node in self.running if node is not without)
-        ranges, slot = informant.ask("CLUSTER", "SLOTS"), key_slot(key.encode())
-        return next(self._at(primary[1]) for first, last, primary, *_ in ranges if first <= slot <= last)
+        slot = key_slot(key.encode())
+
+        def owner():
+            ports = [
+                primary[1] for first, last, primary, *_ in informant.ask("CLUSTER", "SLOTS") if first <= slot <= last
+            ]
+            return next((node for node in self.nodes if node.port in ports), None)
+
+        # During a failover, a node may for a moment name no owner.
+        return eventually(owner)
 
     def _assemble(self):
         buses = {}
