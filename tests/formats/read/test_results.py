@@ -178,6 +178,7 @@ def test_a_row_of_a_log_may_stand_for_several_games():
     assert (
         records(f"Mazo,Rival,Fin,Veces\n{COUNTED}", columns="move=Mazo,opponent=Rival,result=Fin,games=Veces") == PLAYED
     )
+    assert records(text.replace("count", "count,remarks")) == PLAYED
     assert records(text.replace("win,3", 'win,"1,200"', 1))["Rush-Wall"] == (1200, 1201)
     assert records(text, columns="move=deck,opponent=opponent,result=result")["Rush-Wall"] == (1, 2)
     assert found(text.replace("loss,2", "loss,many")) == [("unreadable-cell", "cell D7")]

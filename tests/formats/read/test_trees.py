@@ -173,3 +173,8 @@ def test_lists_of_attacks_are_multipliers(tree):
 
 def test_a_plain_value_among_the_moves_records_is_named():
     assert 'Ignored keys: "well"' in reading(TREES["records by name"] + "\nwell: deep").read_as
+
+
+def test_a_record_with_no_name_is_refused_with_its_place():
+    text = "- {name: rock, beats: [paper]}\n- {beats: [rock]}"
+    assert refusal(text).detail == 'The entry at line 2, column 3 has no move under "name"'

@@ -31,7 +31,7 @@ def chart_under(header: Row, body: Table) -> Table | None:
     if len(body[0]) > len(header) and {*map(name_in, header)} <= {name_in(row[0]) for row in body}:
         return [[BLANK, *header], *body]
     worded = [i for i, cell in enumerate(body[0]) if cell.text not in NOTHING and not is_result(cell.text)]
-    counts = sum(bool(figure_of(cell.text)) for cell in header if cell.text[1:]) > 1
+    counts = sum(bool(figure_of(c.text)) or says(c.text, "result", "opponent") for c in header if c.text[1:]) > 1
     for column in dict.fromkeys([*worded[: len(worded) == 1], *range(min(3, len(header)))]):
         # Whatever stands to the left of the names is a number or a caption, unless the names are on the right.
         start = 0 if column > 1 and worded == [column] and column >= len(header) - 1 else column
@@ -50,7 +50,7 @@ def _is_chart(header: Row, body: Table, counts: bool) -> bool:
         return False
     names = {name for row in body if (name := name_in(row[0])) in headings or not says(name, "summary")}
     named = len(names.intersection(headings))
-    # Headings need not be the rows' names, if they stand over results and are neither results nor counts themselves.
+    # Headings need not be the rows' names, if they stand over results and are not results, counts or roles.
     first_column = [row[1].text for row in body[:8] if fold(row[1].text) not in NOTHING]
     over_results = most(map(is_result, inside)) and sum(not is_result(text) for text in first_column) < 2
     if over_results and worded and not counts and len(names) > 1 and not all(map(is_result, names)):

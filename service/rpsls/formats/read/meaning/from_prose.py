@@ -19,7 +19,7 @@ from rpsls.formats.read.syntax.parts import Prose, Text
 from rpsls.rules.names import fold
 from rpsls.text import counted
 
-_STRING = r'"(?:[^"\\]|\\.)++"'
+_STRING = r'"(?>[^"\\]|\\.)++"'
 _QUOTED_RULE = re.compile(rf"{BULLET.pattern}({_STRING}) (.{{1,256}}?) ({_STRING})(?:{BY})?\.?\s*")
 
 Lines = Mapping[Text, list[Sentence]]

@@ -11,7 +11,7 @@ from rpsls.formats.read.meaning.opponents import entries
 from rpsls.formats.read.meaning.roles import among
 from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
 from rpsls.formats.read.meaning.vocabulary import LOSS, WIN, heading_for, plain, says, side_of_key
-from rpsls.formats.read.options import Ambiguous, quoted, some
+from rpsls.formats.read.options import Ambiguous, Unreadable, quoted, some
 from rpsls.formats.read.syntax.parts import MAX_COLUMNS, Fields, Items, Node, Text, scalar, texts
 from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
@@ -26,7 +26,9 @@ def read_records(records: Sequence[Fields], book: Rulebook, keys: Sequence[Text]
     unsided, number = [key for key in headings if side_of_key(key) is None], heading_for("id", headings)
     name = among(headings, book.options.roles()).get("move") or heading_for("name", unsided)
     name = name or next((key for key in unsided if key != number), number) or ""
-    moves = [scalar(row.get(name, Text("", record.place))) for row, record in zip(rows, records, strict=True)]
+    moves = [
+        Text(scalar(row.get(name)).text, row.get(name, each).place) for row, each in zip(rows, records, strict=True)
+    ]
     if keys and not (plain(name) in ("name", "title") and all(move.text for move in moves)):
         name, moves = "", list(keys)
     named = sum(bool(move.text) for move in moves)
@@ -34,6 +36,8 @@ def read_records(records: Sequence[Fields], book: Rulebook, keys: Sequence[Text]
     # A long list of something else is not a rule set with too many moves.
     if not named or len(headings) > MAX_COLUMNS or not (lists or named == len(moves) <= MAX_MOVES):
         return False
+    if nameless := next((move for move in moves if not move.text), None):
+        raise Unreadable(f"The entry at {nameless.place} has no move under {quoted(name)}")
     if not book.moves.declared:
         # A move may have a record for each of its rules, but only one record of lists.
         book.moves.declare(moves, repeats=not keys and all(isinstance(v, Text) and "," not in v.text for v in lists))

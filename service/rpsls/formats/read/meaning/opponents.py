@@ -14,9 +14,9 @@ from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
 from rpsls.rules.names import fold
 from rpsls.text import MAX_NAME
 
-_PART = re.compile(r"(?:\\.|\([^()]{0,256}\)|[^,;\n、，])++")
+_PART = re.compile(r"(?>\\.|\([^()]{0,256}\)|[^,;\n、，])++")
 _JOINT = re.compile(r"(?:^| )(?:and|or) |(?<!\\)[&/|+]", re.IGNORECASE)
-_ASIDE = re.compile(r"((?:\\.|[^\\(])++)\((by )?([^()]*)\)")
+_ASIDE = re.compile(r"((?>\\.|[^\\(])++)\((by )?([^()]*)\)")
 _DETAILS = ("verb", "result", "weight")
 
 

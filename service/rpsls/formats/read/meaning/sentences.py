@@ -11,7 +11,7 @@ from rpsls.formats.read.syntax.parts import limit
 from rpsls.rules.document import MAX_PAIRS
 from rpsls.rules.names import fold
 
-BULLET = re.compile(r"^(?:[-*+•>\s]++|\d{1,5}(?:[.)] | [-–] ))*+")
+BULLET = re.compile(r"^(?>[-*+•>\s]++|\d{1,5}(?:[.)] | [-–] ))*+")
 BY = r" \(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?"
 SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=>": None}
 

@@ -14,15 +14,15 @@ RULER = re.compile(
 )  # The line under a table's header.
 
 _SAMPLE_LINES, _SAMPLE_WIDTH = 60, 1000
-_JSON_GAP = r"(?:\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
-_GAP = r"(?:\s++|(?://|#|%%).*+|/\*(?s:.*?)\*/)*+"
+_JSON_GAP = r"(?>\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
+_GAP = r"(?>\s++|(?://|#|%%).*+|/\*(?s:.*?)\*/)*+"
 _OPENINGS: dict[Format, str] = {
     "json": rf'{_JSON_GAP}(?:\{{{_JSON_GAP}["}}]|\[{_JSON_GAP}(?:[]["{{](?!!\[)|-?[0-9.]++\s*+[],]))',
-    "dot": rf'(?i){_GAP}(?:strict\s++)?(?:di)?graph\b{_GAP}(?:"(?:[^"\\]|\\.)*+"|[\w.]*+){_GAP}\{{',
+    "dot": rf'(?i){_GAP}(?:strict\s++)?(?:di)?graph\b{_GAP}(?:"(?>[^"\\]|\\.)*+"|[\w.]*+){_GAP}\{{',
     "mermaid": rf"(?:---\n(?s:.*?)\n---)?{_GAP}(?:graph|flowchart)(?: ++(?:T[BD]|BT|LR|RL)\b| *+\n)",
 }
 _YAML_OPENING = re.compile(r"\{|\[[^][]*+\]\s*+$|%YAML")
-_YAML_KEY = re.compile(r"""\s*+(?:- ++)*+("[^"]*+"|'[^']*+'|[^\s"'*][^:,;\t]*+) *+:(?:\s|$)""")
+_YAML_KEY = re.compile(r"""\s*+(?>- ++)*+("[^"]*+"|'[^']*+'|[^\s"'*][^:,;\t]*+) *+:(?:\s|$)""")
 _YAML_OTHER = re.compile(r"\s++[^*\s]|- [^*]|[]}]")
 _YAML_ITEM = re.compile(r"- (?:\[.*|[^\s>]+(?: [^\s>]+)?)")
 

@@ -18,7 +18,7 @@ _BLOCKS = MarkdownIt().disable(["code", "lheading", "inline"])
 _INLINE = MarkdownIt().disable("text_join")
 _MARKUP = re.compile(r"[\\*_`\[<&]")
 _DATA = re.compile(r"`([{[][^`]*+)`")
-_CELL = re.compile(r"((?:\\.|[^|])*+)\|")
+_CELL = re.compile(r"((?>\\.|[^|])*+)\|")
 _PLAIN_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "md", "markdown", "console", "bash", "sh", "shell")
 
 # Parses a block of code, given its language, how many lines come before it, and the heading and words around it.

@@ -9,9 +9,9 @@ from rpsls.formats.read.options import Unreadable
 from rpsls.formats.read.syntax.parts import MAX_DEPTH, MAX_ROWS, MAX_VALUES, Fields, Items, Node, Text
 from rpsls.text import MAX_NAME
 
-_STRING, _COMMENT = r'"(?:[^"\\\n]++|\\.)*+"?', r"//.*+|/\*(?s:.*?)(?:\*/|\Z)"
+_STRING, _COMMENT = r'"(?>[^"\\\n]++|\\.)*+"?', r"//.*+|/\*(?s:.*?)(?:\*/|\Z)"
 # Comments and last commas are not JSON, but data files that are kept by hand have them.
-_NOT_JSON = re.compile(rf'((?:{_STRING}|[^"/,]++|,(?!(?:\s++|{_COMMENT})*+[]}}]))*+)({_COMMENT}|,|)')
+_NOT_JSON = re.compile(rf'((?>{_STRING}|[^"/,]++|,(?!(?>\s++|{_COMMENT})*+[]}}]))*+)({_COMMENT}|,|)')
 _TOKEN = re.compile(rf"{_STRING}|[\w.+-]++|[][{{}}]")
 # Without quotes these are not text, and `1.000` cannot be a thousand.
 _BARE = {"null": "", "~": "", "1.000": "1", "-1.000": "-1"}
