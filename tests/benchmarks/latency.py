@@ -1,12 +1,20 @@
-"""From one player's action to the other's wake-up on another replica, and from the command to a ready server."""
+"""From one player's action to the other's wake-up on another replica, and from the command to a ready server.
+
+Release 1.0.0 takes turns with this one.
+"""
 
 import asyncio
+from collections import defaultdict
 from statistics import median, quantiles
 from time import perf_counter
 
 import uvloop
 
 from tests.benchmarks.rig import Connection, Service, scratch, seat_two
+from tests.processes import RPSLS
+from tests.releases import installed
+
+TURNS = 5
 
 
 async def wake_ups(first, second):
@@ -16,7 +24,7 @@ async def wake_ups(first, second):
         await request
         return perf_counter()
 
-    for _ in range(1000):
+    for _ in range(200):
         a, b = await seat_two(*connections)
         held = asyncio.create_task(woken(a.commit(1, "rock", "?wait=30")))
         await asyncio.sleep(0.01)
@@ -26,20 +34,22 @@ async def wake_ups(first, second):
     return delays
 
 
-def seconds_to_start(folder):
-    server, start = Service(folder), perf_counter()
-    with server:
-        return perf_counter() - start
-
-
 def main():
-    with scratch() as folder:
-        with Service(folder / "first") as first, Service(folder / "second", redis_url=first.redis_url) as second:
-            delays = uvloop.run(wake_ups(first, second))
-        p50, p99 = median(delays), quantiles(delays, n=100)[98]
-        print(f"action to wake-up across two replicas: p50 {p50:.1f} ms, p99 {p99:.1f} ms")
-        start_up = median(seconds_to_start(folder / str(n)) for n in range(5))
-        print(f"start-up, with the private Redis: {start_up:.2f} s")
+    programs = {"this release": (RPSLS,), "1.0.0": installed("1.0.0").rpsls}
+    delays, start_ups = defaultdict(list), defaultdict(list)
+    with scratch() as root:
+        for turn in range(TURNS):
+            for number, (name, program) in enumerate(programs.items()):
+                folder = root / f"{turn}-{number}"
+                first, start = Service(folder / "first", program), perf_counter()
+                with first:
+                    start_ups[name].append(perf_counter() - start)
+                    with Service(folder / "second", program, redis_url=first.redis_url) as second:
+                        delays[name] += uvloop.run(wake_ups(first, second))
+    for name in programs:
+        p50, p99 = median(delays[name]), quantiles(delays[name], n=100)[98]
+        print(f"{name}: action to wake-up across two replicas: p50 {p50:.1f} ms, p99 {p99:.1f} ms")
+        print(f"{name}: start-up, with the private Redis: {median(start_ups[name]):.2f} s")
 
 
 if __name__ == "__main__":
