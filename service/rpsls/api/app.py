@@ -1,5 +1,6 @@
 """The Litestar application."""
 
+import gc
 import os
 
 from litestar import Litestar
@@ -22,6 +23,8 @@ from rpsls.settings import Settings, split
 
 
 def create_app() -> ASGIApp:
+    # At its default the collector would run many times while the routes are built, and over every request in flight.
+    gc.set_threshold(20_000)
     settings = Settings.read(os.environ)
     services, log = Services(settings), AccessLog(logged=settings.access_log == "on")
     bodies, replies = BodyReader(settings.body_seconds), LargeReplies(settings.body_seconds)

@@ -20,9 +20,8 @@ async def lifespan(app: Litestar) -> AsyncIterator[None]:
     follow_parent()
     _before_stopping(services.drain)
     async with services.running(), jobs.running(services):
-        # By default the collector would search all that start-up made, and every request in flight, again and again.
+        # Otherwise the collector would search all that start-up made, again and again.
         gc.freeze()
-        gc.set_threshold(20_000)
         yield
 
 
