@@ -287,6 +287,12 @@ RESULTS = {
     "Trick_vs_Rush: {wins: 3, losses: 2}",
     "rates": "Deck A,Deck B,Games,Deck A Win Rate\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
     "the opponent's rates": "Deck A,Deck B,Games,Deck B Win %\nRush,Wall,4,25\nWall,Trick,4,25\nTrick,Rush,5,40",
+    "a sign for the rate": "Deck A,Deck B,Games,%win_A\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
+    "shares of play beside the moves": "deck_share,opponent_deck_share,a,b,games,winrate\n0.5,0.3,Rush,Wall,4,0.75\n"
+    "0.3,0.2,Wall,Trick,4,0.75\n0.2,0.5,Trick,Rush,5,0.6",
+    "counted wins": "winner,loser,wins\nRush,Wall,3\nWall,Rush,1\nWall,Trick,3\nTrick,Wall,1\nTrick,Rush,3\n"
+    "Rush,Trick,2",
+    "a score in a list": log("", '{{"winner": "{}", "loser": "{}", "score": [2, 1]}}'),
     "uneven scorelines": records_chart("{}-{}".format),
     "records": records_chart(lambda won, lost: f"{won}-{lost}-0 ({won / (won + lost):.0%})"),
     "wins of all": records_chart(lambda won, lost: f"{won}/{won + lost} ({won / (won + lost):.0%})"),

@@ -58,3 +58,9 @@ def test_mermaid_links_may_fan_out_or_be_even():
 )
 def test_a_line_with_no_arrowhead_is_no_tie_if_its_label_says_who_wins(text):
     assert said(text) == CLASSIC
+
+
+@pytest.mark.parametrize("text", ["digraph { a -> b -> c; c -> a [style=dashed] }", "graph LR\na --> b --> c -.-> a"])
+def test_broken_arrows_among_solid_ones_are_said_to_be_wins(text):
+    assert said(text) == {"a>b", "b>c", "c>a"}
+    assert "Dashed and dotted arrows are read as solid ones" in reading(text).read_as

@@ -118,3 +118,26 @@ def test_a_rule_that_is_struck_out_is_passed_over():
 
 def test_a_wrapped_line_about_the_game_is_no_rule():
     assert said(f"This extends the\nclassic game Rock, Paper, Scissors.\n\n{PROSE['lines']}") == CLASSIC
+
+
+def test_a_numbered_rule_needs_no_space():
+    assert said("1.Rock beats Scissors\n2.Scissors beat Paper\n3)Paper beats Rock") == CLASSIC
+
+
+def test_a_move_may_stand_inside_the_last_phrase_of_a_rule():
+    assert "wind uses moss" in verbs("WIND SCATTERS SAND, USES MOSS SPORES\nSAND BURIES MOSS\nMOSS COVERS GEAR")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Screenshots show Rock",
+        "Clicking Scissors highlights Rock.",
+        "Rock beats all of the classic moves",
+        "Rock crushes Scissors Paper wraps Rock",
+    ],
+)
+def test_a_remark_that_names_a_move_is_reported_and_adds_no_rule(line):
+    more = "This is a small program for the fun of it.\n\nIt runs in any terminal.\n\nYou can quit at any time."
+    text = f"{PROSE['readme']}\n\n## More\n\n{more}\n\n{line}"
+    assert (said(text), found(text)) == (CLASSIC, [("unread-line", f"line {len(text.splitlines())}")])

@@ -194,3 +194,9 @@ def test_a_table_that_is_aligned_with_spaces_is_refused_as_such(cells):
 def test_multipliers_may_be_percentages_between_ids():
     text = "attack_type_id,target_type_id,damage_factor\n10,10,50\n10,11,50\n11,10,200\n11,11,100"
     assert said(text) == {"11>10:150"}
+
+
+def test_signs_in_a_chart_of_attacks_are_asked_about():
+    text = ",Ant,Bee,Cat,Dog\nAnt,+,,,-\nBee,,+,,\nCat,+,,,\nDog,,-,,"
+    assert (refusal(text).code, refusal(text).field) == ("ambiguous-file", "codes")
+    assert {rule for rule in said(text, codes="+=2,-=0.5") if ">" in rule} == {"cat>ant", "dog>ant:0.5", "bee>dog:0.5"}

@@ -24,6 +24,8 @@ def read_graph(graph: Graph, book: Rulebook) -> bool:
         elif side is None:
             side = book.direction("Each arrow is taken to point from the winner to the loser.", question=question)
         book.add(Matchup(move, opponent, edge.head.place, weight=weight), side, verb)
+    if len({edge.broken for edge in graph.edges if edge.heads == 1}) > 1:
+        book.notes.append("Dashed and dotted arrows are read as solid ones are: remove any that are not wins.")
     target = "winner" if book.options.direction == "loses-to" else "loser"
     book.how = f"a graph whose arrows point at the {target}, unless a label differs"
     return bool(names)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
 from msgspec import DecodeError, json
 
@@ -34,16 +34,8 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     rules |= _under_moves(prose, free) or _bare_list(free)
     free = {line: sentences for line, sentences in free.items() if line not in rules}
     names = {fold(name) for rule in chain(*rules.values()) for name in rule.pair} | _names([*chain(*free.values())])
-    skipped: dict[Text, str] = {}
-    for line, sentences in free.items():
-        parsed = [clauses_of(sentence, names, line.place) for sentence in sentences]
-        rules[line] = [rule for found, _ in parsed for rule in found]
-        if any(doubt for _, doubt in parsed):
-            skipped[line] = "names moves, but not all of it could be read as rules"
-        elif not rules[line]:
-            rule_like = any(_is_plain(sentence, strictly=True) for sentence in sentences)
-            skipped[line] = "looks like a rule, but names none of the moves" if rule_like else ""
-
+    read, skipped = _among_other_text(prose, free, names)
+    rules |= read
     sections = {heading: [rule for line in each for rule in rules[line]] for heading, each in prose.items()}
     sets = {heading: found for heading, found in sections.items() if len({fold(rule.move) for rule in found}) > 2}
     said = Counter(pair for found in sets.values() for pair in {(fold(r.move), fold(r.opponent)) for r in found})
@@ -53,6 +45,38 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     captions = [text for name in with_arrows for text in (*captions, name, prose[name][0].text)]
     readers = ((name, partial(_read, found, skipped, usual)) for name, found in sets.items() if found)
     return [found for name, reader in readers for found in attempt(reader, options, captions, name)]
+
+
+def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules, dict[Text, str]]:
+    """Each line's rules, and the lines that were not read whole, with the reason if they look like rules."""
+    parsed = {line: [clauses_of(sentence, names, line.place) for sentence in free[line]] for line in free}
+    found = {line: [rule for rules, _ in parsed[line] for rule in rules] for line in free}
+    sure = {line for line in free if found[line] and _opens_with(free[line][0], found[line][0], names)}
+    decided = {_pair(rule) for line in sure for rule in found[line]}
+    near = {line for section in prose.values() for both in pairwise(section) if sure & {*both} for line in both}
+
+    def counts(rule: Matchup, line: Text) -> bool:
+        """Any words between two moves may be a verb. Away from the list of rules, they must at least be news."""
+        is_news = _pair(rule) not in decided if _pair(rule) <= names else line in near
+        return line in sure or knows(rule.text) or is_news
+
+    rules, skipped = Rules(), dict[Text, str]()
+    for line, sentences in free.items():
+        rules[line] = [rule for rule in found[line] if counts(rule, line)]
+        if any(doubt for _, doubt in parsed[line]) or rules[line] != found[line]:
+            skipped[line] = "names moves, but not all of it could be read as rules"
+        elif not rules[line]:
+            rule_like = any(_is_plain(sentence, strictly=True) for sentence in sentences)
+            skipped[line] = "looks like a rule, but names none of the moves" if rule_like else ""
+    return rules, skipped
+
+
+def _pair(rule: Matchup) -> frozenset[str]:
+    return frozenset(map(fold, rule.pair))
+
+
+def _opens_with(sentence: Sentence, rule: Matchup, names: set[str]) -> bool:
+    return _pair(rule) <= names and bare(sentence[0].words).startswith(rule.move)
 
 
 def _quoted_rule(line: Text) -> Matchup | None:
@@ -116,14 +140,10 @@ def _bare_list(free: Lines) -> Rules:
     return clauses if len(lines) == len(free) > 1 else {}
 
 
-def _is_name(words: str) -> bool:
-    return words.count(" ") < 2 and not has(words, "everyday")
-
-
 def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
     """Whether a sentence is no more than `X verb Y`. Strictly, its verb must be a known one or end in s."""
     parts = sentence[0].parts
-    if not parts or not (_is_name(parts[0]) and _is_name(parts[2])):
+    if not parts or not (grammar.is_name(parts[0]) and grammar.is_name(parts[2])):
         return False
     return not strictly or knows(parts[1]) or (parts[1].split()[0].endswith("s") and parts[2][0].isupper())
 
@@ -131,8 +151,8 @@ def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
 def _names(sentences: list[Sentence]) -> set[str]:
     """The moves. Prose has subjects and objects too, but only moves keep meeting one another."""
     sure, with_known_verb, partners = set[str](), set[str](), defaultdict[str, set[str]](set)
-    plain, known_verbs = [*filter(_is_plain, sentences)], 0
-    for sentence in sentences:
+    plain, known_verbs, seen_in = [*filter(_is_plain, sentences)], 0, defaultdict[str, set[int]](set)
+    for number, sentence in enumerate(sentences):
         subject, known = "", False
         for words, _, parts in sentence:
             if grammar.is_chain(words):
@@ -144,15 +164,19 @@ def _names(sentences: list[Sentence]) -> set[str]:
                 opponent = fold(bare(words[1:] if words[1:] and re.fullmatch("[a-z]+s", words[0]) else words))
             else:
                 continue
-            partners[subject].add(opponent)
-            partners[opponent].add(subject)
+            for name, other in ((subject, opponent), (opponent, subject)):
+                partners[name].add(other)
+                seen_in[name].add(number)
             with_known_verb.update((subject, opponent) if known else ())
         known_verbs += known
     popular = {name for name, others in partners.items() if len(others) > 1}
-    moves = {name for name in popular if len(partners[name] & popular) > (name not in with_known_verb)}
+    moves = {name for name in popular & with_known_verb if partners[name] & popular}
+    recurring = {name for name in popular if len(seen_in[name]) > 1 or len(sentences) <= 3}
+    moves |= {name for name in recurring if len(partners[name] & popular) > 1}
     # Where there is little else, even a name that comes once is a move.
     if 3 * len(plain) >= 2 * sum(len(sentence[0].words) > 2 for sentence in sentences):
-        moves |= {fold(name) for sentence in plain for *_, parts in sentence if parts for name in parts[::2]}
+        clauses = [parts for sentence in plain for *_, parts in sentence if parts and fold(parts[1]) not in moves]
+        moves |= {fold(name) for parts in clauses for name in parts[::2]}
     if not moves and 2 * known_verbs > len(sentences):
         moves = with_known_verb
     # In a bare list of rules, with no verbs that we know, the moves are the words that both start and end them.

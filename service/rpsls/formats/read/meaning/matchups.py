@@ -7,7 +7,7 @@ from rpsls.formats.read.meaning.results import filled, has_uneven_scores, is_log
 from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
 from rpsls.formats.read.meaning.scales import OWN_CORNER, read_numbers
 from rpsls.formats.read.meaning.vocabulary import LOSS, NOTHING, TIE, WIN, has, outcome_of, phrase_of, plain, says
-from rpsls.formats.read.options import quoted
+from rpsls.formats.read.options import Ambiguous, quoted, some
 from rpsls.problems import Malformed
 from rpsls.rules.names import fold
 
@@ -103,6 +103,11 @@ def _read_words(cells: list[Matchup], side: int, book: Rulebook) -> str:
     marks |= dict.fromkeys("-−–", LOSS) if "+" in outcomes else {}
     if cross := next((cell.text for cell in played if marks.get(cell.text) == WIN), None):
         book.assume("codes", f"{cross}=win", f'"{cross}" is taken to mark a win.')
+    # In a chart of attacks some moves hit themselves hard, and most cells are blank.
+    selves = [cell.text for cell in cells if cell.move == cell.opponent and outcomes.get(cell.text)]
+    if len(selves) > 1 and len(played) < sum(not cell.text for cell in cells) and not book.options.codes:
+        detail = f"{len(selves)} moves have {some(selves, 'or')} against themselves, as in a chart of attacks."
+        raise Ambiguous(f"{detail} Set codes to what the cells mean, as +=2,-=0.5.", "codes", book.choices)
     decided = [outcomes.get(cell.text, marks.get(cell.text)) for cell in played]
     in_verbs, unknown = not most(outcome is not None for outcome in decided if outcome != TIE), {}
     for cell in cells:

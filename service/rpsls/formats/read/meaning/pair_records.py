@@ -39,7 +39,7 @@ def read_pairs(columns: Columns, book: Rulebook) -> bool:
     counts = by_winner or "result" in roles
     book.hints_at_games = sum(hints) + counts * (2 if given.keys() & {"games", "wins"} else "games" in roles)
     book.used.add("columns")
-    used = _read_wins(columns, roles, book) if by_winner else _read_pairings(columns, values, roles, book)
+    used = _read_wins(columns, values, roles, book) if by_winner else _read_pairings(columns, values, roles, book)
     roles = {role: key for role, key in roles.items() if book.tally or role != "games"}
     if (book.tally or book.rates) and {*map(plain, roles.values())} != {"winner", "loser"}:
         what = ", ".join(f"{role} is {quoted(heading)}" for role, heading in roles.items())
@@ -118,8 +118,9 @@ def _played(cells: list[Matchup], book: Rulebook) -> list[Matchup]:
     return [cell for cell in cells if absent.isdisjoint(cell.pair)]
 
 
-def _read_wins(columns: Columns, roles: Roles, book: Rulebook) -> list[str | None]:
-    verb, weight, result = (roles.get(kind) or heading_for(kind, columns) for kind in ("verb", "weight", "result"))
+def _read_wins(columns: Columns, values: Values, roles: Roles, book: Rulebook) -> list[str | None]:
+    verb, weight = heading_for("verb", columns), heading_for("weight", columns)
+    result = roles.get("result") or heading_for("result", values)
     weight = weight or (result if plain(result or "") == "score" else None)
     outcomes = ["draw" if text != "0" and says(text, "drawn") else "win" for text in _texts(columns, result)]
     games = _games(columns, roles.get("wins") or roles.get("games"), book)

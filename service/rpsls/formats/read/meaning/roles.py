@@ -25,7 +25,7 @@ def among(headings: Collection[str], given: Roles) -> Roles:
 
 def figure_of(heading: str) -> str | None:
     """What a column of numbers counts."""
-    words = plain(heading.replace("%", " rate"))
+    words = plain(heading.replace("%", " rate "))
     figure = next((figure for figure in FIGURES if has(words, figure)), None)
     return None if figure != "rate" and re.search("rate|pct|percent", words) else figure
 
@@ -55,6 +55,8 @@ def roles_of(keys: list[str], values: Values, given: Roles) -> Roles:
     else:
         roles = _move_and_opponent(values, among(values, given))
     times = None if given or not roles.keys() & {"winner", "result"} else heading_for("times", values)
+    if "winner" in roles and not given and "losses" not in map(figure_of, values):
+        times = times or next((key for key in values if says(key, "wins")), None)
     return roles | {"games": times} if times and most(map(is_result, values[times])) else roles
 
 
@@ -76,7 +78,8 @@ def _move_and_opponent(values: Values, given: Roles) -> Roles:
     figures = [key for key in numeric if figure_of(key) or has(key, "points")]
     stated = given.get("result") or given.get("winner") or given.get("loser")
     result = stated or _result([key for key in free if key not in figures or says(key, "result")])
-    others = [key for key in free if key not in figures and key != result]
+    fractions = [key for key in numeric if any("." in text for text in values[key])]
+    others = [key for key in free if key not in (*figures, *fractions, result)]
     known = [given[role] for role in ("move", "opponent") if role in given]
     pairs = [pair for pair in combinations([*known, *others[:_COLUMNS_COMPARED]], 2) if {*known} <= {*pair}]
     if len(known) < 2:

@@ -11,7 +11,7 @@ from rpsls.formats.read.syntax.parts import limit
 from rpsls.rules.document import MAX_PAIRS
 from rpsls.rules.names import fold
 
-BULLET = re.compile(r"^(?>[-*+•>\s]++|\d{1,5}(?:[.)] | [-–] ))*+")
+BULLET = re.compile(r"^(?>[-*+•>\s]++|\d{1,5}(?:[.)](?!\d)| [-–] ))*+")
 BY = r" \(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?"
 SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=>": None}
 
@@ -80,6 +80,10 @@ def knows(verb: str) -> bool:
     return verb in SIGNS or side_of(verb) is not None
 
 
+def is_name(words: str) -> bool:
+    return words.count(" ") < 2 and not has(words, "everyday")
+
+
 def bare(words: Sequence[str]) -> str:
     """Without an article. The `La` of `La Llorona` is part of a name."""
     small = len(words) > 1 and says(words[0], "small_article") and (words[0].islower() or words[1].islower())
@@ -129,11 +133,12 @@ def clauses_of(sentence: Sentence, names: Collection[str], place: str) -> tuple[
         if subject:
             subjects, waiting = [*waiting, subject], []
         verb = phrase or verb
-        # `Rock Paper Scissors` is a title, since its verb is a move.
-        if not (opponent and subjects and _is_verb(verb) and (knows(verb) or fold(verb) not in names)):
-            mentioned = sum(fold(word) in names for word in words)
+        # `Rock Paper Scissors` is a title, since its verb is a move. Two moves in a verb are two rules run together.
+        made_of_moves = fold(verb) in names or sum(word in names for word in fold(verb).split()) > 1
+        if not (opponent and subjects and _is_verb(verb) and (knows(verb) or not made_of_moves)):
+            signs = sum(fold(word) in names for word in words) + bool(subjects or (parts and knows(parts[1])))
             only_names = all(fold(word) in names or says(word, "choice") for word in words)
-            doubtful |= mentioned + bool(subjects) > 1 and not only_names
+            doubtful |= signs > 1 and not only_names
             subjects, waiting = [], []
         elif fold(opponent) in names or fold(opponent) not in NOTHING:
             clauses += [Matchup(name, opponent, place, verb, weight) for name in subjects]
@@ -162,13 +167,14 @@ def _parts(words: Sequence[str], parts: Parts | None, names: Collection[str], co
         # In `Rock beats Giant Lizard` the name is not Lizard.
         if not (verb[-1].istitle() and not verb[-1].endswith("s")):
             return name(words[:start]), " ".join(verb), name(words[slice(*span)])
+    if goes_on and len(words) == 3 and fold(words[0]).endswith("s") and name(words[1:2]) and not words[2].istitle():
+        return "", words[0], words[1]  # `uses Air pockets`.
     strangers = [part for part in parts[::2] if fold(part) not in names] if parts else []
-    if parts and len(strangers) == 1 and (knows(parts[1]) or not has(strangers[0], "everyday")):
+    if parts and len(strangers) == 1 and (is_name(strangers[0]) or (knows(parts[1]) and strangers[0].istitle())):
         return parts
     if len(words) > 3 and name(words[-3:-2]) and knows(words[-2]) and name(words[-1:]):
         # `As it always has Rock crushes Scissors`, but not `It is not true that ...`.
         return ("", "", "") if has(" ".join(words[:-3]), "condition") else (words[-3], words[-2], words[-1])
     if continues and 1 < len(words) <= 3 and knows(words[0]):
         return "", words[0], bare(words[1:])
-    is_name = len(bare(words).split()) == 1 or all(word.istitle() for word in words)
-    return "", "", bare(words) if continues and is_name else ""
+    return "", "", bare(words) if continues and (" " not in bare(words) or " ".join(words).istitle()) else ""

@@ -61,7 +61,8 @@ def parse_mermaid(text: str) -> Graph:
             words, points = _shown(words.strip(' "')), 2 if arrow[0] == "<" else 0 if arrow[-1] in "-=" else 1
             limit(len(graph.edges) + len(tails) * len(heads), MAX_PAIRS, "rules")
             if arrow[0] != "~":
-                graph.edges += [Edge(*pair, words.removeprefix(">"), points) for pair in product(tails, heads)]
+                label, broken = words.removeprefix(">"), "-." in arrow[:3]
+                graph.edges += [Edge(tail, head, label, points, broken=broken) for tail, head in product(tails, heads)]
     return graph
 
 
@@ -117,7 +118,8 @@ def _as_drawn(tail: Text, head: Text, attributes: Attributes) -> Edge:
     forward, back, margin = point("arrowhead", "forward"), point("arrowtail", "back"), attributes.get("margin_won", "")
     label = attributes.get("label") or ("" if margin else attributes.get("xlabel", ""))
     tail, head = (head, tail) if back > forward else (tail, head)
-    return Edge(tail, head, label, 1 if forward != back else 2 if forward else 0, margin)
+    broken = bool(re.search("dashed|dotted", attributes.get("style", "")))
+    return Edge(tail, head, label, 1 if forward != back else 2 if forward else 0, margin, broken)
 
 
 def _attributes(tree: Any) -> Attributes:

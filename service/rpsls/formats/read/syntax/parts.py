@@ -53,6 +53,7 @@ class Edge(Struct, frozen=True, gc=False):
     label: str = ""
     heads: int = 1
     margin: str = ""
+    broken: bool = False  # Dashed or dotted.
 
 
 class Graph(Struct):
