@@ -67,6 +67,12 @@ def test_with_too_few_games_all_round_there_are_rates_and_no_shares():
     assert sum(move.share for move in estimate(played, min_games=0).moves) == pytest.approx(1, abs=1e-5)
 
 
+def test_the_only_move_with_enough_games_gets_no_share():
+    found = estimate(tally([Result("Rush", "Wall", 2, 18), Result("Rush", "Trick", 2, 18)]))
+    assert [move.share for move in found.moves] == [None] * 3
+    assert "That leaves one move, and shares need two." in found.notes
+
+
 @pytest.mark.parametrize(("wins", "losses"), [(60_000, 40_000), (100, 0), (10**9, 0)])
 def test_many_games_leave_little_doubt(wins, losses):
     results = [result._replace(wins=wins, losses=losses) for result in CYCLE]

@@ -87,6 +87,7 @@ def estimate(
     moves = [_seen(name, record) for name, record in zip(names, played.totals(), strict=True)]
     # Chance is dealt out in order of name, so that the order of the results does not matter.
     ranked = sorted((i for i, move in enumerate(moves) if (move.games or 0) >= min_games), key=names.__getitem__)
+    ranked = ranked if len(ranked) > 1 else []  # A move alone would have all the play, however badly it did.
     posterior = Posterior(played, budget)
 
     planned = min(SAMPLES, round(SAMPLES * (_FULLY_SAMPLED / len(ranked)) ** 2.5)) if ranked else 0
@@ -180,6 +181,8 @@ def _best_first(moves: list[MoveEstimate]) -> list[MoveEstimate]:
 def _result_notes(played: Tally, few: list[str], min_games: int) -> Iterator[str]:
     if few:
         yield f"No share for {abridged(few, 'other move')}, with fewer than {counted(min_games, 'game')}."
+    if len(few) == len(played.names) - 1:
+        yield "That leaves one move, and shares need two."
     if unplayed := len(played.unplayed()):
         yield f"{counted(unplayed, 'pair')} never met. Such a pair is judged by how its moves did against the others."
 
