@@ -292,6 +292,10 @@ RESULTS = {
     "0.3,0.2,Wall,Trick,4,0.75\n0.2,0.5,Trick,Rush,5,0.6",
     "counted wins": "winner,loser,wins\nRush,Wall,3\nWall,Rush,1\nWall,Trick,3\nTrick,Wall,1\nTrick,Rush,3\n"
     "Rush,Trick,2",
+    "wins by name": "- {a: Rush, b: Wall, wins: {Rush: 3, Wall: 1, draw: 0}}\n"
+    "- {a: Trick, b: Wall, wins: {Wall: 3, Trick: 1, draw: 0}}\n- {a: Trick, b: Rush, wins: {Trick: 3, Rush: 2}}",
+    "a record beside its rate": "Matchup,W-L-D,Win Rate\nRush vs Wall,3-1-0,75%\nWall vs Trick,3-1-0,75%\n"
+    "Trick vs Rush,3-2-0,60%",
     "a score in a list": log("", '{{"winner": "{}", "loser": "{}", "score": [2, 1]}}'),
     "uneven scorelines": records_chart("{}-{}".format),
     "records": records_chart(lambda won, lost: f"{won}-{lost}-0 ({won / (won + lost):.0%})"),

@@ -200,3 +200,28 @@ def test_a_blank_count_is_said_to_be_zero(text):
 
 def test_a_blank_count_of_losses_follows_from_the_games():
     assert records("a,b,wins,losses,games\nAnt,Bee,3,,5\nBee,Cat,1,1,2")["Ant-Bee"] == (3, 5)
+
+
+@pytest.mark.parametrize("header", ["botA,botB,winner", "p1_char,p2_char,winner"])
+def test_a_winner_of_minus_one_is_asked_about(header):
+    text = log(header, "{},{},1", "{},{},2") + "Rush,Wall,-1"
+    assert (refusal(text).code, refusal(text).field) == ("ambiguous-file", "codes")
+    assert records(text, codes="1=win,2=lose,-1=draw") == PLAYED | {"Rush-Wall": (3.5, 5)}
+
+
+def test_one_player_against_a_field_is_told_from_the_numbers_beside_them():
+    text = "black,white,result,black_moves,white_moves\nAnt,Bee,W,5,4\nAnt,Bee,L,5,5\nAnt,Cat,W,4,4\nAnt,Cat,W,5,4"
+    assert records(text) == {"Ant-Bee": (1, 2), "Ant-Cat": (2, 2)}
+
+
+def test_a_log_may_be_mostly_games_still_to_play():
+    text = "Red Player,Blue Player,Winner\nAnt,Bee,red\nAnt,Bee,blue\nAnt,Bee,red\n" + "Ant,Bee,\n" * 4
+    assert records(text) == {"Ant-Bee": (2, 3)}
+    assert "Left out 4 rows" in reading(text).read_as
+
+
+def test_one_game_of_each_pair_is_said_to_be_taken_for_rules():
+    text = "game,winner,loser\n1,Rock,Scissors\n2,Scissors,Paper\n3,Paper,Rock"
+    assert assumed(text) == {"scale": "margin"}
+    assert said(text) == said(text, scale="margin") == said(PAIRS)
+    assert records(text, scale="record")["Paper-Rock"] == (1, 1)

@@ -141,3 +141,17 @@ def test_a_remark_that_names_a_move_is_reported_and_adds_no_rule(line):
     more = "This is a small program for the fun of it.\n\nIt runs in any terminal.\n\nYou can quit at any time."
     text = f"{PROSE['readme']}\n\n## More\n\n{more}\n\n{line}"
     assert (said(text), found(text)) == (CLASSIC, [("unread-line", f"line {len(text.splitlines())}")])
+
+
+def test_a_name_may_be_an_emoji():
+    assert said("- 🔥 melts 🧊 (🔥 wins)\n- 🧊 stills 🌊\n- 🔥 loses to 🌊") == {"🔥>🧊", "🧊>🌊", "🌊>🔥"}
+
+
+def test_sections_with_no_move_in_common_are_separate_sets():
+    text = f"# English\n{PROSE['lines']}\n# Deutsch\nStein schlägt Schere\nSchere schlägt Papier\nPapier schlägt Stein"
+    assert (refusal(text).field, said(text, set="English")) == ("set", CLASSIC)
+
+
+def test_a_line_that_leads_into_a_rule_is_none():
+    text = "Some words about it.\n\nIt has two parts.\n\nRock → Scissors → Paper\nShort chain off Paper:\nPaper → Rock"
+    assert said(text) == CLASSIC

@@ -200,3 +200,19 @@ def test_signs_in_a_chart_of_attacks_are_asked_about():
     text = ",Ant,Bee,Cat,Dog\nAnt,+,,,-\nBee,,+,,\nCat,+,,,\nDog,,-,,"
     assert (refusal(text).code, refusal(text).field) == ("ambiguous-file", "codes")
     assert {rule for rule in said(text, codes="+=2,-=0.5") if ">" in rule} == {"cat>ant", "dog>ant:0.5", "bee>dog:0.5"}
+
+
+@pytest.mark.parametrize("corner", ["v CPU \\ You >", "Row: opponent"])
+def test_a_corner_that_points_at_the_other_side_is_asked_about(corner):
+    assert refusal(chart("win", "lose", "draw", corner)).field == "direction"
+
+
+def test_counters_beside_countered_by_are_wins():
+    text = "Unit,Counters,Countered by\nRock,Scissors,Paper\nPaper,Rock,Scissors\nScissors,Paper,(none)"
+    assert (said(text), found(text)) == (CLASSIC, [("one-sided-rule", "cell B2")])
+
+
+def test_a_sparse_chart_says_how_to_take_the_other_pairs_as_even():
+    text = "Winner,Loser\nAnt,Bee\nBee,Cat\nCat,Dog\nDog,Elk"
+    assert 'set unlisted to "tie"' in reading(text).read_as
+    assert "unlisted" not in reading(text, unlisted="tie").read_as

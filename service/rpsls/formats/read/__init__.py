@@ -78,6 +78,8 @@ def _review(book: Rulebook) -> Review:
     places = {"moves": book.moves.places, "rules": [s.place for s in wins], "ties": [s.place for s in ties]}
     seen = review(draft, Origins(places, book.findings.in_order()))
     if not book.rates:
+        if sum(finding.count for finding in seen.findings if finding.code == "missing-pair") > len(book.statements):
+            book.notes.append('Most pairs are not mentioned: set unlisted to "tie" if they are even.')
         return _unless_nonsense(seen, book)
     advised = [replace(f, message=f.message + _ADVICE_ON_RATES.get(f.code, "") * bool(f.moves)) for f in seen.findings]
     return replace(seen, findings=advised)

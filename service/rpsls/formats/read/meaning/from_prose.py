@@ -27,7 +27,7 @@ Rules = dict[Text, list[Matchup]]
 
 
 def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Sequence[str] = ()) -> list[Found]:
-    """Sections that each give the same rules anew are separate rule sets. `usual` is the side of an arrow's tail."""
+    """Sections that repeat a rule, or share no move, are separate rule sets. `usual` is the side of an arrow's tail."""
     lines = [line for section in prose.values() for line in section]
     rules = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
     free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
@@ -39,7 +39,8 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     sections = {heading: [rule for line in each for rule in rules[line]] for heading, each in prose.items()}
     sets = {heading: found for heading, found in sections.items() if len({fold(rule.move) for rule in found}) > 2}
     said = Counter(pair for found in sets.values() for pair in {(fold(r.move), fold(r.opponent)) for r in found})
-    if max(said.values(), default=0) < 2:
+    met = Counter(name for found in sets.values() for name in {fold(name) for rule in found for name in rule.pair})
+    if max(said.values(), default=0) < 2 and not (len(sets) > 1 and max(met.values()) == 1):
         sets = {"": [*chain(*sections.values())]}
     with_arrows = [name for name, found in sections.items() if any(SIGNS.get(r.text, WIN) is None for r in found)]
     captions = [text for name in with_arrows for text in (*captions, name, prose[name][0].text)]
@@ -53,7 +54,8 @@ def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules
     found = {line: [rule for rules, _ in parsed[line] for rule in rules] for line in free}
     sure = {line for line in free if found[line] and _opens_with(free[line][0], found[line][0], names)}
     decided = {_pair(rule) for line in sure for rule in found[line]}
-    near = {line for section in prose.values() for both in pairwise(section) if sure & {*both} for line in both}
+    neighbours = (line for section in prose.values() for both in pairwise(section) if sure & {*both} for line in both)
+    near = {line for line in neighbours if not line.text.endswith(":")}
 
     def counts(rule: Matchup, line: Text) -> bool:
         """Any words between two moves may be a verb. Away from the list of rules, they must at least be news."""

@@ -41,8 +41,8 @@ def read_table(table: Table, book: Rulebook, key: str = "") -> bool:
             return found
         if all(is_result(cell.text) for row in rows[1:9] for cell in row[1:] if cell.text):
             raise different_things(headings[1:], [row[0].text for row in rows[1:]], book)
-    detail = f"No columns of moves were found among {some(headings, most=32)}. Set columns to say which is what."
-    raise NotRules(detail, "columns", book.choices)
+    advice = "Spell each move the same in every column, or set columns to say which is what."
+    raise NotRules(f"No columns of moves were found among {some(headings, most=32)}. {advice}", "columns", book.choices)
 
 
 def _trimmed(table: Table) -> Table:

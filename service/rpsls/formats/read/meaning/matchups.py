@@ -107,7 +107,8 @@ def _read_words(cells: list[Matchup], side: int, book: Rulebook) -> str:
     selves = [cell.text for cell in cells if cell.move == cell.opponent and outcomes.get(cell.text)]
     if len(selves) > 1 and len(played) < sum(not cell.text for cell in cells) and not book.options.codes:
         detail = f"{len(selves)} moves have {some(selves, 'or')} against themselves, as in a chart of attacks."
-        raise Ambiguous(f"{detail} Set codes to what the cells mean, as +=2,-=0.5.", "codes", book.choices)
+        advice = f"Set codes to what {some(cell.text for cell in played)} mean, as A=2,B=0.5."
+        raise Ambiguous(f"{detail} {advice}", "codes", book.choices)
     decided = [outcomes.get(cell.text, marks.get(cell.text)) for cell in played]
     in_verbs, unknown = not most(outcome is not None for outcome in decided if outcome != TIE), {}
     for cell in cells:

@@ -1,7 +1,7 @@
 """Moves that each have a value or a record, which names their opponents under one key, several or none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rpsls.formats.read.meaning.attack_lists import damage_of, read_attack_lists
 from rpsls.formats.read.meaning.matchups import read_list
@@ -17,6 +17,7 @@ from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
 
 Owned = list[tuple[str, Node]]  # Values, each with the move that it is about.
+Sides = dict[str, int | None]
 
 
 def read_records(records: Sequence[Fields], book: Rulebook, keys: Sequence[Text] = ()) -> bool:
@@ -55,9 +56,10 @@ def read_moves(owned: Owned, book: Rulebook, key: str = "", *, ask: str | None =
     """Whether the values name opponents. `key` is what they all stand under, and `corner` heads the moves' names."""
     fields = dict(_fields(owned, key, book.moves, bool(corner)))
     lists = {path: [c for move, value in fields[path] for c in entries(move, value, book)] for path in fields}
+    sides = _sides(lists)
     wanted = None if key in lists else book.options.key
     used = [] if wanted else read_attack_lists({path: lists[path] for path in lists if damage_of(path)}, book)
-    for path in (chosen := [] if used else _choose(lists, wanted, book)):
+    for path in (chosen := [] if used else _choose(lists, sides, wanted, book)):
         cells = lists[path]
         used.append(path)
         # With one opponent to a record, the record's verb and weight are that rule's.
@@ -66,22 +68,22 @@ def read_moves(owned: Owned, book: Rulebook, key: str = "", *, ask: str | None =
                 said = [{field: scalar(value).text} if scalar(value).text else {} for _, value in fields[beside]]
                 cells, used = [c._replace(**new) for c, new in zip(cells, said, strict=True)], [*used, beside]
         question = f"Does each move beat the moves under {quoted(path)}, or lose to them?" if path else ask
-        side = None if wanted and book.options.direction else _side(path)
+        side = None if wanted and book.options.direction else sides[path]
         read_list(_without_strangers(cells, book), side, book, path or corner, question)
-    if {WIN, LOSS} <= set(map(_side, chosen)):
+    if {WIN, LOSS} <= {sides[path] for path in chosen}:
         book.expect_both_sides()
     book.ignore("fields", (path for path in lists if used and path not in used))
     return bool(used)
 
 
-def _choose(lists: dict[str, list[Matchup]], wanted: str | None, book: Rulebook) -> list[str]:
+def _choose(lists: dict[str, list[Matchup]], sides: Sides, wanted: str | None, book: Rulebook) -> list[str]:
     """The keys that list opponents. Others hold counts, pictures or descriptions."""
 
     def lists_opponents(path: str) -> bool:
         known = [bool(other) for cell in lists[path] if (other := book.moves.find(cell.opponent)) != cell.move]
-        return most(known) if path and _side(path) is None else any(known)
+        return most(known) if path and sides[path] is None else any(known)
 
-    expected = [path for path in lists if (fold(path) == fold(wanted) if wanted else _side(path) is not None)]
+    expected = [path for path in lists if (fold(path) == fold(wanted) if wanted else sides[path] is not None)]
     chosen = list(filter(lists_opponents, expected or lists))
     if not expected and (wanted or len(chosen) > 1):
         doubt = f"No move has {quoted(wanted)}" if wanted else "More than one key lists opponents"
@@ -89,6 +91,12 @@ def _choose(lists: dict[str, list[Matchup]], wanted: str | None, book: Rulebook)
         raise Ambiguous(f"{doubt}. Set key to {some(choices, 'or')}.", "key", book.offer("key", choices))
     book.used |= {"key"} if wanted else set()
     return chosen
+
+
+def _sides(paths: Collection[str]) -> Sides:
+    """`Counters` is said both of the moves that one beats and of those that beat it. Beside `Countered by` it wins."""
+    beside_passive = any(plain(path) == "countered by" for path in paths)
+    return {path: WIN if beside_passive and plain(path) == "counters" else _side(path) for path in paths}
 
 
 def _side(path: str) -> int | None:

@@ -68,7 +68,13 @@ def columns_of(records: Sequence[Fields], book: Rulebook) -> Columns:
 
 def _flattened(record: Fields, path: str = "") -> Iterator[tuple[str, Text, Node]]:
     for key, value in record.pairs:
-        if isinstance(value, Fields) and any(has(k.text, "name") or figure_of(k.text) for k, _ in value.pairs[:9]):
+        if isinstance(value, Fields) and figure_of(key.text) == "wins":
+            # In `{a: Rush, b: Wall, wins: {Rush: 3, Wall: 1}}` the columns are the wins of a and of b.
+            seats = {scalar(name).text: seat.text for seat, name in record.pairs[:9]}
+            for whose, count in value.pairs:
+                heading = f"{path}{key.text}.{seats.get(whose.text, whose.text)}"
+                yield path + whose.text if says(whose.text, "drawn") else heading, whose, count
+        elif isinstance(value, Fields) and any(has(k.text, "name") or figure_of(k.text) for k, _ in value.pairs[:9]):
             yield from _flattened(value, f"{path}{key.text}.")
         else:
             yield path + key.text, key, value
@@ -163,7 +169,7 @@ def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Ruleboo
     for cell in cells:
         book.moves.mention(cell.move, cell.place)  # The first column gives the moves their order.
     rest = [key for key in values if key not in roles.values() and not says(key, "id", "weight")]
-    if not weight and most(bool(cell.text) for cell in cells):
+    if not weight and (any if has(result, "winner") else most)(bool(cell.text) for cell in cells):
         book.direction_is_named = bool(figures or book.options.columns) or has(result, "winner")
         book.consider("" if book.options.columns else result, names_rows=True)
         read_chart(cells, book, "win rate" if figures else first)
@@ -189,8 +195,10 @@ def _outcomes(columns: Columns, values: Values, roles: Roles, book: Rulebook) ->
             return [{fold(y): lose, fold(x): win}.get(fold(cell), cell) for cell, x, y in rows]
     seats, ours, theirs = {plain(first): win, plain(second): lose}, words_of(first), words_of(second)
     if has(result, "winner") and not book.options.codes:
-        if said and said <= {"0", "1"}:
-            detail = f"{quoted(result)} holds 0 and 1. Set codes to their meaning for {quoted(first)}, as 1=win,0=lose."
-            raise Ambiguous(detail, "codes", book.offer("codes", cells))
+        if (said and said <= {"0", "1"}) or "-1" in said:
+            advice = f"Set codes to their meaning for {quoted(first)}, as 1=win,0=lose."
+            raise Ambiguous(
+                f"{quoted(result)} holds {some(sorted(said))}. {advice}", "codes", book.offer("codes", cells)
+            )
         seats |= dict.fromkeys(ours - theirs, "win") | dict.fromkeys(theirs - ours, "lose") | {"0": "draw"}
     return [seats.get(plain(cell)) or seats.get(plain(cell).removeprefix("p "), cell) for cell in cells]

@@ -44,6 +44,8 @@ def is_log(cells: list[Matchup], book: Rulebook, *, either_order: bool = False) 
     likely = likely and not (book.moves.declared or book.says_rules)
     if likely or book.options.scale == "record":
         book.assume("scale", "record", "The rows are taken to be games that were played, and not rules.")
+    elif book.hints_at_games:
+        book.assume("scale", "margin", 'The rows are taken to be rules. If they are games, set scale to "record".')
     return book.options.scale == "record" if book.options.scale else likely
 
 

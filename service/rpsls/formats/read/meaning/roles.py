@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from itertools import combinations
 
-from rpsls.formats.read.meaning.numbers import is_result, most, number_of
+from rpsls.formats.read.meaning.numbers import is_count, is_result, most, number_of
 from rpsls.formats.read.meaning.rulebook import Rulebook
 from rpsls.formats.read.meaning.vocabulary import LOSS, TIE, WIN, has, heading_for, outcome_of, plain, says, side_of_key
 from rpsls.rules.names import fold
@@ -90,7 +90,9 @@ def _move_and_opponent(values: Values, given: Roles) -> Roles:
     roles = {"move": opponent if move == given.get("opponent") else move, "opponent": given.get("opponent", opponent)}
     counts = {role: key for role, key in given.items() if role in FIGURES}
     found = roles | counts if counts or stated else _with_figures(roles, figures, result)
-    if _suffice(found):
+    # A record such as `12-8` says more than the rate beside it.
+    has_records = result and found.keys() == {*roles, "rate"} and not counts and most(map(is_count, values[result]))
+    if _suffice(found) and not has_records:
         return found
     result = result or found.get("wins")
     return roles | ({"result": result} if result else {}) | ({"games": counts["games"]} if "games" in counts else {})
@@ -111,7 +113,7 @@ def _are_alike(a: str, b: str, values: Values) -> bool:
         return False
     shared = values[a] & values[b]
     twins = says(b, "opponent") or words_of(a, "seat", "opponent") == words_of(b, "seat", "opponent")
-    return 2 * len(shared) >= len(values[b]) or (twins and bool(shared or has(a, "piece")))
+    return 2 * len(shared) >= len(values[b]) or (twins and bool(shared or has(a, "piece") or not words_of(a, "seat")))
 
 
 def _with_figures(roles: Roles, figures: list[str], result: str | None) -> Roles:

@@ -16,9 +16,9 @@ BY = r" \(?by ([0-9]{1,9}(?:[.,][0-9]{1,20})?)\)?"
 SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=>": None}
 
 _ASIDE = re.compile(
-    r"\((?!by [0-9])[^()]*+\)|~~[^~]++~~| (?:because|by \w+ing (?:its?|the|them|their))\b[^,.;]*+"
-    r"|:[a-z_]++:|[*`\"“”\u200b-\u200d\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]"
+    r"\((?!by [0-9])[^()]*+\)|~~[^~]++~~| (?:because|by \w+ing (?:its?|the|them|their))\b[^,.;]*+|[*`\"“”]"
 )
+_EMOJI = re.compile(r":[a-z_]++:|[\u200b-\u200d\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]")
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")
 _JOINT = re.compile(rf"(?<![0-9]),|,(?![0-9])|[，、]|(?<!\S)(?:{WORDS['conjunction']}|AND|And|But|&)(?!\S)| (?=which )")
 _SIGN = re.compile(r"(-->|[-=]?>++|<++|→)")
@@ -53,6 +53,10 @@ Sentence = list[Piece]
 
 def sentences_of(line: str) -> list[Sentence]:
     text = _ASIDE.sub(" ", BULLET.sub("", line))
+    # Emoji only adorn a rule, unless there is just a verb between two of them.
+    words = _EMOJI.sub(" ", text).strip(" .!")
+    if not (words.islower() and len(text.split()) == len(words.split()) + 2 and (" " not in words or knows(words))):
+        text = _EMOJI.sub(" ", text)
     for pattern, usual in _REWORDED.items() if _UNUSUAL.search(text) else ():
         text = pattern.sub(usual, text)
     return [pieces for sentence in _STOP.split(text) if sentence and (pieces := _pieces(sentence))]
