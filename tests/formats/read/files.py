@@ -286,6 +286,7 @@ RESULTS = {
     "both moves in a key": "Rush_vs_Wall: {wins: 3, losses: 1}\nWall_vs_Trick: {wins: 3, losses: 1}\n"
     "Trick_vs_Rush: {wins: 3, losses: 2}",
     "rates": "Deck A,Deck B,Games,Deck A Win Rate\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
+    "rates with exponents": "a,b,games,win rate\nRush,Wall,4,7.50E+01\nWall,Trick,4,7.5e+1\nTrick,Rush,5,6E1",
     "the opponent's rates": "Deck A,Deck B,Games,Deck B Win %\nRush,Wall,4,25\nWall,Trick,4,25\nTrick,Rush,5,40",
     "a sign for the rate": "Deck A,Deck B,Games,%win_A\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
     "shares of play beside the moves": "deck_share,opponent_deck_share,a,b,games,winrate\n0.5,0.3,Rush,Wall,4,0.75\n"

@@ -225,3 +225,19 @@ def test_one_game_of_each_pair_is_said_to_be_taken_for_rules():
     assert assumed(text) == {"scale": "margin"}
     assert said(text) == said(text, scale="margin") == said(PAIRS)
     assert records(text, scale="record")["Paper-Rock"] == (1, 1)
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+@pytest.mark.parametrize(
+    ("header", "record"), [("DeckA,WinsA,DeckB,WinsB", (3, 4)), ("PlayerA,ScoreA,PlayerB,ScoreB", (1.5, 2))]
+)
+def test_headings_with_a_seat_are_read_in_any_case(header, record, case):
+    rows = "\nRush,2,Wall,0\nWall,3,Trick,1\nRush,1,Wall,1\nTrick,3,Rush,2"
+    assert records(case(header) + rows) == records(header + rows)
+    assert records(header + rows)["Rush-Wall"] == record
+
+
+def test_a_column_with_no_usable_figure_is_named():
+    refused = refusal("a,b,games,win rate\nRush,Wall,4,-25\nWall,Trick,4,-25\nTrick,Rush,5,-10")
+    assert refused.field == "columns"
+    assert "No row has usable figures" in refused.detail

@@ -7,7 +7,7 @@ from rpsls.formats.read.meaning.numbers import is_result, most, number_of
 from rpsls.formats.read.meaning.roles import figure_of
 from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
 from rpsls.formats.read.meaning.scales import OWN_CORNER
-from rpsls.formats.read.meaning.vocabulary import NOTHING, loose, plain, says
+from rpsls.formats.read.meaning.vocabulary import NOTHING, has, loose, plain, says
 from rpsls.formats.read.options import NotRules, Unreadable, quoted, some
 from rpsls.formats.read.syntax.parts import BLANK, Row, Table, Text
 from rpsls.rules.document import MAX_MOVES
@@ -31,7 +31,8 @@ def chart_under(header: Row, body: Table) -> Table | None:
     if len(body[0]) > len(header) and {*map(name_in, header)} <= {name_in(row[0]) for row in body}:
         return [[BLANK, *header], *body]
     worded = [i for i, cell in enumerate(body[0]) if cell.text not in NOTHING and not is_result(cell.text)]
-    counts = sum(bool(figure_of(c.text)) or says(c.text, "result", "opponent") for c in header if c.text[1:]) > 1
+    words = [cell.text for cell in header if cell.text[1:]]
+    counts = sum(bool(figure_of(text)) or has(text, "points") or says(text, "result", "opponent") for text in words) > 1
     for column in dict.fromkeys([*worded[: len(worded) == 1], *range(min(3, len(header)))]):
         # Whatever stands to the left of the names is a number or a caption, unless the names are on the right.
         start = 0 if column > 1 and worded == [column] and column >= len(header) - 1 else column

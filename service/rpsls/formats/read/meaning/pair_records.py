@@ -16,7 +16,7 @@ from rpsls.formats.read.syntax.parts import BLANK, MAX_COLUMNS, Fields, Items, N
 from rpsls.rules.names import fold
 from rpsls.text import counted
 
-_FIGURE = re.compile(r"[0-9.,]*(?:e-?[0-9]+)? ?%?")
+_FIGURE = re.compile(r"[0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?")
 _VERSUS = re.compile(r"(?i)[ _-]vs\.?[ _-]")
 
 Columns = Mapping[str, Sequence[Node]]
@@ -174,6 +174,9 @@ def _read_pairings(columns: Columns, values: Values, roles: Roles, book: Ruleboo
         book.consider("" if book.options.columns else result, names_rows=True)
         read_chart(cells, book, "win rate" if figures else first)
         book.notes.append(f"The move is under {quoted(first)} and its opponent under {quoted(second)}.")
+    elif figures and not any(remarks) and not book.options.direction:
+        detail = f"No row has usable figures under {some(roles[role] for role in figures)}."
+        raise NotRules(f"{detail} Write them as 12 or 55%, or set columns to others.", "columns", book.choices)
     elif len(rest) > 1 and not any(remarks) and not book.options.direction:
         detail = f"{quoted(first)} and {quoted(second)} are moves, but which of {some(rest, 'or')} says who won?"
         advice = "Set columns to say which is what. Set direction if the same column always wins."

@@ -19,6 +19,8 @@ WORDS: dict[str, str] = {kind: words.replace("\n", "|") for group in _GROUPS.val
 _LONGEST = 4 * MAX_NAME
 # In `Attack → Defence ↓` the first word names the columns.
 _ACROSS = re.compile(r"^(?:\w+ ?→|→ ?\w+)(?=.*[↓↴])")
+# `DECKA` and `winsb` have no change of case to show where the seat starts.
+_BEFORE_SEAT = re.compile(rf"\b({WORDS['piece']}|{WORDS['points']}|wins|losses|player|team)(?=[ab]\b)")
 _USUAL_LEGEND = re.compile(r"(?<![-−–\w])[1W]\b[^,;.\d]*\b[Rr]ow(?: \w+)? (?:wins|beats)")
 
 
@@ -30,7 +32,7 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|[AB]\b|To\b|By\b)|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])", " ", text)
-    return " ".join(re.findall(r"[^\W_]+", fold(spaced)))
+    return _BEFORE_SEAT.sub(r"\1 ", " ".join(re.findall(r"[^\W_]+", fold(spaced))))
 
 
 @lru_cache(maxsize=4096)
