@@ -33,13 +33,13 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
     rules |= _under_moves(prose, free) or _bare_list(free)
     free = {line: sentences for line, sentences in free.items() if line not in rules}
-    names = {fold(name) for rule in chain(*rules.values()) for name in rule.pair} | _names([*chain(*free.values())])
+    names = {name for rule in chain(*rules.values()) for name in _pair(rule)} | _names([*chain(*free.values())])
     read, skipped = _among_other_text(prose, free, names)
     rules |= read
     sections = {heading: [rule for line in each for rule in rules[line]] for heading, each in prose.items()}
     sets = {heading: found for heading, found in sections.items() if len({fold(rule.move) for rule in found}) > 2}
     said = Counter(pair for found in sets.values() for pair in {(fold(r.move), fold(r.opponent)) for r in found})
-    met = Counter(name for found in sets.values() for name in {fold(name) for rule in found for name in rule.pair})
+    met = Counter(name for found in sets.values() for name in {name for rule in found for name in _pair(rule)})
     if max(said.values(), default=0) < 2 and not (len(sets) > 1 and max(met.values()) == 1):
         sets = {"": [*chain(*sections.values())]}
     with_arrows = [name for name, found in sections.items() if any(SIGNS.get(r.text, WIN) is None for r in found)]
@@ -59,8 +59,10 @@ def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules
 
     def counts(rule: Matchup, line: Text) -> bool:
         """Any words between two moves may be a verb. Away from the list of rules, they must at least be news."""
-        is_news = _pair(rule) not in decided if _pair(rule) <= names else line in near
-        return line in sure or knows(rule.text) or is_news
+        if line in sure or knows(rule.text):
+            return True
+        pair = _pair(rule)
+        return pair not in decided if pair <= names else line in near
 
     rules, skipped = Rules(), dict[Text, str]()
     for line, sentences in free.items():

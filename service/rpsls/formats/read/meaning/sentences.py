@@ -54,9 +54,10 @@ Sentence = list[Piece]
 def sentences_of(line: str) -> list[Sentence]:
     text = _ASIDE.sub(" ", BULLET.sub("", line))
     # Emoji only adorn a rule, unless there is just a verb between two of them.
-    words = _EMOJI.sub(" ", text).strip(" .!")
+    unadorned = _EMOJI.sub(" ", text)
+    words = unadorned.strip(" .!")
     if not (words.islower() and len(text.split()) == len(words.split()) + 2 and (" " not in words or knows(words))):
-        text = _EMOJI.sub(" ", text)
+        text = unadorned
     for pattern, usual in _REWORDED.items() if _UNUSUAL.search(text) else ():
         text = pattern.sub(usual, text)
     return [pieces for sentence in _STOP.split(text) if sentence and (pieces := _pieces(sentence))]

@@ -11,7 +11,9 @@ from rpsls.text import MAX_NAME
 
 WIN, TIE, LOSS = 1, 0, -1
 # What people put in a cell to say that there is nothing there.
-NOTHING = {"", "-", "--", "---", "–", "—", ".", "/", "\\", "none", "(none)", "nothing", "n/a", "na", "nan", "null"}
+NOTHING = frozenset(
+    ("", "-", "--", "---", "–", "—", ".", "/", "\\", "none", "(none)", "nothing", "n/a", "na", "nan", "null")
+)
 
 _GROUPS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
 WORDS: dict[str, str] = {kind: words.replace("\n", "|") for group in _GROUPS.values() for kind, words in group.items()}
