@@ -150,6 +150,24 @@ def test_a_token_opens_a_match_that_a_program_began(visit, api):
     sam.go(f"#match={table.b.match['id']}&token=wrong").sees("This is not a player's link")
 
 
+def test_a_redraw_does_not_erase_a_link_that_has_just_been_opened(visit, api):
+    table = Table(api, turn_seconds=300)
+    link = f"#match={table.b.match['id']}&token="
+    sam = visit(link + table.b.token)
+    sam.sees("Choose your move")
+    sam.excuse("401")
+    # A change in the connection redraws the match, here before the browser has told the page of its new address.
+    open_and_redraw = """async (link) => {
+        const { setConnected } = await import(new URL("connection.js", document.querySelector("script[src]").src));
+        location.hash = link;
+        setConnected(false);
+        setConnected(true);
+        return location.hash;
+    }"""
+    assert sam.page.evaluate(open_and_redraw, link + "wrong") == link + "wrong"
+    sam.sees("This is not a player's link")
+
+
 def test_a_program_is_the_stranger_as_the_manual_says(visit, api):
     kim = visit().start("A stranger", length="Best of 5")
     kim.sees("Searching for a stranger")

@@ -1,6 +1,6 @@
 // A match as one of its players sees it. The sitting plays the seat, and this keeps the table up with it.
 
-import { asked, rewrite } from "../shell/address.js";
+import { rewrite } from "../shell/address.js";
 import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { button, h } from "../shell/dom.js";
 import { explain } from "../shell/notices.js";
@@ -56,8 +56,7 @@ export async function player(id, side, ruleSet, visit) {
       below: waiting || match.result ? null : during,
     });
     // So that a host who shares the address bar shares the invite.
-    if (asked().get("match") === id)
-      rewrite(waiting && seat.invite ? `match=${id}&invite=${seat.invite}` : `match=${id}`);
+    rewrite(waiting && seat.invite ? `match=${id}&invite=${seat.invite}` : `match=${id}`);
     record(match, side, ruleSet);
   }
 

@@ -21,7 +21,7 @@ async function route() {
   visit?.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [section, open] = viewOf(address.asked(), { signal, reopen: route });
+  const [section, open] = viewOf(address.follow(), { signal, reopen: route });
   for (const link of document.querySelectorAll(".masthead nav a")) {
     set(link, { "aria-current": link.textContent === section && "page" });
   }
