@@ -231,6 +231,19 @@ def test_a_rematch_is_offered_accepted_and_later_declined(friends):
         visitor.sees("The rematch is off")
 
 
+def test_the_lobby_orders_times_that_have_no_fraction(visit, api):
+    """As text, a whole second sorts after the moments that follow it."""
+    alex = visit("")
+    for finished_at, name in [("2030-01-01T00:00:06Z", "Early"), ("2030-01-01T00:00:06.018000Z", "Late")]:
+        match = ok(Table(api, name=name).a.resign()) | {"finished_at": finished_at}
+        record = {"match": match, "side": "b", "title": "A game", "seen": 1000 * time.time()}
+        for kind, kept in [("seat", {}), ("seen", record)]:
+            entry = [f"rpsls:/:{kind}:{match['id']}:b", json.dumps(kept)]
+            alex.page.evaluate("([key, value]) => localStorage.setItem(key, value)", entry)
+    alex.page.reload()
+    expect(alex.find("region", "Your matches").get_by_role("listitem")).to_contain_text(["Late", "Early"])
+
+
 def test_the_lobby_follows_a_match_and_keeps_its_result(friends, api):
     alex, sam = friends
     sam.play("Scissors")

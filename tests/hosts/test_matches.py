@@ -1,5 +1,7 @@
 """A host's own matches."""
 
+from datetime import datetime
+
 import pytest
 
 from tests.backends import Backend
@@ -111,7 +113,7 @@ def test_lists_are_newest_first_and_can_be_filtered(replicas):
     players = [backend.start(b={"player": f"rival{number % 2}"})[0] for number in range(7)]
     for player in players[:3]:
         ok(player.resign())
-    made = {player.match["id"]: player.match["deadline"] for player in players}
+    made = {player.match["id"]: datetime.fromisoformat(player.match["deadline"]) for player in players}
     backend.api, ids = replicas[1], list(made)
     listed = backend.matches(limit=2)
     assert sorted(listed) == sorted(ids)

@@ -21,8 +21,8 @@ export const records = () =>
   held()
     .flatMap(([id, side]) => browser.get(keyOf(id, side)) ?? [])
     .sort(({ match: a }, { match: b }) => {
-      if (a.result && b.result) return b.finished_at.localeCompare(a.finished_at);
-      return Boolean(a.result) - Boolean(b.result) || a.deadline.localeCompare(b.deadline);
+      if (a.result && b.result) return Date.parse(b.finished_at) - Date.parse(a.finished_at);
+      return Boolean(a.result) - Boolean(b.result) || Date.parse(a.deadline) - Date.parse(b.deadline);
     });
 
 export function record(match, side, ruleSet) {
