@@ -50,7 +50,11 @@ def private(tmp_path_factory):
     """A server that trusts no proxy, and is closed to strangers."""
     closed = {"api_keys": "red, green,blue", "cors_origins": "https://game.example,https://*.play.example"}
     limits = {"rate_limit": "on", "creates_per_minute": 3, "analyses_per_minute": 1, "rule_set_quota_mb": 1}
-    with Server(tmp_path_factory.mktemp("private"), **closed, **limits) as running:
+    folder = tmp_path_factory.mktemp("private")
+    with (
+        Redis(folder / "redis") as redis,
+        Server(folder / "server", redis_url=redis.url, **closed, **limits) as running,
+    ):
         yield running
 
 
@@ -93,7 +97,7 @@ def test_a_refusal_says_when_to_come_back_and_costs_nothing(strict):
 
 @pytest.mark.slow
 def test_waiting_as_told_is_enough(start):
-    server = start(Server, rate_limit="on", creates_per_minute=30)
+    server = start(Server, redis_url=start(Redis).url, rate_limit="on", creates_per_minute=30)
     refused = next(reply for _ in range(10_000) if (reply := create(server, {})).is_error)
     time.sleep(int(refused.headers["retry-after"]))
     ok(create(server, {}))

@@ -19,7 +19,11 @@ API_KEY = token_hex(16)
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("workers"), workers=2, api_keys=API_KEY) as running:
+    folder = tmp_path_factory.mktemp("workers")
+    with (
+        Redis(folder / "redis") as redis,
+        Server(folder / "server", redis_url=redis.url, workers=2, api_keys=API_KEY) as running,
+    ):
         running.api.headers["X-API-Key"] = API_KEY
         yield running
     assert all(line.keys() >= {"time", "level", "message"} for line in running.log())
@@ -140,7 +144,7 @@ def test_no_request_can_add_a_label(server):
 
 @pytest.mark.slow
 def test_a_killed_worker_keeps_its_counts_and_loses_its_watchers(start):
-    server = start(Server, workers=2)
+    server = start(Server, redis_url=start(Redis).url, workers=2)
     with each_worker(server) as apis, ExitStack() as streams:
         for api in apis:
             streams.enter_context(api.stream("GET", f"{Table(api).path}/events"))

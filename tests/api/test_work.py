@@ -14,7 +14,7 @@ from rpsls.services import costs, light_work
 from rpsls.services.light_work import LightWork
 from rpsls.services.workers import Busy
 from tests.players import ok, refusal
-from tests.processes import Server, eventually
+from tests.processes import Redis, Server, eventually
 
 # One character that Unicode's compatibility form spells as eighteen.
 EXPANDING = "\ufdfa" * 62
@@ -49,7 +49,7 @@ def test_a_review_is_heavy_by_its_cost_and_not_its_number_of_moves(rules, heavy)
 
 
 def test_costly_spellings_spend_the_allowance_whatever_the_route(start):
-    api = start(Server, rate_limit="on", analyses_per_minute=1).api
+    api = start(Server, redis_url=start(Redis).url, rate_limit="on", analyses_per_minute=1).api
     rules = {"rule_set": with_aliases(EXPANDING)}
     spellings = [["rock" + "\u2003" * wide + " " * plain, "rock"] for wide in range(1, 20) for plain in range(20)]
     assert ok(api.post("/v1/resolve", json={**rules, "a": "m1", "b": "m2"}))["outcome"] == "draw"

@@ -12,7 +12,7 @@ import pytest
 from tests.api.operations import OPERATIONS
 from tests.formats.read.files import workbook
 from tests.players import Table, ok, refusal
-from tests.processes import RPSLS, Server, eventually
+from tests.processes import RPSLS, Machine, Redis, Server, eventually
 from tests.wire import Wire, measure
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("edges")]
@@ -28,8 +28,12 @@ WITH_BODIES = [route for route in OPERATIONS if route.body]
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    capped = ("bash", "-c", f'ulimit -d {MEMORY_CAP // KIB} && exec "$@"', "-", RPSLS)
-    with Server(tmp_path_factory.mktemp("capped"), program=capped, body_seconds=60) as running:
+    capped = ("bash", "-c", f'ulimit -d {MEMORY_CAP // KIB} && exec "$@"', "-")
+    folder = tmp_path_factory.mktemp("capped")
+    with (
+        Redis(folder / "redis", machine=Machine(enter=capped)) as redis,
+        Server(folder / "server", program=(*capped, RPSLS), redis_url=redis.url, body_seconds=60) as running,
+    ):
         running.api.timeout = 120
         yield running
         assert Table(running.api, best_of=1).play("rock", "paper")["result"]
