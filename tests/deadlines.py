@@ -14,11 +14,13 @@ def hasten(backend, match_id, seconds=0):
     client = (backend if isinstance(backend, Redis) else backend.primary_of(key)).client
     whole, micro = client.time()
     deadline = 1000 * whole + micro // 1000 + int(1000 * seconds)
+    # An earlier stall of a second counts as an outage, and would be given back unless the phase began after it.
+    changes = {"deadline": deadline} if seconds > 0 else {"since": deadline, "deadline": deadline}
 
     def move(transaction):
         record = json.loads(transaction.hget(key, "match"))
         transaction.multi()
-        transaction.hset(key, "match", json.dumps(record | {"deadline": deadline}))
+        transaction.hset(key, "match", json.dumps(record | changes))
 
     client.transaction(move, key)
     return deadline / 1000

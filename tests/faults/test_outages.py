@@ -101,9 +101,9 @@ def test_outage_gives_back_the_lost_time_once(server, redis, request, fault, vic
 @pytest.mark.slow
 def test_deadline_that_passed_before_an_outage_stands(server, redis):
     table = Table(server.api)
-    hasten(redis, table.a.match["id"])
-    # This heartbeat comes after the deadline, so the outage does too.
-    ok(answered(lambda: server.api.get("/readyz")))
+    deadline = hasten(redis, table.a.match["id"])
+    # Once a heartbeat has come after the deadline, the outage does too.
+    eventually(lambda: int(redis.client.get("rpsls:pulse:{service}")) / 1000 > deadline)
     with killed(redis):
         time.sleep(2)
     assert ok(answered(lambda: server.api.get(table.path)))["result"] == {"outcome": "void", "reason": "expired"}

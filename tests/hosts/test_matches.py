@@ -1,6 +1,6 @@
 """A host's own matches."""
 
-from datetime import datetime
+import json
 
 import pytest
 
@@ -108,16 +108,22 @@ def test_a_seat_that_never_plays(backend, redis, no_show, late, resigning):
     assert tuple(ok(backend.start(no_show=no_show)[0].resign())["result"].values()) == resigning
 
 
-def test_lists_are_newest_first_and_can_be_filtered(replicas):
+def created(topology, match_id):
+    """A deadline cannot stand in for this, since it also moves by the time that a slow write took."""
+    key = f"rpsls:match:{{{match_id}}}"
+    return json.loads(topology.primary_of(key).client.hget(key, "match"))["hosting"]["created"]
+
+
+def test_lists_are_newest_first_and_can_be_filtered(replicas, topology):
     backend = Backend(replicas[0])
     players = [backend.start(b={"player": f"rival{number % 2}"})[0] for number in range(7)]
     for player in players[:3]:
         ok(player.resign())
-    made = {player.match["id"]: datetime.fromisoformat(player.match["deadline"]) for player in players}
+    made = {player.match["id"]: created(topology, player.match["id"]) for player in players}
     backend.api, ids = replicas[1], list(made)
     listed = backend.matches(limit=2)
     assert sorted(listed) == sorted(ids)
-    assert [made[each] for each in listed] == sorted(made.values(), reverse=True)
+    assert [made[each] for each in listed] == sorted(made.values(), reverse=True) != sorted(made.values())
     assert backend.matches(player="user:1", limit=7) == listed
     assert set(backend.matches(finished=True, limit=1)) == set(ids[:3])
     assert set(backend.matches(finished=False, player="rival1")) == {ids[3], ids[5]}

@@ -33,10 +33,10 @@ def test_another_server_finishes_what_a_dead_one_saved(start):
     dying = start(Server, redis_url=redis.url, prepare=die_after_saving)
     host = Backend(dying.api)
     started, aborted = Cup(dying.api, host=host, players=4), Cup(dying.api, host=host)
-    with start(Server, redis_url=redis.url, prepare=die_after_saving) as second:
-        for server, path in (dying, f"{started.id}/start"), (second, f"{aborted.id}/abort"):
-            with pytest.raises(httpx.TransportError):
-                Backend(server.api, host.key).ask("POST", f"/tournaments/{path}")
+    second = start(Server, redis_url=redis.url, prepare=die_after_saving)
+    for server, path in (dying, f"{started.id}/start"), (second, f"{aborted.id}/abort"):
+        with pytest.raises(httpx.TransportError):
+            Backend(server.api, host.key).ask("POST", f"/tournaments/{path}")
     assert not redis.client.keys("rpsls:match:*")
 
     # Nobody asks about either tournament again.
