@@ -186,6 +186,7 @@ def test_an_unfinished_design_is_saved_to_a_file_and_opened_again(designer):
     designer.press("New game")
     add_moves(designer, "Ant", "Bee", "Cat")
     cell(designer, "Ant has no rule against Bee").click()
+    designer.has_verdict("Not a game yet")
     designer.find("combobox", "Export format").select_option(label="YAML")
     designer.press("Export")
     designer.sees("can be saved only as JSON")

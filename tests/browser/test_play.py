@@ -77,7 +77,9 @@ def test_the_countdown_ignores_a_wrong_clock(visit, api):
     table = Table(api, start_seconds=600)
     watcher = visit("healthz")
     watcher.page.clock.install(time=time.time() + 7200)
-    watcher.go(f"#match={table.a.match['id']}")
+    # The page reads the match twice before it waits for news, and each reply sets the countdown.
+    with watcher.page.expect_request(lambda request: "after=" in request.url):
+        watcher.go(f"#match={table.a.match['id']}")
     expect(watcher.page.get_by_role("timer")).to_have_text(re.compile(r"^9:\d\d$"))
     watcher.page.clock.fast_forward("05:00")
     expect(watcher.page.get_by_role("timer")).to_have_text(re.compile(r"^4:\d\d$"))
@@ -120,6 +122,7 @@ def test_the_page_asks_for_an_api_key_once(visit, start, redis):
     visit(alex.invite_link(), base=alex.base).join().sees("Choose your move")
     alex.go("#design").has_verdict("Balanced")
     alex.page.reload()
+    alex.has_verdict("Balanced")
     alex.press("Play this game")
     alex.sees("Start the match")
 
@@ -233,14 +236,14 @@ def test_a_rematch_is_offered_accepted_and_later_declined(friends):
 
 def test_the_lobby_orders_times_that_have_no_fraction(visit, api):
     """As text, a whole second sorts after the moments that follow it."""
-    alex = visit("")
+    alex = visit("healthz")  # The page would fetch the true record of a seat that had none yet.
     for finished_at, name in [("2030-01-01T00:00:06Z", "Early"), ("2030-01-01T00:00:06.018000Z", "Late")]:
         match = ok(Table(api, name=name).a.resign()) | {"finished_at": finished_at}
         record = {"match": match, "side": "b", "title": "A game", "seen": 1000 * time.time()}
         for kind, kept in [("seat", {}), ("seen", record)]:
             entry = [f"rpsls:/:{kind}:{match['id']}:b", json.dumps(kept)]
             alex.page.evaluate("([key, value]) => localStorage.setItem(key, value)", entry)
-    alex.page.reload()
+    alex.go("")
     expect(alex.find("region", "Your matches").get_by_role("listitem")).to_contain_text(["Late", "Early"])
 
 

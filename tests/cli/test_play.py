@@ -205,7 +205,7 @@ def test_two_terminals_and_a_resume_in_mid_round(api, terminal, ending):
     guest.expect("Round 1: ")
     host.answer("Round 1: ", "spock")
     path = f"/v1/matches/{re.search('match=([^&]+)', link)[1]}"
-    assert ok(api.get(path, params={"after": 2, "wait": 30}))["seats"]["a"]["committed"]
+    eventually(lambda: ok(api.get(path))["seats"]["a"]["committed"])
     host.process.send_signal(ending)
     host.process.wait()
 

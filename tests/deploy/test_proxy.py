@@ -99,7 +99,8 @@ def test_both_logs_share_an_id_and_a_client_cannot_choose_its_address(proxy):
     wanted = proxy.api.get(path, headers={"X-Forwarded-For": "192.0.2.1"}).headers["x-request-id"]
     [line] = eventually(lambda: [x for server in proxy.servers for x in server.log() if x.get("request_id") == wanted])
     assert line["client"] == "127.0.0.1"
-    assert json.loads(re.search(f".*{wanted}.*", proxy.output())[0])["status"] == "200"
+    # nginx logs a request after it has replied.
+    assert json.loads(eventually(lambda: re.search(f".*{wanted}.*\n", proxy.output()))[0])["status"] == "200"
     assert path not in proxy.output()
 
 
