@@ -49,6 +49,12 @@ def installed(version):
     return release
 
 
+def this_tree(folder):
+    """Installed as a release is. In the tests' own environment, Litestar would also load pydantic and attrs."""
+    _install(ROOT, folder / "environment")
+    return Release(folder)
+
+
 def _git(*arguments):
     return subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, timeout=120)
 

@@ -11,8 +11,7 @@ from time import perf_counter
 import uvloop
 
 from tests.benchmarks.rig import Connection, Service, scratch, seat_two
-from tests.processes import RPSLS
-from tests.releases import installed
+from tests.releases import installed, this_tree
 
 TURNS = 5
 
@@ -35,9 +34,9 @@ async def wake_ups(first, second):
 
 
 def main():
-    programs = {"this release": (RPSLS,), "1.0.0": installed("1.0.0").rpsls}
     delays, start_ups = defaultdict(list), defaultdict(list)
     with scratch() as root:
+        programs = {"this release": this_tree(root).rpsls, "1.0.0": installed("1.0.0").rpsls}
         for turn in range(TURNS):
             for number, (name, program) in enumerate(programs.items()):
                 folder = root / f"{turn}-{number}"

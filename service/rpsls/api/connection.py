@@ -27,15 +27,15 @@ _UPGRADE = re.compile(rb"\nupgrade:", re.IGNORECASE)
 
 
 class Connection(HttpToolsProtocol):
-    _cutoff: asyncio.TimerHandle | None = None
-    _in_body = False
-    _whole = False
-    _header_bytes = 0
-    _partial_line = b""
+    # With more than 30 other attributes, each connection would need a dictionary of 1.5 KB.
+    __slots__ = ("_cutoff", "_header_bytes", "_in_body", "_partial_line", "_unanswered", "_whole")
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._unanswered: list[RequestResponseCycle] = []
+        self._cutoff: asyncio.TimerHandle | None = None
+        self._in_body = self._whole = False
+        self._header_bytes, self._partial_line = 0, b""
         self._start_clock()
 
     def data_received(self, data: bytes) -> None:

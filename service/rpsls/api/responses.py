@@ -57,8 +57,10 @@ async def event_stream(values: AsyncGenerator[T | None, None], event_id: Callabl
             return ServerSentEventMessage(None, comment="keep-alive", sep="\n").encode()
         return ServerSentEventMessage(json.encode(value), id=event_id(value), sep="\n").encode()
 
+    opening = b"retry: %d\n%b" % (RECONNECT_MS, encode(first))
+
     async def chunks() -> AsyncIterator[bytes]:
-        yield b"retry: %d\n%b" % (RECONNECT_MS, encode(first))
+        yield opening
         async for value in values:
             yield encode(value)
 
