@@ -1,1 +1,1 @@
-"""The HTTP service. A request reaches `endpoints`, is decoded by `routing`, and is handled in `routes`."""
+"""The HTTP service. A request comes through `connection` and `middleware`, and is answered in `handlers`."""
