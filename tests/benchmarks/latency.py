@@ -13,7 +13,7 @@ import uvloop
 from tests.benchmarks.rig import Connection, Service, scratch, seat_two
 from tests.releases import installed, this_tree
 
-TURNS = 5
+TURNS = 9
 
 
 async def wake_ups(first, second):

@@ -9,7 +9,7 @@ from functools import partial
 import uvloop
 
 from tests.benchmarks.rig import PEERS, Connection, Peer, Seat, Service, cpu_seconds, scratch, two_round_match
-from tests.releases import installed
+from tests.releases import installed, this_tree
 
 PACKAGES = ["boardgame.io@0.50.2", "socket.io-client@4.8.1"]
 TABLES, EACH, TURNS = 50, 12, 8
@@ -33,9 +33,9 @@ def play(port, mode, how):
     uvloop.run(tables())
 
 
-def compare(folder, mode):
+def compare(folder, program, mode):
     with (
-        Service(folder / mode) as ours,
+        Service(folder / mode, program) as ours,
         Service(folder / f"{mode}-1.0.0", installed("1.0.0").rpsls) as old,
         Peer(folder, "node", folder / "boardgame_server.cjs") as peer,
     ):
@@ -61,8 +61,9 @@ def main():
     with scratch() as folder:
         shutil.copytree(PEERS, folder, dirs_exist_ok=True)
         subprocess.run(["npm", "install", "--silent", "--no-save", "--prefix", folder, *PACKAGES], check=True)
+        program = this_tree(folder).rpsls
         for mode in MODES:
-            compare(folder, mode)
+            compare(folder, program, mode)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Single resolves beside FastAPI, and a batch beside single resolves."""
+"""Single resolves beside FastAPI, and a batch beside single resolves and beside release 1.0.0."""
 
 import json
 import re
@@ -7,7 +7,9 @@ from random import Random
 from statistics import median
 
 from tests.benchmarks.rig import Service, fastapi, scratch
+from tests.releases import installed, this_tree
 
+TURNS = 9
 ROUND = {"a": "spock", "b": "paper"}
 MOVES = ["rock", "paper", "scissors", "lizard", "spock"]
 BATCH = {"rounds": [Random(seed).choices(MOVES, k=2) for seed in range(10_000)]}
@@ -23,21 +25,36 @@ def requests_a_second(url, body, folder, connections=32):
     return float(re.search(r"Requests/sec:\s+([\d.]+)", report)[1])
 
 
+def batched_rounds_a_second(server, folder):
+    return requests_a_second(f"{server.url}/v1/resolve/batch", BATCH, folder, connections=4) * len(BATCH["rounds"])
+
+
 def main():
-    with scratch() as folder, Service(folder / "ours") as ours, fastapi(folder / "peer") as peer:
+    with (
+        scratch() as folder,
+        Service(folder / "ours", this_tree(folder).rpsls) as ours,
+        Service(folder / "1.0.0", installed("1.0.0").rpsls) as old,
+        fastapi(folder / "peer") as peer,
+    ):
         replies = [ours.api.post(f"{server.url}/v1/resolve", json=ROUND).json() for server in (ours, peer)]
         assert replies[0] == replies[1]
         runs = [
             (
                 requests_a_second(f"{ours.url}/v1/resolve", ROUND, folder),
                 requests_a_second(f"{peer.url}/v1/resolve", ROUND, folder),
-                requests_a_second(f"{ours.url}/v1/resolve/batch", BATCH, folder, connections=4) * 10_000,
+                batched_rounds_a_second(ours, folder),
+                batched_rounds_a_second(old, folder),
             )
-            for _ in range(5)
+            for _ in range(TURNS)
         ]
-    single, rival, batched = map(median, zip(*runs, strict=True))
-    print(f"resolve: {single:,.0f}/s, FastAPI {rival:,.0f}/s: {median(a / b for a, b, _ in runs):.2f}x (target 1.7x)")
-    print(f"batch: {batched:,.0f} rounds/s: {median(c / a for a, _, c in runs):.0f}x single resolves (target 100x)")
+    single, rival, batched, batched_before = zip(*runs, strict=True)
+    print(f"resolve: {median(single):,.0f}/s: {ratio(single, rival):.2f}x FastAPI (target 1.7x)")
+    print(f"batch: {median(batched):,.0f} rounds/s: {ratio(batched, single):.0f}x single resolves (target 100x)")
+    print(f"batch: {ratio(batched, batched_before):.2f}x release 1.0.0")
+
+
+def ratio(rates, others):
+    return median(rate / other for rate, other in zip(rates, others, strict=True))
 
 
 if __name__ == "__main__":
