@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from rpsls.rules import presets
+from rpsls.rules.game import Batch
 from rpsls.rules.review import review
 
 WINS = {
@@ -80,4 +81,4 @@ def test_who_beats_whom(name, move, losers):
 def test_numbered_games_keep_the_classic_cycle_and_their_credit(size):
     game = presets.preset(f"rps-{size}")
     assert (len(game.names), game.rule_set.credit, set(game.verbs.values())) == (size, "David C. Lovelace", {"beats"})
-    assert game.resolve_batch([["rock", "scissors"], ["scissors", "paper"], ["paper", "rock"]]).score.a == 3
+    assert game.resolve_batch(Batch([["rock", "scissors"], ["scissors", "paper"], ["paper", "rock"]])).score.a == 3

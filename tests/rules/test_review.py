@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from msgspec import convert
 
 from rpsls.rules.document import RuleSetDraft
+from rpsls.rules.game import Batch
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.presets import preset
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves, review
@@ -99,7 +100,7 @@ def test_moves_are_found_however_they_are_typed(typed):
 
 def test_unknown_move_in_a_batch_names_its_round():
     with pytest.raises(UnknownMove, match='nearest is "Scissors"') as raised:
-        preset("rps").resolve_batch([["rock", "paper"], ["rock", "scisors"]])
+        preset("rps").resolve_batch(Batch([["rock", "paper"], ["rock", "scisors"]]))
     assert raised.value.field == "rounds[1]"
 
 

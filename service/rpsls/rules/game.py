@@ -1,7 +1,8 @@
 """A valid rule set, ready to resolve rounds."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -31,6 +32,13 @@ class Score(Struct, frozen=True):
     a: int
     b: int
     draw: int
+
+
+class Batch:
+    """Rounds, each as a's move and b's, and every spelling of a move in them."""
+
+    def __init__(self, rounds: Sequence[Sequence[str]]) -> None:
+        self.rounds, self.spellings = rounds, set(chain.from_iterable(rounds))
 
 
 class BatchResolution(Struct, frozen=True):
@@ -77,13 +85,13 @@ class Game:
             return Resolution("b", a, b, f"{b} {self.verbs[j, i]} {a}")
         return Resolution("draw", a, b, f"{a} draws with {b}")
 
-    def resolve_batch(self, rounds: Sequence[Sequence[str]]) -> BatchResolution:
-        find, margins = cache(self.roster.find), self.margins
+    def resolve_batch(self, batch: Batch) -> BatchResolution:
+        positions = {name: position for name in batch.spellings if (position := self.roster.get(name)) is not None}
         outcomes: list[Outcome] = []
         try:
-            for a, b in rounds:
-                margin = margins[find(a)][find(b)]
+            for a, b in batch.rounds:
+                margin = self.margins[positions[a]][positions[b]]
                 outcomes.append("a" if margin > 0 else "b" if margin else "draw")
-        except UnknownMove as problem:
-            raise UnknownMove(problem.detail, f"rounds[{len(outcomes)}]") from None
+        except KeyError as unknown:
+            raise UnknownMove(self.roster.explain_unknown(*unknown.args), f"rounds[{len(outcomes)}]") from None
         return BatchResolution(outcomes, Score(outcomes.count("a"), outcomes.count("b"), outcomes.count("draw")))

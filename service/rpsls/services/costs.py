@@ -11,6 +11,7 @@ from unicodedata import is_normalized
 from rpsls.balance.limits import Limits
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.rules.document import RuleSet, RuleSetDraft
+from rpsls.rules.game import Batch
 from rpsls.tournament.state import Tournament
 
 HEAVY = 10_000
@@ -72,8 +73,8 @@ def picture(rules: AnyRules, *, plain: bool) -> float:
     return _by_pair(rules, 11 if plain else 90)
 
 
-def batch(rounds: int, spellings: Iterable[str]) -> float:
-    return 0.2 * rounds + names(spellings)
+def batch(given: Batch) -> float:
+    return 0.2 * len(given.rounds) + names(given.spellings)
 
 
 def comparison(moves: int) -> float:

@@ -1,11 +1,10 @@
 """Deciding rounds outside a match."""
 
-from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta
 
-from rpsls.rules.game import BatchResolution, Resolution, TypedMove
+from rpsls.rules.game import Batch, BatchResolution, Resolution, TypedMove
 from rpsls.services import costs
 from rpsls.services.access import Caller
 from rpsls.services.rule_sets import Rules, RuleSets
@@ -40,5 +39,5 @@ class Resolver:
 
     async def resolve_batch(self, request: BatchRequest, caller: Caller) -> BatchResolution:
         game = await self._rule_sets.game(request, caller)
-        cost = costs.batch(len(request.rounds), set(chain.from_iterable(request.rounds)))
-        return await self._work.run(caller, cost, game.resolve_batch, request.rounds)
+        batch = Batch(request.rounds)
+        return await self._work.run(caller, costs.batch(batch), game.resolve_batch, batch)

@@ -12,7 +12,7 @@ from rpsls.api.handlers.problems import FINDING_RULES
 from rpsls.api.request import Request, check_parameters
 from rpsls.api.responses import send_json
 from rpsls.rules import presets
-from rpsls.rules.game import BatchResolution, Resolution
+from rpsls.rules.game import Batch, BatchResolution, Resolution
 from rpsls.rules.names import UnknownMove
 from rpsls.services.resolver import BatchRequest, Resolver, ResolveRequest
 
@@ -38,7 +38,7 @@ async def resolve(data: JSONBody[ResolveRequest], request: Request, resolver: Na
     request_max_body_size=LARGE,
     problems=[*FINDING_RULES, UnknownMove],
     example={"rounds": _ROUNDS},
-    sample=lambda: presets.preset("rpsls").resolve_batch(_ROUNDS),
+    sample=lambda: presets.preset("rpsls").resolve_batch(Batch(_ROUNDS)),
 )
 async def resolve_batch(
     data: JSONBody[BatchRequest], request: Request, resolver: NamedDependency[Resolver]
