@@ -16,6 +16,7 @@ pytestmark = pytest.mark.slow
 
 AXE = "axe-core@4.14.1"
 VIOLATIONS = "axe.run({preload: false, resultTypes: ['violations']}).then((results) => results.violations)"
+LINES = "(name) => { const text = new Range(); text.selectNodeContents(name); return text.getClientRects().length; }"
 LONG = ["W" * 64, "M" * 64, "ש" * 64]
 
 
@@ -96,6 +97,22 @@ def test_the_longest_names_fit_a_phone(visit, api):
     alex.go("#design").paste_rules("\n".join(f"{LONG[0]} beats {name}" for name in LONG[1:]))
     alex.has_verdict("Not a game yet")
     assert overflow(alex) <= 0
+
+
+def test_a_move_s_button_is_as_wide_as_its_longest_word(visit, api):
+    rules = ok(api.post("/v1/rule-sets", json=circle(["Hippopotamus", "Tyrannosaurus", "Ant"])))["id"]
+    alex = visit(f"#rules={rules}", **PHONE)
+    alex.sees("Tyrannosaurus")
+    assert alex.page.locator(".move .name").evaluate_all(f"(names) => names.map({LINES})") == [1, 1, 1]
+    expect(alex.find("searchbox", "Find a move")).to_be_hidden()
+
+
+def test_a_name_in_the_standings_is_cut_at_its_end_whichever_way_it_runs(visit, api):
+    league = Cup(api, "swiss", LONG).start()
+    wall = visit(league.address, **PHONE)
+    wall.sees("Standings")
+    for cell in wall.page.locator(".standings tbody th").all():
+        assert cell.locator("bdi").bounding_box()["width"] < cell.bounding_box()["width"]
 
 
 def test_the_moves_stay_put_and_in_sight_on_a_phone(visit):

@@ -1,7 +1,6 @@
 // A game's moves as buttons, which also show what each move beats.
 
 import { fill, h, set } from "../shell/dom.js";
-import { counted } from "../shell/words.js";
 import { fitsRing, ring } from "./ring.js";
 import { winsOf } from "./rules.js";
 import { tray } from "./tray.js";
@@ -38,7 +37,8 @@ export function board(ruleSet, choose) {
     layout.stress(name);
     if (!name) return fill(hint, small && h("span.quiet", "Each arrow points from winner to loser."));
     const beaten = ruleSet.rules.filter(({ winner }) => winner === name).length;
-    fill(hint, h("b", name), " ", small ? wins.get(name) : `beats the ${counted(beaten, "underlined move")}`);
+    const underlined = ["nothing", "the underlined move"][beaten] ?? `the ${beaten} underlined moves`;
+    fill(hint, h("b", name), " ", small ? wins.get(name) : `beats ${underlined}`);
   }
 
   /** Whether a move can be chosen now, and which one has been. */

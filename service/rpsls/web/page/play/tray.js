@@ -1,7 +1,9 @@
-// Many moves, in alphabetical order, with a box to find one by name.
+// Moves that are too many or too long for a ring, in alphabetical order, with a box to find one of many by name.
 
 import { form, h } from "../shell/dom.js";
 import { counted, folded } from "../shell/words.js";
+
+const FEW_MOVES = 7;
 
 /** `keys` maps each move's name to its button. `stress(name)` marks the moves that it beats, and `clear` ends a search. */
 export function tray({ moves, rules }, keys) {
@@ -77,10 +79,11 @@ export function tray({ moves, rules }, keys) {
   }
 
   filter();
+  const longestWord = Math.max(...moves.flatMap(({ name }) => name.split(/[ -]/)).map((word) => word.length));
   const list = h(
     "div.scrolling",
-    { role: "toolbar", "aria-label": "Moves", onkeydown },
+    { role: "toolbar", "aria-label": "Moves", "--letters": longestWord, onkeydown },
     sorted.map(({ name }) => keys.get(name)),
   );
-  return { element: h("div.tray", form(submit, search), list, none), stress, clear };
+  return { element: h("div.tray", moves.length > FEW_MOVES && form(submit, search), list, none), stress, clear };
 }

@@ -31,9 +31,7 @@ export function standings({ tournament, names, me }) {
       h(
         "th",
         { scope: "row", title: names.get(player) },
-        withdrawn && h("span.badge", "Withdrew"),
-        " ",
-        h("bdi", names.get(player)),
+        h("div", withdrawn && h("span.badge", "Withdrew"), h("bdi", names.get(player))),
       ),
       h("td", `${wins}–${draws}–${losses}`),
       h("td.extra", `${rounds_won}–${rounds_lost}`),
