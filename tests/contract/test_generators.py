@@ -67,3 +67,6 @@ def test_go(generate, run, server, tmp_path):
 def test_c_sharp_is_generated(generate, tmp_path):
     generate("csharp")
     assert "CommitAsync" in next(tmp_path.glob("src/*/Api/MatchesApi.cs")).read_text()
+    # This is how it writes a choice that may be unset or null without checking, and so throws.
+    unchecked = re.compile(r"EnumToJsonValue\([\w.]+!\.Value\)")
+    assert [model.name for model in tmp_path.glob("src/*/Model/*.cs") if unchecked.search(model.read_text())] == []

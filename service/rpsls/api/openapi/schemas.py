@@ -11,6 +11,8 @@ Json = dict[str, Any]
 
 MAX_INT32 = 2**31 - 1
 
+_REFERENCE = "#/components/schemas/{name}"
+
 # What `text.matching` makes. JSON Schema's patterns have no comments and no \Z.
 _PYTHON_PATTERN = re.compile(r"\(\?#.*?\)(.*)\\Z", re.DOTALL)
 
@@ -26,13 +28,26 @@ class Schemas:
         return self._of(kind, is_reply=False)
 
     def _of(self, kind: Any, *, is_reply: bool) -> Json:
-        (schema,), components = json.schema_components([kind], ref_template="#/components/schemas/{name}")
+        (schema,), components = json.schema_components([kind], ref_template=_REFERENCE)
         for name, component in components.items():
             _adapt(component, is_reply)
-            if self.components.setdefault(name, component) != component:
-                raise TypeError(f"Two types are named {name}, or one with optional fields is a request and a reply")
+            self._name_optional_enums(name, component)
+            self._add(name, component)
         _adapt(schema, is_reply)
         return schema
+
+    def _name_optional_enums(self, owner: str, component: Json) -> None:
+        """Generated C# throws when it writes an unset enum, unless the enum is a component of its own."""
+        for field, schema in component.get("properties", {}).items():
+            match schema:
+                case {"anyOf": [{"enum": _} as enum, null]}:
+                    name = owner + field.title().replace("_", "")
+                    self._add(name, enum)
+                    schema["anyOf"] = [{"$ref": _REFERENCE.format(name=name)}, null]
+
+    def _add(self, name: str, component: Json) -> None:
+        if self.components.setdefault(name, component) != component:
+            raise TypeError(f"Two types are named {name}, or one with optional fields is a request and a reply")
 
 
 def _adapt(schema: Json, is_reply: bool) -> None:
