@@ -12,6 +12,8 @@ Json = dict[str, Any]
 MAX_INT32 = 2**31 - 1
 
 _REFERENCE = "#/components/schemas/{name}"
+# Generated Go cannot have one value in two enums, so fields that have the same values share a name.
+_ENUM_NAMES = {"offered_by": "Seat"}
 
 # What `text.matching` makes. JSON Schema's patterns have no comments and no \Z.
 _PYTHON_PATTERN = re.compile(r"\(\?#.*?\)(.*)\\Z", re.DOTALL)
@@ -31,17 +33,19 @@ class Schemas:
         (schema,), components = json.schema_components([kind], ref_template=_REFERENCE)
         for name, component in components.items():
             _adapt(component, is_reply)
-            self._name_optional_enums(name, component)
+            self._name_optional_enums(component)
             self._add(name, component)
         _adapt(schema, is_reply)
         return schema
 
-    def _name_optional_enums(self, owner: str, component: Json) -> None:
+    def _name_optional_enums(self, component: Json) -> None:
         """Generated C# throws when it writes an unset enum, unless the enum is a component of its own."""
         for field, schema in component.get("properties", {}).items():
             match schema:
                 case {"anyOf": [{"enum": _} as enum, null]}:
-                    name = owner + field.title().replace("_", "")
+                    name = _ENUM_NAMES.get(field) or field.title().replace("_", "")
+                    if "description" in enum:
+                        schema["description"] = enum.pop("description")
                     self._add(name, enum)
                     schema["anyOf"] = [{"$ref": _REFERENCE.format(name=name)}, null]
 
