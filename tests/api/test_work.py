@@ -83,6 +83,22 @@ def test_the_event_loop_turns_between_light_jobs_and_cheap_ones_go_first():
     assert [name for name in events if name != "turn"] == ["dear", "cheap", *["dear"] * 19]
 
 
+def test_a_job_that_would_overrun_a_slice_waits_until_the_last_one_is_answered():
+    events = []
+
+    async def request(work):
+        await work.run(costs.HEAVY, events.append, "work")
+        events.append("reply")
+
+    async def main():
+        work = LightWork()
+        await work.run(0, time.sleep, light_work.SLICE_SECONDS)
+        await asyncio.gather(*(request(work) for _ in range(3)))
+
+    asyncio.run(main())
+    assert events == ["work", "reply"] * 3
+
+
 @pytest.mark.parametrize("way", ["run", "run_in_thread"])
 def test_the_queue_of_light_work_is_bounded_and_keeps_room_for_the_cheapest(way):
     async def main():

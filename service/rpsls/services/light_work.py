@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from heapq import heappop, heappush
 from itertools import count
 from time import perf_counter
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from rpsls.services.workers import Busy
 
@@ -23,10 +23,19 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
+class _Job(NamedTuple):
+    due: float
+    arrival: int
+    cost: float
+    result: asyncio.Future[Any]
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+
 class LightWork:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
-        self._queue: list[tuple[float, int, asyncio.Future[Any], Callable[..., Any], tuple[Any, ...]]] = []
+        self._queue: list[_Job] = []
         self._arrivals = count()
         self._queued_cost = 0.0
         self._spent = 0.0
@@ -39,7 +48,7 @@ class LightWork:
             if not self._queue:
                 loop.call_soon(self._run_slice)
             due, result = perf_counter() + cost * YIELD_SECONDS_PER_COST, asyncio.Future[T]()
-            heappush(self._queue, (due, next(self._arrivals), result, function, args))
+            heappush(self._queue, _Job(due, next(self._arrivals), cost, result, function, args))
             return await result
 
     async def run_in_thread(self, cost: float, job: Callable[[], T]) -> T:
@@ -62,7 +71,8 @@ class LightWork:
 
     def _run_slice(self) -> None:
         self._spent = 0
-        while self._queue and self._spent < SLICE_SECONDS:
+        # A job that would overrun the slice starts the next one.
+        while self._queue and (not self._spent or self._spent + self._queue[0].cost / 1e6 < SLICE_SECONDS):
             *_, result, function, args = heappop(self._queue)
             if not result.cancelled():
                 try:
