@@ -73,12 +73,12 @@ class LightWork:
         self._spent = 0
         # A job that would overrun the slice starts the next one.
         while self._queue and (not self._spent or self._spent + self._queue[0].cost / 1e6 < SLICE_SECONDS):
-            *_, result, function, args = heappop(self._queue)
-            if not result.cancelled():
+            job = heappop(self._queue)
+            if not job.result.cancelled():
                 try:
-                    result.set_result(self._timed(function, args))
+                    job.result.set_result(self._timed(job.function, job.args))
                 except Exception as error:
-                    result.set_exception(error)
+                    job.result.set_exception(error)
         if self._queue:
             asyncio.get_running_loop().call_soon(self._run_slice)
 

@@ -3,12 +3,12 @@
 import { h, set, svg } from "../shell/dom.js";
 import { emblem } from "./emblems.js";
 
-const MAX_MOVES = 7;
+export const FEW_MOVES = 7;
 const MAX_LETTERS = 12;
 const GAP = 1.6;
 
 export const fitsRing = ({ moves }) =>
-  moves.length <= MAX_MOVES && moves.every(({ name }) => name.length <= MAX_LETTERS);
+  moves.length <= FEW_MOVES && moves.every(({ name }) => name.length <= MAX_LETTERS);
 
 /** `keys` maps each move's name to its button. `stress(name)` brings out that move's arrows. */
 export function ring({ moves, rules }, keys) {

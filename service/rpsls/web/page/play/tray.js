@@ -2,8 +2,7 @@
 
 import { form, h } from "../shell/dom.js";
 import { counted, folded } from "../shell/words.js";
-
-const FEW_MOVES = 7;
+import { FEW_MOVES } from "./ring.js";
 
 /** `keys` maps each move's name to its button. `stress(name)` marks the moves that it beats, and `clear` ends a search. */
 export function tray({ moves, rules }, keys) {
