@@ -24,7 +24,18 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # These have the longest tests. They go first, so that no worker is left to finish one alone.
-SLOWEST_FOLDERS = ["soak", "contract", "deploy", "conformance", "faults", "browser", "tournament", "api", "balance"]
+SLOWEST_FOLDERS = [
+    "soak",
+    "contract",
+    "deploy",
+    "conformance",
+    "faults",
+    "browser",
+    "tournaments",
+    "runtime",
+    "play",
+    "balance",
+]
 
 
 def pytest_xdist_auto_num_workers():

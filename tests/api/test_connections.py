@@ -11,7 +11,7 @@ import pytest
 import uvicorn
 from uvicorn.server import ServerState
 
-from rpsls.api.connection import Connection
+from rpsls.api.http.connection import Connection
 from tests.players import Table, ok
 from tests.processes import Server, eventually, free_port
 from tests.wire import Wire, measure

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from litestar.response.base import ASGIResponse
 
-from rpsls.api.large_replies import MAX_LEAVING, LargeReplies
-from rpsls.services.workers import Busy
+from rpsls.api.http.large_replies import MAX_LEAVING, LargeReplies
+from rpsls.services.runtime.processes import Busy
 
 BODY = bytes(range(256)) * 1000
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from rpsls.store.scripts import key
+from rpsls.store.redis.scripts import key
 
 
 def losing_first_replies(answer):

@@ -8,7 +8,7 @@ from time import monotonic, time
 import pytest
 
 from rpsls.conformance.proxy import Reply
-from rpsls.store.scripts import key
+from rpsls.store.redis.scripts import key
 from tests.client.friend import Friend, refused
 from tests.client.mishaps import checkpoint, losing_first_replies
 from tests.players import Player, Table, ok

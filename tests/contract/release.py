@@ -16,7 +16,7 @@ from tests.contract.names import names
 from tests.contract.records import copy_of
 from tests.players import Player, ok
 from tests.processes import Redis, Server, eventually
-from tests.tournament.cups import Cup, pairings
+from tests.services.tournaments.cups import Cup, pairings
 
 RELEASED = Path(__file__).with_name("released")
 HOUR = 3600

@@ -15,7 +15,7 @@ from tests.contract.records import restore
 from tests.contract.release import RELEASED
 from tests.players import Player, ok
 from tests.processes import Redis, Server
-from tests.tournament.cups import Cup
+from tests.services.tournaments.cups import Cup
 
 RELEASES = sorted(RELEASED.iterdir())
 CLIENTS = {release: json.loads((release / "clients.json").read_text()) for release in RELEASES}

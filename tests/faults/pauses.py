@@ -5,7 +5,7 @@ import signal
 
 from hiredis import pack_command
 
-from rpsls.store.pipeline import Pipeline
+from rpsls.store.redis.pipeline import Pipeline
 
 
 def pause_before_saving(status):

@@ -6,9 +6,9 @@ import signal
 import pytest
 
 from rpsls.settings import Settings
-from rpsls.store.database import Database
 from rpsls.store.errors import StoreUnavailable
-from rpsls.store.rule_sets import GET
+from rpsls.store.redis.database import Database
+from rpsls.store.rule_sets.records import GET
 from tests.processes import eventually
 from tests.topologies import HOST, Node
 

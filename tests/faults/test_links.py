@@ -8,7 +8,7 @@ from secrets import token_hex
 
 import pytest
 
-from rpsls.services.reminders import WRITE_MS
+from rpsls.services.hosting.reminders import WRITE_MS
 from tests.backends import Backend
 from tests.deadlines import hasten
 from tests.faults.link import Link

@@ -8,7 +8,7 @@ import pytest
 from tests.faults.signs import UNAVAILABLE, key_of
 from tests.players import Player, Table, ok, refusal
 from tests.processes import Redis, Server, eventually
-from tests.tournament.cups import Cup
+from tests.services.tournaments.cups import Cup
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("lost-data")]
 

@@ -9,9 +9,9 @@ from threading import Thread
 import pytest
 
 from rpsls.settings import Settings
-from rpsls.store.database import Database
 from rpsls.store.errors import StoreUnavailable
-from rpsls.store.heartbeat import Heartbeat
+from rpsls.store.redis.database import Database
+from rpsls.store.redis.heartbeat import Heartbeat
 from tests.faults.signs import UNAVAILABLE, answered, logged
 from tests.players import Table, ok, refusal
 from tests.processes import Redis, Server, eventually

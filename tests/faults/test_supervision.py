@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from rpsls.services.health import Health, Unhealthy
+from rpsls.services.runtime.health import Health, Unhealthy
 from tests.players import ok
 from tests.processes import Redis, Server, eventually
 from tests.wire import measure

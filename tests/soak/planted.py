@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from rpsls.jobs.webhooks import Webhooks
 from rpsls.match.state import Match
 from rpsls.match.view import SeatView
-from rpsls.services import hosts
-from rpsls.services.events import HostEvents
-from rpsls.store.matches import SWAP, MatchStore
-from rpsls.store.pools import Pool
+from rpsls.services.hosting import matches as hosts
+from rpsls.services.hosting.events import HostEvents
+from rpsls.store.hosting.pools import Pool
+from rpsls.store.matches.records import SWAP, MatchStore
 
 
 def write_without_comparing():

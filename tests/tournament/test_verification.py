@@ -15,7 +15,7 @@ from rpsls.tournament.verification import verify
 from rpsls.tournament.view import TournamentView
 from tests.cli import commands
 from tests.players import ok
-from tests.tournament.cups import Cup
+from tests.services.tournaments.cups import Cup
 
 BYE = {"a": "p1", "b": None, "match_ids": [], "result": {"outcome": "a", "reason": "bye"}, "score": None}
 WALKOVER = {"match_ids": [], "result": {"outcome": "a", "reason": "walkover"}, "score": {"a": 0, "b": 0}}

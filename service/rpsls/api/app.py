@@ -8,16 +8,16 @@ from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.types import ASGIApp
 
-from rpsls.api.access_log import AccessLog
-from rpsls.api.bodies import BodyReader
-from rpsls.api.cors import Cors
-from rpsls.api.errors import EXCEPTION_HANDLERS
 from rpsls.api.handlers import ROUTERS
-from rpsls.api.large_replies import LargeReplies
+from rpsls.api.http.access_log import AccessLog
+from rpsls.api.http.bodies import BodyReader
+from rpsls.api.http.cors import Cors
+from rpsls.api.http.errors import EXCEPTION_HANDLERS
+from rpsls.api.http.large_replies import LargeReplies
+from rpsls.api.http.middleware import CommonMiddleware
+from rpsls.api.http.request import Request, check_parameters
+from rpsls.api.http.responses import Response
 from rpsls.api.lifespan import lifespan
-from rpsls.api.middleware import CommonMiddleware
-from rpsls.api.request import Request, check_parameters
-from rpsls.api.responses import Response
 from rpsls.services.container import Services
 from rpsls.settings import Settings, split
 

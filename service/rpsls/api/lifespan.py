@@ -11,7 +11,7 @@ from litestar import Litestar
 
 from rpsls import jobs
 from rpsls.services.container import Services
-from rpsls.services.workers import follow_parent
+from rpsls.services.runtime.processes import follow_parent
 
 
 @asynccontextmanager

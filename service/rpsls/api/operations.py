@@ -12,12 +12,12 @@ from litestar.types import Empty
 from msgspec import Struct
 from msgspec.structs import fields
 
-from rpsls.api.bodies import SMALL, SlowBody, UnsupportedEncoding
-from rpsls.api.decoding import Parameter
+from rpsls.api.http.bodies import SMALL, SlowBody, UnsupportedEncoding
+from rpsls.api.http.decoding import Parameter
 from rpsls.api.security import TOKEN
 from rpsls.match.refusals import WrongToken
 from rpsls.problems import Malformed, Problem, TooLarge
-from rpsls.services.workers import Busy
+from rpsls.services.runtime.processes import Busy
 
 
 class Options(Struct, frozen=True, kw_only=True):

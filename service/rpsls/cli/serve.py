@@ -45,9 +45,9 @@ def serve(**flags: str | None) -> None:
     import uvicorn
     from platformdirs import user_data_path
 
-    from rpsls.services.receipts import read_key_file
-    from rpsls.store.embedded import CannotStart, embedded_redis
-    from rpsls.store.topology import topology
+    from rpsls.services.play.receipts import read_key_file
+    from rpsls.store.redis.embedded import CannotStart, embedded_redis
+    from rpsls.store.redis.topology import topology
 
     # Workers are new processes, and read their settings from the environment.
     os.environ.update({variable(name): value for name, value in flags.items() if value is not None})
@@ -72,7 +72,7 @@ def serve(**flags: str | None) -> None:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(TemporaryDirectory(prefix="rpsls-metrics-"))
         _allow_many_connections()
 
-        from rpsls.api.access_log import LOGGING
+        from rpsls.api.http.access_log import LOGGING
 
         uvicorn.run(
             "rpsls.api.app:create_app",
@@ -80,7 +80,7 @@ def serve(**flags: str | None) -> None:
             host=settings.host,
             port=settings.port,
             workers=settings.workers,
-            http="rpsls.api.connection:Connection",
+            http="rpsls.api.http.connection:Connection",
             ws="none",
             lifespan="on",
             log_config=LOGGING,

@@ -3,8 +3,8 @@
 import asyncio
 
 from rpsls.services.container import Services
-from rpsls.services.reminders import deadline_reminder
-from rpsls.store.matches import UnknownMatch
+from rpsls.services.hosting.reminders import deadline_reminder
+from rpsls.store.matches.records import UnknownMatch
 
 
 async def follow_up(services: Services, reminder: str) -> float | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from rpsls import metrics
 from rpsls.problems import TryLater
-from rpsls.store.schedules import Schedule
+from rpsls.store.runtime.schedules import Schedule
 
 POLL_SECONDS = 0.25
 RETRY_SECONDS = 1

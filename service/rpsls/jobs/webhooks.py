@@ -11,8 +11,8 @@ from msgspec import json
 
 from rpsls import metrics
 from rpsls.match.terms import DAY
-from rpsls.services.hosting import HostingPolicy, origin
-from rpsls.store.feeds import Delivery, Feeds, Subject
+from rpsls.services.hosting.policy import HostingPolicy, origin
+from rpsls.store.hosting.feeds import Delivery, Feeds, Subject
 
 # With the wait for a turn, this is shorter than a job's lease.
 TIMEOUT_SECONDS = 10

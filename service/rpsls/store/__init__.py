@@ -1,1 +1,1 @@
-"""Everything that touches Redis. Each operation is one of the scripts in `lua/`, and so is atomic."""
+"""Everything that touches Redis. Each operation is one Lua script, and so is atomic."""

@@ -4,9 +4,9 @@ from litestar import Router, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
-from rpsls.api.request import Request
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request
 from rpsls.balance.comparison import Comparison, Differences
 from rpsls.balance.estimate import Estimate
 from rpsls.balance.limits import InvalidRepair
@@ -17,9 +17,9 @@ from rpsls.balance.strategy import EmptyOpponent, Strategy
 from rpsls.match.refusals import InvalidTerms
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
-from rpsls.services.analysis import Analysis, CompareRequest, EstimateRequest, StrategyRequest, ValidateRequest
-from rpsls.services.rule_sets import AmbiguousRules, UnknownRuleSet
-from rpsls.services.work import Encoded
+from rpsls.services.design.analysis import Analysis, CompareRequest, EstimateRequest, StrategyRequest, ValidateRequest
+from rpsls.services.rule_sets.library import AmbiguousRules, UnknownRuleSet
+from rpsls.services.runtime.work import Encoded
 from rpsls.store.errors import StoreUnavailable
 
 SOME_RESULTS = {

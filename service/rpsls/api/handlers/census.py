@@ -8,12 +8,12 @@ from litestar.params import FromQuery, PathParameter
 from msgspec import Meta
 
 from rpsls.api.handlers.problems import COMPUTING
-from rpsls.api.request import Request
+from rpsls.api.http.request import Request
 from rpsls.design.census import MAX_COUNTED, MAX_LISTED, lettered
 from rpsls.rules.document import MIN_MOVES, circle
-from rpsls.services.census import Catalogue, Census
-from rpsls.services.paging import DEFAULT_LIMIT, Digits, Limit, Page, page
-from rpsls.services.work import Encoded
+from rpsls.services.design.census import Catalogue, Census
+from rpsls.services.design.paging import DEFAULT_LIMIT, Digits, Limit, Page, page
+from rpsls.services.runtime.work import Encoded
 
 Size = Annotated[int, PathParameter(), Meta(ge=MIN_MOVES, description="The number of moves.", examples=[7])]
 

@@ -8,8 +8,8 @@ from litestar import Router, get, post
 from litestar.params import JSONBody
 from msgspec import Meta, Struct, json
 
-from rpsls.api.decoding import decode_json
-from rpsls.api.request import Request
+from rpsls.api.http.decoding import decode_json
+from rpsls.api.http.request import Request
 from rpsls.rules.game import Outcome
 from rpsls.rules.presets import preset
 from rpsls.text import matching

@@ -4,16 +4,16 @@ from litestar import Router, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
-from rpsls.api.request import Request
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request
 from rpsls.design.constructions import cyclic, paley, product, random_balanced
 from rpsls.design.extension import Extensions
 from rpsls.design.moves import ImpossibleDesign
 from rpsls.design.reversal import reverse_cycle
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.presets import preset
-from rpsls.services.design import (
+from rpsls.services.design.designer import (
     Design,
     Designer,
     ExtendRequest,
@@ -23,8 +23,8 @@ from rpsls.services.design import (
     ReverseRequest,
     SeededRequest,
 )
-from rpsls.services.paging import Page, page
-from rpsls.services.work import Encoded
+from rpsls.services.design.paging import Page, page
+from rpsls.services.runtime.work import Encoded
 
 _NAMES = ["Fire", "Grass", "Water"]
 _NEW_MOVES = ["Lizard", "Spock"]

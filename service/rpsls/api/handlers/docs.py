@@ -8,10 +8,10 @@ from importlib.resources import files
 from litestar import Litestar, Router, get
 from litestar.params import FromPath
 
-from rpsls.api.errors import NotFound
+from rpsls.api.http.errors import NotFound
+from rpsls.api.http.request import Request
+from rpsls.api.http.responses import Response
 from rpsls.api.openapi.document import document
-from rpsls.api.request import Request
-from rpsls.api.responses import Response
 
 # Its addresses are relative, so that it works behind a proxy that adds a prefix.
 _PAGE = """<!doctype html>

@@ -8,19 +8,19 @@ from litestar import Router, get, post
 from litestar.di import NamedDependency
 from litestar.params import FromQuery, JSONBody, QueryParameter
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.balance import SOME_RESULTS
 from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
 from rpsls.api.handlers.rule_sets import RuleSetId
-from rpsls.api.request import Request
-from rpsls.api.responses import Response
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request
+from rpsls.api.http.responses import Response
 from rpsls.balance.results import NoGames
 from rpsls.balance.scores import MarginOutOfRange, OutOf
 from rpsls.formats.write import FILES
 from rpsls.rules.review import TooManyMoves
-from rpsls.services.analysis import EstimateRequest
-from rpsls.services.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain, Verbs
-from rpsls.services.rule_sets import UnknownRuleSet
+from rpsls.services.design.analysis import EstimateRequest
+from rpsls.services.design.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain, Verbs
+from rpsls.services.rule_sets.library import UnknownRuleSet
 from rpsls.store.errors import StoreUnavailable
 
 _MEDIA_TYPES = [*(file.media_type for file in FILES.values()), SVG]

@@ -4,9 +4,9 @@ from litestar import Router, get
 from litestar.di import NamedDependency
 from msgspec import Struct
 
-from rpsls.api.responses import Response
+from rpsls.api.http.responses import Response
 from rpsls.metrics import exposition
-from rpsls.services import health as probes
+from rpsls.services.runtime import health as probes
 from rpsls.store.errors import StoreFull, StoreUnavailable
 
 

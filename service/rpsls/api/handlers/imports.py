@@ -5,14 +5,14 @@ from litestar.di import NamedDependency
 from litestar.params import RawBody
 from msgspec.structs import replace
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import COMPUTING
-from rpsls.api.request import Request
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request
 from rpsls.formats.imported import Imported
 from rpsls.formats.read.options import Ambiguous, Options, Unreadable
 from rpsls.rules.review import TooManyMoves
-from rpsls.services.files import Files
-from rpsls.services.work import Encoded
+from rpsls.services.design.files import Files
+from rpsls.services.runtime.work import Encoded
 
 
 @post(

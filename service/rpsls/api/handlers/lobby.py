@@ -7,11 +7,11 @@ from litestar.di import NamedDependency
 from litestar.params import HeaderParameter, JSONBody
 from msgspec import Meta
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers import examples
 from rpsls.api.handlers.matches import MatchId, Wait
 from rpsls.api.handlers.problems import CREATING, FINDING_RULES, READING_MATCH
-from rpsls.api.request import Request
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request
 from rpsls.api.security import API_KEY, OPTIONAL_TOKEN, TOKEN
 from rpsls.match.commitment import Salt
 from rpsls.match.refusals import (
@@ -25,11 +25,11 @@ from rpsls.match.refusals import (
 )
 from rpsls.match.replies import Opened, Seated
 from rpsls.match.view import MatchView
-from rpsls.services.lobby import CreateRequest, JoinRequest, Lobby
-from rpsls.services.play import Gameplay
-from rpsls.services.rematches import NoRematch, Rematches
-from rpsls.services.rule_sets import QuotaExceeded
-from rpsls.services.wait_limits import TooManyWatchers
+from rpsls.services.play.gameplay import Gameplay
+from rpsls.services.play.lobby import CreateRequest, JoinRequest, Lobby
+from rpsls.services.play.rematches import NoRematch, Rematches
+from rpsls.services.rule_sets.library import QuotaExceeded
+from rpsls.services.runtime.wait_limits import TooManyWatchers
 
 IdempotencyKey = Annotated[
     Salt | None,

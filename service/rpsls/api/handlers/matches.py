@@ -8,11 +8,11 @@ from litestar.di import NamedDependency
 from litestar.params import FromQuery, HeaderParameter, JSONBody, PathParameter, QueryParameter
 from msgspec import Meta, Struct
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers import examples
 from rpsls.api.handlers.problems import COMPUTING, READING_MATCH
-from rpsls.api.request import Request
-from rpsls.api.responses import event_stream
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request
+from rpsls.api.http.responses import event_stream
 from rpsls.api.security import OPTIONAL_TOKEN, TOKEN
 from rpsls.match.commitment import Commitment, Reveal
 from rpsls.match.refusals import AlreadyCommitted, CommitmentMismatch, WrongPhase
@@ -21,12 +21,12 @@ from rpsls.match.verification import Verdict
 from rpsls.match.view import MatchView
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
-from rpsls.services.long_poll import MAX_WAIT
-from rpsls.services.play import Gameplay, MoveRequest
-from rpsls.services.verifier import Verifier
-from rpsls.services.wait_limits import TooManyWatchers
-from rpsls.services.work import Encoded
-from rpsls.services.workers import Busy
+from rpsls.services.play.gameplay import Gameplay, MoveRequest
+from rpsls.services.play.verifier import Verifier
+from rpsls.services.runtime.long_poll import MAX_WAIT
+from rpsls.services.runtime.processes import Busy
+from rpsls.services.runtime.wait_limits import TooManyWatchers
+from rpsls.services.runtime.work import Encoded
 
 MatchId = Annotated[str, PathParameter(name="id"), Meta(description="The match's id, which lets anyone watch it.")]
 RoundNumber = Annotated[

@@ -8,8 +8,8 @@ from typing import Annotated
 from litestar import Router, get
 from litestar.params import FromPath, HeaderParameter
 
-from rpsls.api.errors import NotFound
-from rpsls.api.responses import Response
+from rpsls.api.http.errors import NotFound
+from rpsls.api.http.responses import Response
 
 CachedTags = Annotated[str, HeaderParameter(name="If-None-Match")]
 

@@ -3,13 +3,13 @@
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
 from rpsls.problems import Problem
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
-from rpsls.services.access import WrongApiKey
-from rpsls.services.hosting import WebhookNotAllowed, WrongHostKey
-from rpsls.services.rule_sets import AmbiguousRules, QuotaExceeded, UnknownRuleSet
-from rpsls.services.workers import Busy, OverBudget
+from rpsls.services.hosting.policy import WebhookNotAllowed, WrongHostKey
+from rpsls.services.rule_sets.library import AmbiguousRules, QuotaExceeded, UnknownRuleSet
+from rpsls.services.runtime.access import WrongApiKey
+from rpsls.services.runtime.processes import Busy, OverBudget
 from rpsls.store.errors import StoreFull, StoreUnavailable
-from rpsls.store.matches import UnknownMatch
-from rpsls.store.rate_limits import RateLimited
+from rpsls.store.matches.records import UnknownMatch
+from rpsls.store.runtime.rate_limits import RateLimited
 
 COMPUTING: tuple[type[Problem], ...] = (RateLimited, Busy, OverBudget)
 FINDING_RULES = (AmbiguousRules, UnknownRuleSet, InvalidRuleSet, TooManyMoves, StoreUnavailable, *COMPUTING)

@@ -7,8 +7,8 @@ from rpsls.api.handlers.matches import MatchId
 from rpsls.api.handlers.problems import READING_MATCH
 from rpsls.match.receipt import PublicKeys, Receipt
 from rpsls.match.refusals import WrongPhase
-from rpsls.services.receipts import Receipts
-from rpsls.services.workers import Busy
+from rpsls.services.play.receipts import Receipts
+from rpsls.services.runtime.processes import Busy
 from rpsls.store.errors import StoreUnavailable
 
 

@@ -7,14 +7,14 @@ from litestar.params import JSONBody
 from litestar.types import Receive, Scope, Send
 from msgspec import json
 
-from rpsls.api.bodies import LARGE
 from rpsls.api.handlers.problems import FINDING_RULES
-from rpsls.api.request import Request, check_parameters
-from rpsls.api.responses import send_json
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.request import Request, check_parameters
+from rpsls.api.http.responses import send_json
 from rpsls.rules import presets
 from rpsls.rules.game import Batch, BatchResolution, Resolution
 from rpsls.rules.names import UnknownMove
-from rpsls.services.resolver import BatchRequest, Resolver, ResolveRequest
+from rpsls.services.rule_sets.resolver import BatchRequest, Resolver, ResolveRequest
 
 _ROUNDS = [["lizard", "lizard"], ["spock", "rock"], ["paper", "scissors"], ["rock", "lizard"]]
 

@@ -7,18 +7,18 @@ from litestar.di import NamedDependency
 from litestar.params import JSONBody, PathParameter
 from msgspec import Meta, Struct
 
-from rpsls.api.bodies import LARGE
-from rpsls.api.guards import require_api_key
 from rpsls.api.handlers.problems import COMPUTING, CREATING
-from rpsls.api.request import Request
-from rpsls.api.responses import Response
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.guards import require_api_key
+from rpsls.api.http.request import Request
+from rpsls.api.http.responses import Response
 from rpsls.api.security import API_KEY
 from rpsls.rules import presets
 from rpsls.rules.document import RuleSet, RuleSetDraft
 from rpsls.rules.game import Game
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
-from rpsls.services.rule_sets import QuotaExceeded, RuleSets, UnknownRuleSet
-from rpsls.services.work import Encoded
+from rpsls.services.rule_sets.library import QuotaExceeded, RuleSets, UnknownRuleSet
+from rpsls.services.runtime.work import Encoded
 from rpsls.store.errors import StoreUnavailable
 
 RuleSetId = Annotated[str, PathParameter(), Meta(description="A preset's name or a stored id.", examples=["rpsls"])]

@@ -7,19 +7,19 @@ from litestar.di import NamedDependency
 from litestar.params import FromQuery, JSONBody, PathParameter
 from msgspec import Meta
 
-from rpsls.api.bodies import LARGE
-from rpsls.api.guards import require_api_key, require_host_key
-from rpsls.api.handlers import examples, hosts, lobby
+from rpsls.api.handlers import examples, hosting, lobby
 from rpsls.api.handlers.matches import Version, Wait
 from rpsls.api.handlers.problems import COMPUTING, HOSTING, SETTING_UP
-from rpsls.api.request import Request
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.guards import require_api_key, require_host_key
+from rpsls.api.http.request import Request
 from rpsls.api.security import HOST_KEY, TOKEN
 from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase
-from rpsls.services.lobby import JoinRequest
-from rpsls.services.tournaments import TournamentRequest, Tournaments
-from rpsls.services.wait_limits import TooManyWatchers
+from rpsls.services.play.lobby import JoinRequest
+from rpsls.services.runtime.wait_limits import TooManyWatchers
+from rpsls.services.tournaments.requests import TournamentRequest, Tournaments
 from rpsls.store.errors import StoreFull, StoreUnavailable
-from rpsls.store.tournaments import UnknownTournament
+from rpsls.store.tournaments.records import UnknownTournament
 from rpsls.tournament.refusals import TooFewPlayers, TournamentFull
 from rpsls.tournament.view import Entry, HostedTournament, TournamentSeat, TournamentView
 
@@ -51,7 +51,7 @@ async def create_tournament(
     data: JSONBody[TournamentRequest],
     request: Request,
     tournaments: NamedDependency[Tournaments],
-    key: hosts.IdempotencyKey = None,
+    key: hosting.IdempotencyKey = None,
 ) -> HostedTournament:
     """Open a tournament.
 

@@ -12,14 +12,14 @@ from litestar.types import Empty
 from msgspec import json, to_builtins
 from msgspec.structs import fields
 
-from rpsls.api.decoding import Parameter
-from rpsls.api.errors import PROBLEM_JSON, InternalError, MethodNotAllowed, NotFound, ProblemDetails, title
+from rpsls.api.http.decoding import Parameter
+from rpsls.api.http.errors import PROBLEM_JSON, InternalError, MethodNotAllowed, NotFound, ProblemDetails, title
+from rpsls.api.http.responses import EVENT_STREAM
 from rpsls.api.openapi.schemas import Json, Schemas
 from rpsls.api.operations import Operation, operations
-from rpsls.api.responses import EVENT_STREAM
 from rpsls.api.security import SCHEMES
 from rpsls.problems import TryLater
-from rpsls.services.work import Encoded
+from rpsls.services.runtime.work import Encoded
 from rpsls.tournament.events import Event
 
 JSON = "application/json"

@@ -8,7 +8,7 @@ import { linkField } from "../shell/sharing.js";
 import { record } from "./history.js";
 import { resignation } from "./resignation.js";
 import { isSearch, updateSearch } from "./search.js";
-import { sequel } from "./sequel.js";
+import { sequel } from "./rematch.js";
 import { sit } from "./sitting.js";
 import { promptOf } from "./story.js";
 import { table } from "./table.js";

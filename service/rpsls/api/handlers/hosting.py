@@ -1,0 +1,170 @@
+"""Running matches for others: a host's matches, pools and events."""
+
+from typing import Annotated
+
+from litestar import Router, delete, get, post, put
+from litestar.di import NamedDependency
+from litestar.params import FromPath, FromQuery, HeaderParameter, JSONBody
+from msgspec import Meta
+
+from rpsls.api.handlers import examples
+from rpsls.api.handlers.matches import MatchId, Wait
+from rpsls.api.handlers.problems import HOSTING, READING_MATCH, SETTING_UP
+from rpsls.api.http.bodies import LARGE
+from rpsls.api.http.guards import require_api_key, require_host_key
+from rpsls.api.http.request import Request
+from rpsls.api.security import HOST_KEY
+from rpsls.match.refusals import IdempotencyMismatch, WrongPhase
+from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement, Tokens
+from rpsls.match.view import MatchView
+from rpsls.services.hosting.events import EventCursor, EventLimit, HostEvents
+from rpsls.services.hosting.matches import HostedMatchRequest, Hosts, MatchCursor, MatchLimit
+from rpsls.services.hosting.policy import HostId, RequestKey
+from rpsls.services.hosting.pools import WAITING, PlaceRequest, Pools
+from rpsls.services.runtime.processes import Busy
+from rpsls.services.runtime.wait_limits import TooManyWatchers
+from rpsls.tournament.events import Events
+
+IdempotencyKey = Annotated[
+    RequestKey | None,
+    Meta(description="Any name for this request. The same request under the same name is carried out once."),
+    HeaderParameter(name="Idempotency-Key"),
+]
+
+_THIS_MATCH = {"parameters": {"id": "$response.body#/match/id"}}
+_LINKS = dict.fromkeys(("get_hosted_match", "abort_match", "get_match"), _THIS_MATCH)
+
+
+def _sample() -> HostedMatch:
+    return HostedMatch(examples.view(2), Tokens(examples.TOKENS.a, examples.TOKENS.b))
+
+
+@get("/v1/host", security=HOST_KEY, problems=HOSTING)
+async def get_host(request: Request) -> HostIdentity:
+    """Read the id that belongs to a host's key.
+
+    A host needs no set-up. Make up a random key, keep it secret, and send it as X-Host-Key.
+    """
+    return HostIdentity(request.host_key.host)
+
+
+@post(
+    "/v1/host/matches",
+    status_code=201,
+    security=HOST_KEY,
+    request_max_body_size=LARGE,
+    problems=[*SETTING_UP, IdempotencyMismatch],
+    example={"a": {"player": "user:17", "name": "Alex"}, "b": {"player": "user:42", "name": "Sam"}},
+    sample=_sample,
+    links=_LINKS,
+)
+async def create_hosted_match(
+    data: JSONBody[HostedMatchRequest], request: Request, hosts: NamedDependency[Hosts], key: IdempotencyKey = None
+) -> HostedMatch:
+    """Start a match between two of the host's players, or against a bot."""
+    return await hosts.create(request.host_key, data, key, request.caller)
+
+
+@get("/v1/host/matches", security=HOST_KEY, problems=[*HOSTING, Busy])
+async def list_hosted_matches(
+    request: Request,
+    hosts: NamedDependency[Hosts],
+    player: FromQuery[HostId | None] = None,
+    finished: FromQuery[bool | None] = None,
+    cursor: FromQuery[MatchCursor | None] = None,
+    limit: FromQuery[MatchLimit] = 20,
+) -> HostedMatches:
+    """List the host's matches, newest first.
+
+    A page may be short, so read on until `next` is null.
+    """
+    return await hosts.page(request.host_key, player, finished, cursor, limit)
+
+
+@get("/v1/host/matches/{id:str}", security=HOST_KEY, problems=[*HOSTING, *READING_MATCH], sample=_sample)
+async def get_hosted_match(match_id: MatchId, request: Request, hosts: NamedDependency[Hosts]) -> HostedMatch:
+    """Read one of the host's matches, with its tokens."""
+    return await hosts.get(request.host_key, match_id)
+
+
+@post(
+    "/v1/host/matches/{id:str}/abort",
+    status_code=200,
+    security=HOST_KEY,
+    problems=[*HOSTING, *READING_MATCH, WrongPhase],
+)
+async def abort_match(match_id: MatchId, request: Request, hosts: NamedDependency[Hosts]) -> MatchView:
+    """End one of the host's matches with no winner."""
+    return await hosts.abort(request.host_key, match_id)
+
+
+@put(
+    "/v1/host/pools/{pool:str}/players/{player:str}",
+    security=HOST_KEY,
+    request_max_body_size=LARGE,
+    problems=[*SETTING_UP, TooManyWatchers],
+    example={"name": "Alex", "rating": 1500, "rating_range": 200},
+    sample=lambda: WAITING,
+)
+async def enter_pool(
+    pool: FromPath[HostId],
+    player: FromPath[HostId],
+    data: JSONBody[PlaceRequest],
+    request: Request,
+    pools: NamedDependency[Pools],
+    wait: Wait = 0,
+) -> Placement:
+    """Find a player an opponent.
+
+    Asking again renews the player's place. Once they are paired it gives that match, until `after` names it.
+    """
+    return await pools.enter(request.host_key, pool, player, data, wait, request.caller)
+
+
+@delete(
+    "/v1/host/pools/{pool:str}/players/{player:str}",
+    status_code=200,
+    security=HOST_KEY,
+    problems=HOSTING,
+    sample=lambda: WAITING,
+)
+async def leave_pool(
+    pool: FromPath[HostId], player: FromPath[HostId], request: Request, pools: NamedDependency[Pools]
+) -> Placement:
+    """Take a player out of a pool.
+
+    The reply has their match if it was too late.
+    """
+    return await pools.leave(request.host_key, pool, player)
+
+
+@get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, TooManyWatchers, Busy])
+async def list_events(
+    request: Request,
+    events: NamedDependency[HostEvents],
+    cursor: FromQuery[EventCursor | None] = None,
+    wait: Wait = 0,
+    limit: FromQuery[EventLimit] = 100,
+) -> Events:
+    """Read what has happened in the host's matches and tournaments, oldest first.
+
+    With `wait`, the reply is held until there is an event after `cursor`.
+    """
+    return await events.read(request.host_key.host, cursor, limit, wait, request.caller)
+
+
+router = Router(
+    "/",
+    tags=["hosts"],
+    guards=[require_api_key, require_host_key],
+    route_handlers=[
+        get_host,
+        create_hosted_match,
+        list_hosted_matches,
+        get_hosted_match,
+        abort_match,
+        enter_pool,
+        leave_pool,
+        list_events,
+    ],
+)

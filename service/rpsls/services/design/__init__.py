@@ -1,0 +1,1 @@
+"""What a designer asks for: analyses, new games, and files in and out."""

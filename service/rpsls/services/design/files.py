@@ -1,0 +1,83 @@
+"""Reading the files that designers keep their rules in, and writing rules as files and pictures."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rpsls.balance.budget import Budget
+from rpsls.balance.scores import OutOf
+from rpsls.formats.imported import Imported
+from rpsls.formats.read import Options, read
+from rpsls.formats.write import FILES, TextFormat, written
+from rpsls.formats.write.picture import picture
+from rpsls.formats.write.picture.ranking import ranking
+from rpsls.rules.document import RuleSet, RuleSetDraft
+from rpsls.rules.game import Game
+from rpsls.rules.review import review
+from rpsls.services.design.analysis import EstimateRequest
+from rpsls.services.rule_sets.library import Rules, RuleSets
+from rpsls.services.runtime import costs
+from rpsls.services.runtime.access import Caller
+from rpsls.services.runtime.work import Encoded, Work
+
+SVG = "image/svg+xml"
+
+ExportFormat = Annotated[Literal[TextFormat, "svg"], Meta(description="Only svg takes a rule set that is not valid.")]
+Plain = Annotated[bool, Meta(description="In svg, leave unbalanced moves and repair changes unmarked.")]
+Verbs = Annotated[bool, Meta(description="In csv and markdown, keep the verbs.")]
+
+
+class ExportRequest(Rules, frozen=True, kw_only=True):
+    """A rule set, and the format to write it in."""
+
+    format: ExportFormat
+    plain: Plain | None = None
+    out_of: OutOf | None = None
+    verbs: Verbs | None = None
+
+
+class Exported(Struct, frozen=True):
+    content: bytes
+    media_type: str
+    name: str | None
+    suffix: str
+
+
+class Files:
+    def __init__(self, rule_sets: RuleSets, work: Work) -> None:
+        self._rule_sets, self._work = rule_sets, work
+
+    async def read(self, content: bytes, options: Options, caller: Caller) -> Encoded[Imported]:
+        # Size says little of the work: a kilobyte of DOT groups or YAML aliases can hold the largest game.
+        return await self._work.analyse(caller, costs.UNKNOWN, _read, content, options)
+
+    async def write(self, request: ExportRequest, caller: Caller) -> Exported:
+        found = await self._rule_sets.draft(request)
+        rules = found.rule_set if isinstance(found, Game) else found
+        if request.format == "svg":
+            plain = bool(request.plain) or (isinstance(found, Game) and found.balanced)
+            return await self._work.analyse(
+                caller, costs.picture(rules, plain=plain), _draw, rules, plain, request.out_of
+            )
+        verbs = bool(request.verbs)
+        return await self._work.run(caller, costs.export(rules), _write, rules, request.format, request.out_of, verbs)
+
+    async def draw_estimate(self, request: EstimateRequest, plain: bool, caller: Caller) -> Exported:
+        return await self._work.analyse(caller, costs.ESTIMATE, _draw_estimate, request, plain)
+
+
+def _read(content: bytes, options: Options, budget: Budget) -> Encoded[Imported]:
+    return Encoded(Imported.of(read(content, options), budget))
+
+
+def _draw(rules: RuleSetDraft | RuleSet, plain: bool, out_of: float | None, budget: Budget) -> Exported:
+    return Exported(picture(review(rules), budget, plain=plain, out_of=out_of).encode(), SVG, rules.name, ".svg")
+
+
+def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exported:
+    return Exported(ranking(request.estimated(budget), plain=plain).encode(), SVG, "estimate", ".svg")
+
+
+def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, out_of: float | None, verbs: bool) -> Exported:
+    file, text = FILES[to], written(review(rules).game(), to, out_of=out_of, verbs=verbs)
+    return Exported(text.encode(), file.media_type, rules.name, file.suffixes[0])

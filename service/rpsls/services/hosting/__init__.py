@@ -1,0 +1,1 @@
+"""Running matches for a host's players: matches, pools and events."""

@@ -1,0 +1,123 @@
+"""A host's matches: making them, finding them and ending them."""
+
+import asyncio
+from contextlib import suppress
+from secrets import token_hex
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from rpsls.match.credentials import HostKey, digest, fingerprint
+from rpsls.match.occupants import Occupant, Opponent
+from rpsls.match.refusals import InvalidTerms
+from rpsls.match.replies import HostedMatch, HostedMatches, Tokens
+from rpsls.match.seats import Seat
+from rpsls.match.state import Match, Moment
+from rpsls.match.view import MatchView
+from rpsls.services.hosting.policy import HostId, HostingPolicy, HostingRequest, Metadata
+from rpsls.services.play.bots import Bots
+from rpsls.services.play.lobby import Lobby
+from rpsls.services.play.matches import Matches
+from rpsls.services.runtime.access import Access, Caller
+from rpsls.services.runtime.bounded_queue import BoundedQueue
+from rpsls.store.hosting.match_lists import HostMatches
+from rpsls.store.matches.records import UnknownMatch
+from rpsls.store.matches.snapshot import Snapshot
+from rpsls.text import Name, matching
+from rpsls.tournament import credentials
+
+MatchCursor = Annotated[str, matching("[0-9]{1,15}-[0-9a-f]{32}", "the `next` of an earlier reply")]
+MatchLimit = Annotated[int, Meta(ge=1, le=100, description="The most matches to give.")]
+
+
+class HostedPlayer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A player, by the host's own id, and the name that is shown."""
+
+    player: HostId
+    name: Name | None = None
+
+    def occupant(self, token: str, request: str | None = None) -> Occupant:
+        return Occupant(self.name, digest(token), request, player=self.player)
+
+
+class HostedMatchRequest(HostingRequest, frozen=True, kw_only=True):
+    """A match's rules, terms and players. Give `b` or `opponent`."""
+
+    a: HostedPlayer
+    b: HostedPlayer | None = None
+    opponent: Annotated[Opponent, Meta(description="Seat a bot as b.")] | None = None
+    metadata: Metadata | None = None
+
+
+class Hosts:
+    def __init__(
+        self, access: Access, policy: HostingPolicy, lobby: Lobby, bots: Bots, matches: Matches, lists: HostMatches
+    ) -> None:
+        self._access, self._policy, self._lobby, self._bots = access, policy, lobby, bots
+        self._matches, self._lists = matches, lists
+        self._pages = BoundedQueue("lists of matches", at_once=4, most_waiting=1000)
+
+    async def create(
+        self, key: HostKey, request: HostedMatchRequest, request_key: str | None, caller: Caller
+    ) -> HostedMatch:
+        if not (rival := request.b or request.opponent) or (request.b and request.opponent):
+            raise InvalidTerms("Give either b or opponent", "b")
+        if request.b and request.b.player == request.a.player:
+            raise InvalidTerms(f"{request.a.player} cannot sit in both seats", "b.player")
+        terms, hosting = request.terms, self._policy.hosting(key, request, request.metadata)
+        await self._access.spend(caller, self._access.creates)
+        setup = await self._lobby.set_up(request, terms, caller, hosting)
+        if request.opponent:
+            await self._bots.prepare(setup, caller)
+
+        match_id = key.derive(f"match:{request_key or token_hex(16)}")
+        # A retry may send the same metadata in another order.
+        ordered = replace(request, metadata=dict(sorted(hosting.metadata)))
+        a = request.a.occupant(key.token(match_id, "a"), fingerprint(ordered, key.key))
+        b = rival.occupant(key.token(match_id, "b")) if isinstance(rival, HostedPlayer) else rival
+        return _hosted(key, await self._lobby.start(match_id, setup, a, b))
+
+    async def get(self, key: HostKey, match_id: str) -> HostedMatch:
+        return _hosted(key, await self._matches.get(match_id))
+
+    async def page(
+        self, key: HostKey, player: str | None, finished: bool | None, cursor: str | None, limit: int
+    ) -> HostedMatches:
+        async def find(match_id: str) -> HostedMatch | None:
+            with suppress(UnknownMatch):
+                return await self.get(key, match_id)
+            return None
+
+        async with self._pages.turn():
+            ids, following = await self._lists.page(key.host, player, finished, cursor, limit)
+            found = filter(None, await asyncio.gather(*map(find, ids)))
+        # Reading a match can finish it, if its deadline has just passed.
+        return HostedMatches([each for each in found if finished in (None, bool(each.match.result))], following)
+
+    async def abort(self, key: HostKey, match_id: str) -> MatchView:
+        def abort(match: Match, moment: Moment) -> Match:
+            _require_host(key, match)
+            return match.abort(moment)
+
+        return (await self._matches.update(match_id, abort)).view()
+
+
+def _hosted(key: HostKey, seen: Snapshot) -> HostedMatch:
+    _require_host(key, seen.match)
+    return HostedMatch(seen.view(), Tokens(_token(key, seen.match, "a"), _token(key, seen.match, "b")))
+
+
+def _token(key: HostKey, match: Match, seat: Seat) -> str | None:
+    if seat == "b" and match.bot:
+        return None
+    hosting, player = match.hosting, match.seats[seat].player
+    source = (hosting and hosting.tokens_of) or match.id
+    if hosting and hosting.tournament and player:
+        return credentials.token(credentials.invite(key, hosting.tournament), source, player)
+    return key.token(source, seat)
+
+
+def _require_host(key: HostKey, match: Match) -> None:
+    if not match.hosting or match.hosting.host != key.host:
+        raise UnknownMatch

@@ -1,0 +1,1 @@
+"""Getting a seat, playing a match, and proving its result."""

@@ -1,0 +1,128 @@
+"""Getting a seat: by creating a match, by an invite, in a quick match or against a bot."""
+
+from asyncio import Lock
+from contextlib import suppress
+from functools import partial
+from secrets import token_hex
+from typing import Annotated
+from weakref import WeakValueDictionary
+
+from msgspec import Meta, Struct
+
+from rpsls.match.credentials import Applicant
+from rpsls.match.hosting import Hosting
+from rpsls.match.occupants import Occupant, Opponent
+from rpsls.match.refusals import InvalidTerms, SeatTaken, WeightedRuleSet, WrongPhase
+from rpsls.match.replies import Opened, Seated
+from rpsls.match.seats import Seat
+from rpsls.match.state import Match, Setup
+from rpsls.match.terms import BestOf, RoundCount, Seconds, Terms
+from rpsls.services.play.bots import Bots
+from rpsls.services.play.matches import Matches
+from rpsls.services.rule_sets.library import Rules, RuleSets
+from rpsls.services.runtime.access import Access, Caller
+from rpsls.settings import Settings
+from rpsls.store.matches.quick_matches import Ticket
+from rpsls.store.matches.records import UnknownMatch
+from rpsls.store.matches.snapshot import Snapshot
+from rpsls.store.redis.database import Database
+from rpsls.text import Name
+
+
+class MatchRequest(Rules, frozen=True, kw_only=True):
+    """A match's rules and terms."""
+
+    best_of: Annotated[BestOf, Meta(description="Odd. Draws do not count. Default: 3.")] | None = None
+    turn_seconds: Annotated[Seconds, Meta(description="The time for each phase. Default: 60.")] | None = None
+    start_seconds: (
+        Annotated[Seconds, Meta(description="The time to join, and again for the first commitments. Default: a day.")]
+        | None
+    ) = None
+    max_rounds: (
+        Annotated[RoundCount, Meta(description="At least best_of. Default: 5 times best_of, and at least 100.")] | None
+    ) = None
+    rounds: (
+        Annotated[RoundCount, Meta(description="Play exactly this many, in place of best_of and max_rounds.")] | None
+    ) = None
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.agreed(self.best_of, self.turn_seconds, self.start_seconds, self.max_rounds, self.rounds)
+
+
+class CreateRequest(MatchRequest, frozen=True, kw_only=True):
+    """A match's rules and terms. Seat b goes to whoever has the invite, unless `pool` or `opponent` is given."""
+
+    name: Annotated[Name, Meta(description="The creator's name, which everybody sees.")] | None = None
+    pool: (
+        Annotated[Name, Meta(description="Take the oldest match that waits here with these rules and terms, if any.")]
+        | None
+    ) = None
+    opponent: Annotated[Opponent, Meta(description="Seat a bot as b.")] | None = None
+
+
+class JoinRequest(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    invite: Annotated[str, Meta(min_length=1, max_length=128)]
+    name: Name | None = None
+
+
+class Lobby:
+    def __init__(
+        self, settings: Settings, database: Database, access: Access, rule_sets: RuleSets, bots: Bots, matches: Matches
+    ) -> None:
+        self._keep_seconds, self._database = settings.keep_seconds, database
+        self._access, self._rule_sets, self._bots, self._matches = access, rule_sets, bots, matches
+        self._pool_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+
+    async def create(self, request: CreateRequest, key: str | None, caller: Caller) -> Opened:
+        if request.pool and request.opponent:
+            raise InvalidTerms("Give pool or opponent, not both", "pool")
+        terms = request.terms
+        await self._access.admit(caller, self._access.creates)
+        setup = await self.set_up(request, terms, caller)
+
+        creator = Applicant.asking(request, key or token_hex(16), request.name)
+        match_id, invite = creator.match_id, None if request.pool or request.opponent else creator.invite
+        a = Occupant.admitting(creator, match_id, "a")
+        if request.opponent:
+            await self._bots.prepare(setup, caller)
+            seen = await self.start(match_id, setup, a, request.opponent)
+        else:
+            seen = await self._matches.create(partial(Match.open, match_id, setup, a, invite=invite))
+        if request.pool:
+            seen = await self._pair(request.pool, creator, seen)
+        seat: Seat = "a" if seen.match.id == match_id else "b"
+        return Opened(seen.view(), seat, creator.token(seen.match.id, seat), invite)
+
+    async def join(self, match_id: str, request: JoinRequest, key: str | None) -> Seated:
+        guest = Applicant.asking(request, key or token_hex(16), request.name)
+        seen = await self._matches.update(match_id, lambda match, moment: match.join(guest, request.invite, moment))
+        return Seated(seen.view(), "b", guest.token(match_id, "b"))
+
+    async def set_up(self, rules: Rules, terms: Terms, caller: Caller, hosting: Hosting | None = None) -> Setup:
+        """Check that matches can be played by these rules, and put them where every server will find them."""
+        game = await self._rule_sets.game(rules, caller)
+        if game.weighted:
+            raise WeightedRuleSet("A match counts rounds, so it cannot use rules with unequal weights")
+        leased = await self._rule_sets.keep(game, caller) == "leased"
+        return Setup(game.id, terms, self._keep_seconds, leased, hosting)
+
+    async def start(self, match_id: str, setup: Setup, a: Occupant, b: Occupant | Opponent) -> Snapshot:
+        """Make a match whose players are both known. If one has this id already, give that one."""
+        return await self._matches.create(partial(Match.between, match_id, setup, a, b))
+
+    async def _pair(self, pool: str, applicant: Applicant, own: Snapshot) -> Snapshot:
+        """Seat the applicant in the oldest match that waits, or else list their own.
+
+        If they join another, their own is never shown to anybody. It stays to recognise their idempotency key.
+        """
+        ticket, gone = Ticket(self._database, pool, own.match), ""
+        # Applicants who came at once would all try the same match, so each process takes them in turn.
+        async with self._pool_locks.setdefault(ticket.pool_key, Lock()):
+            while (suggested := await ticket.suggest(gone)) != own.match.id:
+                with suppress(SeatTaken, WrongPhase, UnknownMatch):
+                    seen = await self._matches.update(suggested, lambda match, at: match.join(applicant, None, at))
+                    await ticket.joined(suggested)
+                    return seen
+                gone = suggested
+        return own

@@ -1,0 +1,164 @@
+"""Every change to a match: load it, apply a pure transition, save it if nobody else has, and tell those who wait."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from cachetools import FIFOCache
+
+from rpsls import metrics
+from rpsls.match.rounds import Round
+from rpsls.match.state import Match, Moment
+from rpsls.problems import Problem
+from rpsls.services.hosting.reminders import WRITE_MS, Reminders
+from rpsls.services.play.bots import Bots
+from rpsls.services.rule_sets.library import RuleSets
+from rpsls.services.runtime.bounded_queue import BoundedQueue
+from rpsls.store.errors import StoreFull, StoreUnavailable
+from rpsls.store.matches.records import FOREVER, MatchStore, Swap, UnknownMatch, match_key
+from rpsls.store.matches.snapshot import Snapshot
+from rpsls.store.redis.heartbeat import Heartbeat
+from rpsls.store.redis.subscriptions import QUIET_SECONDS, Subscription, Subscriptions
+
+# Bytes of records, which take about five times as much as objects.
+CACHE_SIZE = 8 << 20
+# A round takes about 400 bytes, so the transcripts of longer matches are read only a few at a time.
+SHORT_MATCH = 50
+# A full Redis pauses matches. Their clocks run again as soon as it has room, so players must keep asking.
+PAUSED_RETRY_SECONDS = 1
+
+Transition = Callable[[Match, Moment], Match]
+
+
+class Matches:
+    def __init__(
+        self,
+        store: MatchStore,
+        heartbeat: Heartbeat,
+        subscriptions: Subscriptions,
+        rule_sets: RuleSets,
+        bots: Bots,
+        reminders: Reminders,
+    ) -> None:
+        self._store, self._heartbeat, self._subscriptions = store, heartbeat, subscriptions
+        self._rule_sets, self._bots, self._reminders = rule_sets, bots, reminders
+        self._last_seen: FIFOCache[str, Snapshot] = FIFOCache(CACHE_SIZE, lambda seen: len(seen.record))
+        self._short_reads = BoundedQueue("transcripts", at_once=32, most_waiting=5000)
+        self._long_reads = BoundedQueue("long transcripts", at_once=2, most_waiting=64)
+
+    async def create(self, make: Callable[[int], Match]) -> Snapshot:
+        """Save the match that `make` gives for the time. If its creator has asked before, give it as it now stands."""
+        while True:
+            now = await self._heartbeat.now()
+            match = make(now)
+            try:
+                saved, seen = await self._apply(None, match, now)
+            except UnknownMatch:
+                continue  # It reached Redis too late for its reminder.
+            seen.match.seats.a.require_same_request(match.seats.a)
+            return seen if saved else await self._settle(seen)
+
+    async def get(self, match_id: str, recall: int = 0) -> Snapshot:
+        """`recall` is an earlier round to read with the match."""
+        return await self._settle(self._note(await self._store.read(match_id, recall)), recall)
+
+    async def update(self, match_id: str, transition: Transition, recall: int = 0) -> Snapshot:
+        """`recall` is the round that the write names."""
+        # The state last seen here saves a read if Redis still holds it. Nothing but a saved write rests on it.
+        guess = self._last_seen.get(match_id)
+        seen = guess or await self.get(match_id, recall)
+        while True:
+            try:
+                game = await self._rule_sets.in_play(seen.match.rule_set_id)
+                moment = Moment(seen.now(), game, seen.past)
+                match = transition(seen.match, moment)
+            except Problem:
+                if not guess:
+                    raise
+                match = seen.match
+            if match.version > seen.match.version:
+                saved, seen = await self._apply(seen, match, moment.now, recall)
+                if saved:
+                    return seen
+                seen = await self._settle(seen, recall)
+            elif guess:
+                seen = await self.get(match_id, recall)
+            else:
+                return seen
+            guess = None
+
+    async def rounds(self, match: Match) -> list[Round]:
+        async with (self._long_reads if match.round > SHORT_MATCH else self._short_reads).turn():
+            return await self._store.rounds(match)
+
+    async def expire(self, match_id: str, time: int) -> None:
+        """A tournament's matches are kept until it gives them a time."""
+        await self._store.expire(match_id, time)
+
+    def subscribe(self, match_id: str) -> AbstractContextManager[Subscription[Snapshot]]:
+        """Enter this first, then read or write the match, then wait."""
+        return self._subscriptions.to(match_key(match_id), lambda: self.get(match_id))
+
+    async def _apply(self, old: Snapshot | None, match: Match, now: int, recall: int = 0) -> Swap:
+        """Save what a request has done, with the bot's answer, unless the old match's deadline comes first."""
+        if match.bot:
+            match = await self._bots.respond(match, now)
+        new, valid_until = Snapshot.of(match, now), (old and old.match.deadline) or FOREVER
+        if old and match.is_in(old.match.status, old.match.round):
+            # Both seats often write at once, and the second can build on this. A new phase must be saved first.
+            self._last_seen[match.id] = new
+            return await self._save(old, new, False, valid_until, recall)
+        if not match.hosting:
+            return await self._save(old, new, not match.result, valid_until, recall)
+        valid_until = min(valid_until, await self._heartbeat.now(match_key(match.id)) + WRITE_MS)
+        reminder = await self._reminders.before_write(match)
+        swap = await self._save(old, new, not match.result, valid_until, recall)
+        await self._reminders.after_write(reminder, old.match if old and swap.saved else None, swap.current.match)
+        return swap
+
+    async def _settle(self, seen: Snapshot, recall: int = 0) -> Snapshot:
+        """Save whatever time has done to a match, before anybody is told of it."""
+        name = match_key(seen.match.id)
+        while True:
+            if seen.match.deadline and seen.match.deadline <= seen.time:
+                try:
+                    await self._heartbeat.catch_up(name, seen.match.deadline)
+                except StoreFull:
+                    raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) from None
+            match = seen.match.at(seen.time, self._heartbeat.outages(name))
+            if match.version == seen.match.version:
+                return seen
+            saved, seen = await self._save(seen, Snapshot.of(match, seen.time), False, FOREVER, recall)
+            if saved and recall:
+                seen = await self._store.read(match.id, recall)
+
+    async def _save(
+        self, old: Snapshot | None, new: Snapshot, starts_phase: bool, valid_until: int, recall: int
+    ) -> Swap:
+        match = new.match
+        if self._heartbeat.overdrawn:
+            raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) if old else StoreFull()
+        if match.leased:
+            await self._rule_sets.renew(match.rule_set_id, match.expires_at)
+        try:
+            swap = await self._store.swap(old, new, starts_phase=starts_phase, valid_until=valid_until, recall=recall)
+        except StoreUnavailable:
+            self._last_seen.pop(match.id, None)
+            # The write may have been saved all the same, and Redis wakes only the other processes.
+            if subscription := self._subscriptions.open.get(match_key(match.id)):
+                subscription.refresh()
+            raise
+        if swap.saved and match.result:
+            metrics.FINISHED.labels(match.result.reason).inc()
+        self._note(swap.current)
+        return swap
+
+    def _note(self, seen: Snapshot) -> Snapshot:
+        """Remember what Redis holds, and tell this process's waiting requests."""
+        match = seen.match
+        if match.result:
+            self._last_seen.pop(match.id, None)
+        else:
+            self._last_seen[match.id] = seen
+        if subscription := self._subscriptions.open.get(match_key(match.id)):
+            subscription.tell(seen, (match.deadline - seen.time) / 1000 if match.deadline else QUIET_SECONDS)
+        return seen

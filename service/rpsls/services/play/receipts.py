@@ -1,0 +1,52 @@
+"""Signing finished matches, and publishing the keys that check them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from rpsls.match.receipt import Claims, PublicKeys, Receipt
+from rpsls.match.refusals import WrongPhase
+from rpsls.match.rounds import Round
+from rpsls.match.signing import SigningKeys, new_key
+from rpsls.problems import Malformed
+from rpsls.services.play.matches import Matches
+from rpsls.settings import Settings, variable
+from rpsls.store.matches.signing_key import signing_key
+from rpsls.store.matches.snapshot import Snapshot
+from rpsls.store.redis.database import Database
+
+_parsed = lru_cache(maxsize=1)(SigningKeys)
+
+
+class Receipts:
+    """A receipt is signed each time that it is asked for, so a match that nobody asks about costs nothing."""
+
+    def __init__(self, settings: Settings, database: Database, matches: Matches) -> None:
+        self._database, self._matches = database, matches
+        self._from_file = read_key_file(settings)
+
+    async def get(self, match_id: str) -> Receipt:
+        seen = await self._matches.get(match_id)
+        if not seen.match.result:
+            raise WrongPhase("A match has a receipt only once it has finished")
+        return Receipt(await self.of(seen))
+
+    async def of(self, seen: Snapshot, rounds: Sequence[Round] | None = None) -> str:
+        """The receipt of a finished match, whose rounds are read unless they are given."""
+        rounds = await self._matches.rounds(seen.match) if rounds is None else rounds
+        return (await self._keys()).sign(Claims.of(seen.view(), rounds))
+
+    async def public_keys(self) -> PublicKeys:
+        return (await self._keys()).public
+
+    async def _keys(self) -> SigningKeys:
+        # Redis is asked every time. If it has lost the key, other servers already use a new one.
+        return self._from_file or _parsed(await signing_key(self._database, new_key))
+
+
+def read_key_file(settings: Settings) -> SigningKeys | None:
+    try:
+        return SigningKeys(Path(settings.signing_keys).read_bytes()) if settings.signing_keys else None
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Malformed(f"{variable('signing_keys')}: {settings.signing_keys}: {cause}", "signing_keys") from None

@@ -1,0 +1,1 @@
+"""Storing rule sets, and deciding rounds by them."""

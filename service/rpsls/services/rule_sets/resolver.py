@@ -1,0 +1,43 @@
+"""Deciding rounds outside a match."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rpsls.rules.game import Batch, BatchResolution, Resolution, TypedMove
+from rpsls.services.rule_sets.library import Rules, RuleSets
+from rpsls.services.runtime import costs
+from rpsls.services.runtime.access import Caller
+from rpsls.services.runtime.work import Work
+
+MAX_BATCH = 10_000
+
+
+class ResolveRequest(Rules, frozen=True, kw_only=True):
+    """Two moves, and the rules that decide between them."""
+
+    a: TypedMove
+    b: TypedMove
+
+
+class BatchRequest(Rules, frozen=True, kw_only=True):
+    """Rounds, each as a's move and b's, and the rules that decide them."""
+
+    rounds: Annotated[list[Annotated[list[TypedMove], Meta(min_length=2, max_length=2)]], Meta(max_length=MAX_BATCH)]
+
+
+class Resolver:
+    def __init__(self, rule_sets: RuleSets, work: Work) -> None:
+        self._rule_sets, self._work = rule_sets, work
+
+    async def resolve(self, request: ResolveRequest, caller: Caller) -> Resolution:
+        game = await self._rule_sets.game(request, caller)
+        if game.roster.knows(request.a) and game.roster.knows(request.b):
+            return game.resolve(request.a, request.b)
+        # Folding two names or finding the nearest is never heavy, but many at once must take turns.
+        return await self._work.run(caller, 0, game.resolve, request.a, request.b)
+
+    async def resolve_batch(self, request: BatchRequest, caller: Caller) -> BatchResolution:
+        game = await self._rule_sets.game(request, caller)
+        batch = Batch(request.rounds)
+        return await self._work.run(caller, costs.batch(batch), game.resolve_batch, batch)

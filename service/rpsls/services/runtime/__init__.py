@@ -1,0 +1,1 @@
+"""What every feature runs on: access, work, long polls and health."""

@@ -1,0 +1,162 @@
+"""What hosts, players and spectators can ask of a tournament."""
+
+from secrets import token_hex
+from typing import Annotated
+
+from msgspec import Meta
+
+from rpsls.match.credentials import HostKey, digest, fingerprint
+from rpsls.match.refusals import InvalidTerms
+from rpsls.services.hosting.matches import HostedPlayer
+from rpsls.services.hosting.policy import HostingPolicy, HostingRequest, Metadata
+from rpsls.services.play.lobby import JoinRequest, Lobby
+from rpsls.services.runtime.access import Access, Caller
+from rpsls.services.runtime.long_poll import Topics
+from rpsls.services.tournaments.changes import Director, topic
+from rpsls.store.matches.snapshot import Snapshot
+from rpsls.store.tournaments.records import StoredTournament, TournamentStore, UnknownTournament
+from rpsls.text import Name
+from rpsls.tournament import credentials
+from rpsls.tournament.stages import MAX_SWISS_STAGES, Format, RankBy
+from rpsls.tournament.state import Plan, Tournament, check_entries
+from rpsls.tournament.view import Entry, HostedTournament, TournamentSeat, TournamentView
+
+Players = Annotated[
+    list[HostedPlayer],
+    Meta(description="In seed order. At most 64 in a round robin, and else 256. Others can join until the start."),
+]
+SwissStages = Annotated[
+    int, Meta(ge=1, le=MAX_SWISS_STAGES, description="For Swiss. Default: log2 of the players, rounded up.")
+]
+
+
+class TournamentRequest(HostingRequest, frozen=True, kw_only=True):
+    """A tournament's format and players, and the rules and terms of all its matches."""
+
+    name: Name | None = None
+    format: Format
+    players: Players | None = None
+    stages: SwissStages | None = None
+    rank_by: Annotated[RankBy, Meta(description="A round robin may rank by rounds won less rounds lost.")] | None = None
+    metadata: Metadata | None = None
+
+    def check(self) -> None:
+        if self.no_show == "void":
+            raise InvalidTerms("In a tournament, a player who does not come always forfeits", "no_show")
+        if self.rematch:
+            raise InvalidTerms("A tournament's matches have no rematch", "rematch")
+        if self.stages and self.format != "swiss":
+            raise InvalidTerms(f"Only Swiss takes stages: a {self.format} has as many as it needs", "stages")
+        if self.rank_by == "rounds" and self.format != "round-robin":
+            raise InvalidTerms("Only a round robin can be ranked by rounds", "rank_by")
+        check_entries(self.format, [each.player for each in self.players or ()])
+
+
+class Tournaments:
+    def __init__(
+        self,
+        access: Access,
+        policy: HostingPolicy,
+        lobby: Lobby,
+        store: TournamentStore,
+        director: Director,
+        topics: Topics,
+    ) -> None:
+        self._access, self._policy, self._lobby = access, policy, lobby
+        self._store, self._director, self._topics = store, director, topics
+
+    async def create(
+        self, key: HostKey, request: TournamentRequest, request_key: str | None, caller: Caller
+    ) -> HostedTournament:
+        request.check()
+        terms, hosting = request.terms, self._policy.hosting(key, request, request.metadata)
+        await self._access.spend(caller, self._access.creates)
+        setup = await self._lobby.set_up(request, terms, caller)
+        plan = Plan(
+            name=request.name,
+            format=request.format,
+            stages=request.stages,
+            rank_by=request.rank_by or "points",
+            rule_set_id=setup.rule_set_id,
+            terms=terms,
+            keep_seconds=setup.keep_seconds,
+            leased=setup.leased,
+            hosting=hosting,
+        )
+        tournament_id = key.derive(f"tournament:{request_key or token_hex(16)}")
+        invite = credentials.invite(key, tournament_id)
+        new = Tournament(
+            id=tournament_id,
+            plan=plan,
+            fingerprint=fingerprint(request, key.key),
+            invite_digest=digest(invite),
+            nonce=token_hex(16),
+        )
+        stored = await self._director.create(new.listing([(p.player, p.name) for p in request.players or ()], invite))
+        stored.tournament.require_same_request(new)
+        return _hosted(key, stored)
+
+    async def get_hosted(self, key: HostKey, tournament_id: str) -> HostedTournament:
+        return _hosted(key, await self._store.read(tournament_id))
+
+    async def start(self, key: HostKey, tournament_id: str, caller: Caller) -> TournamentView:
+        tournament = _own(key, (await self._store.read(tournament_id)).tournament)
+        if tournament.start() is not tournament:
+            await self._access.spend(caller, self._access.creates, tournament.planned_matches, overdraw=True)
+        return (await self._director.update(tournament_id, Tournament.start)).view
+
+    async def abort(self, key: HostKey, tournament_id: str) -> TournamentView:
+        return (await self._director.update(tournament_id, lambda tournament: _own(key, tournament).abort())).view
+
+    async def join(self, tournament_id: str, request: JoinRequest, request_key: str | None) -> Entry:
+        request_key = request_key or token_hex(16)
+        player, asked = credentials.guest(request_key, tournament_id), fingerprint(request, request_key)
+        stored = await self._director.update(
+            tournament_id, lambda tournament: tournament.join(player, request.name, asked, request.invite)
+        )
+        return Entry(stored.view, player, credentials.token(request.invite, stored.tournament.nonce, player))
+
+    async def withdraw(self, tournament_id: str, token: str) -> TournamentView:
+        return (await self._director.update(tournament_id, lambda tournament: tournament.withdraw(token))).view
+
+    async def get(self, tournament_id: str, after: int | None, wait: float, caller: Caller) -> TournamentView:
+        known = (await self._store.read(tournament_id)).tournament.version if after is None and wait else after or 0
+
+        def is_news(stored: StoredTournament) -> bool:
+            return stored.tournament.version > known or stored.tournament.over
+
+        stored = await self._topics.poll(
+            topic(tournament_id), lambda: self._store.read(tournament_id), is_news, wait, caller
+        )
+        return stored.view
+
+    async def seat(self, tournament_id: str, token: str, wait: float, caller: Caller) -> TournamentSeat:
+        player = (await self._store.read(tournament_id)).tournament.entrant_of(token).player
+
+        async def read() -> tuple[StoredTournament, Snapshot | None]:
+            stored = await self._store.read(tournament_id)
+            pairing = stored.prospects.get(player)
+            seen = await self._director.match_of(stored.tournament, pairing) if pairing else None
+            return stored, seen if seen and not seen.match.result else None
+
+        def is_settled(found: tuple[StoredTournament, Snapshot | None]) -> bool:
+            return bool(found[1]) or player not in found[0].prospects
+
+        place = tournament_id, player
+        stored, seen = await self._topics.poll(topic(*place), read, is_settled, wait, caller, place)
+        if not seen:
+            return TournamentSeat(stored.view, player, None, None, done=player not in stored.prospects)
+        return TournamentSeat(stored.view, player, seen.view(), seen.match.seat_of(token), done=False)
+
+
+def _own(key: HostKey, tournament: Tournament) -> Tournament:
+    if tournament.plan.hosting.host != key.host:
+        raise UnknownTournament
+    return tournament
+
+
+def _hosted(key: HostKey, stored: StoredTournament) -> HostedTournament:
+    tournament = _own(key, stored.tournament)
+    invite = credentials.invite(key, tournament.id)
+    tokens = {each.player: credentials.token(invite, tournament.nonce, each.player) for each in tournament.entrants}
+    return HostedTournament(stored.view, tokens, invite)

@@ -1,0 +1,1 @@
+"""A host's feed, lists of matches and pools."""

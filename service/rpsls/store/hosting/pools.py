@@ -1,0 +1,108 @@
+"""A host's pool of waiting players.
+
+The script that pairs two players cannot make their match, which another primary may hold. It leaves the pairing in both
+of their places, and whichever request sees it first makes the match.
+"""
+
+from typing import NamedTuple
+
+from msgspec import Struct, json
+
+from rpsls.match.credentials import digest
+from rpsls.match.seats import Seat
+from rpsls.match.state import Setup
+from rpsls.store.formats import RecordReader
+from rpsls.store.redis.database import Database
+from rpsls.store.redis.scripts import Script, key
+
+MAX_RATING = 10**6
+# Further from every rating than any range that can be given, so that an unrated player suits only those who give none.
+UNRATED, ANY_RANGE = 4 * MAX_RATING, 8 * MAX_RATING
+# If neither player has asked by then, neither was told of the pairing, and both have gone.
+UNMADE_SECONDS = 600
+
+ENTER = Script("redis/clock", "hosting/pool_enter", when_full=False, whole_slot=True)
+RENEW = Script("redis/clock", "hosting/pool_enter", when_full=True, whole_slot=True)
+READ = Script("hosting/pool_read", when_full=True)
+MADE = Script("hosting/pool_made", when_full=True)
+
+
+class Candidate(NamedTuple):
+    player: str
+    name: str | None
+    rating: float | None
+    rating_range: float | None
+    stay_seconds: int
+    after: str | None
+
+
+class PairedPlayer(Struct, frozen=True):
+    player: str
+    name: str | None
+
+
+class Pairing(Struct, frozen=True):
+    format: int
+    setup: Setup
+    a: PairedPlayer
+    b: PairedPlayer
+
+
+class Place(NamedTuple):
+    """A player's place. It has a match once they are paired, and a pairing until that match is known to exist."""
+
+    match_id: str | None
+    seat: Seat
+    pairing: Pairing | None
+
+
+_pairings = RecordReader(Pairing, 1, "pairing")
+
+
+class Pool:
+    def __init__(self, database: Database, host: str, name: str) -> None:
+        self._database = database
+        self._prefix = f"{key('host', host)}:pool:{digest(name)}"
+
+    def topic(self, player: str) -> str:
+        return f"place {digest(self._place_key(player))}"
+
+    async def enter(self, who: Candidate, setup: Setup, spare_id: str, *, may_be_new: bool) -> Place | None:
+        """None if the player would need a new place, and may not have one. A new match would get `spare_id`."""
+        wanted = json.encode((setup.rule_set_id, setup.terms, setup.hosting)).decode()
+        answer = await self._database.run(
+            ENTER if may_be_new else RENEW,
+            (self._place_key(who.player),),
+            *(self._place_key(""), who.player, f"{self._prefix}:queue:{digest(wanted)}", json.encode(who.name)),
+            repr(UNRATED if who.rating is None else who.rating),
+            repr(ANY_RANGE if who.rating_range is None else who.rating_range),
+            *(1000 * who.stay_seconds, who.after or "", int(may_be_new)),
+            *(spare_id, json.encode(setup), 1000 * UNMADE_SECONDS),
+        )
+        return None if answer == b"new" else _place(*answer)
+
+    async def read(self, player: str) -> Place:
+        return _place(*await self._database.run(READ, (self._place_key(player),)))
+
+    async def leave(self, player: str) -> Place:
+        return _place(*await self._database.run(READ, (self._place_key(player),), player))
+
+    async def made(self, match_id: str, pairing: Pairing) -> None:
+        terms = pairing.setup.terms
+        longest = terms.start_seconds + 2 * terms.max_rounds * terms.turn_seconds + pairing.setup.keep_seconds
+        await self.keep(match_id, (pairing.a.player, pairing.b.player), 1000 * longest)
+
+    async def keep(self, match_id: str, players: tuple[str, str], milliseconds: int) -> None:
+        """Note that this match exists, and keep the places that name it for at most so long."""
+        await self._database.run(MADE, tuple(map(self._place_key, players)), match_id, milliseconds)
+
+    def _place_key(self, player: str) -> str:
+        return f"{self._prefix}:player:{player}"
+
+
+def _place(match_id: bytes | None, seat: bytes | None, pairing: bytes | None) -> Place:
+    return Place(
+        match_id.decode() if match_id else None,
+        "b" if seat == b"b" else "a",
+        _pairings.read(pairing) if pairing else None,
+    )

@@ -1,0 +1,1 @@
+"""Matches, quick-match pools, and the key that signs receipts."""

@@ -1,0 +1,100 @@
+"""Matches in Redis: a read, and a compare-and-set."""
+
+from typing import NamedTuple
+
+from msgspec import json
+
+from rpsls.match.rounds import Round
+from rpsls.match.state import FORMAT, Match
+from rpsls.problems import Problem
+from rpsls.store.formats import RecordReader
+from rpsls.store.matches.snapshot import Snapshot
+from rpsls.store.redis.database import Database
+from rpsls.store.redis.scripts import Script, key
+from rpsls.store.redis.subscriptions import Subscriptions
+
+FOREVER = 2**53
+# Other matches wait while these are read and sent.
+ROUNDS_PER_READ = 200
+
+SWAP = Script("redis/clock", "matches/match", when_full=True)
+CREATE = Script("redis/clock", "matches/match", when_full=False)
+ROUNDS = Script("matches/rounds", when_full=True)
+EXPIRE = Script("matches/expire", when_full=True)
+
+_records = RecordReader(Match, FORMAT, "match")
+_decode_round = json.Decoder(Round).decode
+
+
+class UnknownMatch(Problem):
+    """There is no such match."""
+
+    status = 404
+    code = "unknown-match"
+
+    def __init__(self, detail: str = "No match has this id, or it has expired", field: str | None = "id") -> None:
+        super().__init__(detail, field)
+
+
+class Swap(NamedTuple):
+    saved: bool
+    current: Snapshot
+    """What Redis holds now: the new match if it was saved, and else somebody else's."""
+
+
+def match_key(match_id: str) -> str:
+    return key("match", match_id)
+
+
+class MatchStore:
+    """While this process is subscribed to a match, each read and write asks to be woken by the next write."""
+
+    def __init__(self, database: Database, subscriptions: Subscriptions) -> None:
+        self._database, self._subscriptions = database, subscriptions
+
+    async def read(self, match_id: str, recall: int = 0) -> Snapshot:
+        """`recall` is an earlier round to read with it."""
+        name = match_key(match_id)
+        _, *stored = await self._database.run(SWAP, (name,), *self._listening(name), recall)
+        return _snapshot(*stored)
+
+    async def swap(
+        self, old: Snapshot | None, new: Snapshot, *, starts_phase: bool, valid_until: int = FOREVER, recall: int = 0
+    ) -> Swap:
+        """Save `new` if Redis still holds `old`, and its clock has not reached `valid_until`."""
+        match, name = new.match, match_key(new.match.id)
+        # A tournament sets its matches' expiry once it has ended.
+        expires_at = 0 if match.hosting and match.hosting.tournament else match.expires_at
+        phase_start = match.since if starts_phase else 0
+        args: list[bytes | int] = [old.record if old else b"", new.record, valid_until, expires_at, phase_start]
+        if old and (earlier := old.match.last_round) and earlier != match.last_round:
+            args += (earlier.round, json.encode(earlier))
+        answer = await self._database.run(SWAP if old else CREATE, (name,), *self._listening(name), recall, *args)
+        if isinstance(answer, int):
+            return Swap(True, Snapshot(match, new.record, answer))
+        saved, *stored = answer
+        return Swap(bool(saved), _snapshot(*stored))
+
+    async def rounds(self, match: Match) -> list[Round]:
+        if not (last := match.last_round):
+            return []
+        rounds: list[Round] = []
+        for first in range(1, last.round, ROUNDS_PER_READ):
+            span = first, min(last.round, first + ROUNDS_PER_READ) - 1
+            records = await self._database.run(ROUNDS, (match_key(match.id),), *span)
+            if not all(records):
+                raise UnknownMatch("The match has just expired")
+            rounds += map(_decode_round, records)
+        return [*rounds, last]
+
+    async def expire(self, match_id: str, time: int) -> None:
+        await self._database.run(EXPIRE, (match_key(match_id),), time)
+
+    def _listening(self, name: str) -> tuple[str, int]:
+        return self._subscriptions.channel, int(name in self._subscriptions.open)
+
+
+def _snapshot(time: int, record: bytes, past: bytes | None) -> Snapshot:
+    if not record:
+        raise UnknownMatch
+    return Snapshot(_records.read_whole(record), record, time, _decode_round(past) if past else None)

@@ -1,0 +1,1 @@
+"""Reaching Redis: connections, topology, scripts, subscriptions, the heartbeat and the embedded server."""

@@ -1,0 +1,164 @@
+"""Which primary holds a key: the one in the URL, the one that the sentinels name, or a cluster's owner of the slot."""
+
+import asyncio
+from bisect import bisect_left
+from itertools import count
+from typing import Any
+from urllib.parse import urlsplit
+
+from redis.asyncio import ConnectionPool, Redis, Sentinel, SSLConnection
+from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.sentinel import MasterNotFoundError
+from redis.crc import key_slot
+from redis.exceptions import ResponseError
+
+from rpsls.problems import Malformed
+from rpsls.settings import Settings, split
+from rpsls.store.errors import StoreUnavailable
+from rpsls.store.redis.pipeline import TIMEOUT
+from rpsls.store.redis.scripts import key
+from rpsls.store.redis.urls import connection_options
+
+Address = tuple[str, int]
+
+
+class Standalone:
+    def __init__(self, settings: Settings) -> None:
+        self._options = connection_options(settings.redis_url)
+        self._address: Address = self._options.get("host", "localhost"), self._options.get("port", 6379)
+        self.landmarks = [key("probe", 0)]
+        """One key on each primary."""
+        self.doubted = False
+        """Set while the primaries fail, which may mean that they are primaries no longer."""
+
+    def connection(self, address: Address) -> AbstractConnection:
+        options = self._options_for(address)
+        connection: AbstractConnection = options.pop("connection_class")(**options)
+        return connection
+
+    def client(self, address: Address) -> Redis:
+        return Redis.from_pool(ConnectionPool(**self._options_for(address)))
+
+    def owner(self, name: str) -> Address:
+        return self._address
+
+    def landmark_of(self, name: str) -> str:
+        return self.landmarks[0]
+
+    async def survey(self) -> None:
+        """Learn of any change of primaries."""
+
+    async def close(self) -> None:
+        """Close the connections that `survey` made."""
+
+    def _options_for(self, address: Address) -> dict[str, Any]:
+        return self._options | ({} if "path" in self._options else {"host": address[0], "port": address[1]})
+
+
+class Sentinels(Standalone):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._service = settings.sentinel_service
+        self._primary: Address | None = None
+        options = {name: value for name, value in self._options.items() if name.startswith("ssl_")} | {
+            "ssl": self._options["connection_class"] is SSLConnection,
+            "username": settings.sentinel_username or None,
+            "password": settings.sentinel_password or None,
+            "socket_timeout": TIMEOUT,
+            "socket_connect_timeout": TIMEOUT,
+            "protocol": 2,
+        }
+        self._discovery = Sentinel([self._address, *_other_nodes(settings)], sentinel_kwargs=options)
+
+    def owner(self, name: str) -> Address:
+        if self._primary is None:
+            raise StoreUnavailable("No sentinel has named a primary")
+        return self._primary
+
+    async def survey(self) -> None:
+        sentinels = self._discovery.sentinels
+        if self.doubted:
+            # The first is believed while it answers, and it may be cut off together with a primary that was replaced.
+            sentinels.append(sentinels.pop(0))
+        try:
+            self._primary = await self._discovery.discover_master(self._service)
+        except MasterNotFoundError:
+            # That error lists every connection's options. Asking one sentinel gives the cause alone.
+            if self._service not in await sentinels[0].sentinel_masters():
+                raise ResponseError(f"the sentinel knows no service named {self._service}") from None
+            raise ResponseError("the sentinels see no primary that is up") from None
+
+    async def close(self) -> None:
+        await self._discovery.aclose()
+
+
+class Cluster(Standalone):
+    """This asks for the slots itself, since redis-py's cluster client stalls the event loop for 10 ms each time."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._seeds = [self._address, *_other_nodes(settings)]
+        self._members: list[Address] = []
+        self._asked, self._turns = self._address, count()
+        self._informant = self.connection(self._asked)
+        self._last_slots: list[int] = []
+        self._owners: list[Address] = []
+        self._landmark_on: dict[Address, str] = {}
+
+    def owner(self, name: str) -> Address:
+        if not self._owners:
+            raise StoreUnavailable("No node of the Redis cluster has answered")
+        return self._owners[bisect_left(self._last_slots, key_slot(name.encode())) % len(self._owners)]
+
+    def landmark_of(self, name: str) -> str:
+        return self._landmark_on[self.owner(name)]
+
+    async def survey(self) -> None:
+        ranges = sorted(await self._ask_for_slots())
+        if not ranges:
+            raise ResponseError("the cluster's slots are not assigned")
+        # A node with no address is on the host that was asked.
+        shards = [
+            [(host.decode() if host else self._asked[0], port) for host, port, *_ in nodes] for _, _, *nodes in ranges
+        ]
+        self._members = [node for shard in shards for node in shard]
+        layout = [last for _, last, *_ in ranges], [shard[0] for shard in shards]
+        if layout != (self._last_slots, self._owners):
+            self._last_slots, self._owners = layout
+            self._landmark_on = self._find_landmarks()
+            self.landmarks = list(self._landmark_on.values())
+
+    async def close(self) -> None:
+        await self._informant.disconnect(nowait=True)
+
+    async def _ask_for_slots(self) -> Any:
+        """One node is asked every time, until it fails or the primaries do. It may be cut off from the rest."""
+        if self.doubted or not self._informant.is_connected:
+            await self.close()
+            nodes = list(dict.fromkeys(self._seeds + self._members))
+            self._asked = nodes[next(self._turns) % len(nodes)]
+            self._informant = self.connection(self._asked)
+        async with asyncio.timeout(TIMEOUT):
+            await self._informant.send_command("CLUSTER", "SLOTS")
+            return await self._informant.read_response()
+
+    def _find_landmarks(self) -> dict[Address, str]:
+        """This takes thousands of tries for a new primary that has one slot."""
+        found: dict[Address, str] = {}
+        primaries, numbers = set(self._owners), count()
+        while len(found) < len(primaries):
+            name = key("probe", next(numbers))
+            found.setdefault(self.owner(name), name)
+        return found
+
+
+def _other_nodes(settings: Settings) -> list[Address]:
+    try:
+        nodes = [urlsplit(f"//{node}") for node in split(settings.redis_nodes)]
+        return [(node.hostname or "localhost", node.port or 6379) for node in nodes]
+    except ValueError:
+        raise Malformed("Write host:port,host:port", "redis_nodes") from None
+
+
+def topology(settings: Settings) -> Standalone:
+    return {"standalone": Standalone, "sentinel": Sentinels, "cluster": Cluster}[settings.redis_mode](settings)

@@ -1,0 +1,1 @@
+"""Rule sets, and the odds that bots play them by."""

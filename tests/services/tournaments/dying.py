@@ -1,0 +1,13 @@
+import os
+
+from rpsls.services.tournaments.changes import Director
+
+
+def die_after_saving():
+    """This server dies once it has saved a change to a tournament, and before it acts on it."""
+
+    async def die(*_):
+        os._exit(1)
+
+    assert Director._follow_up
+    Director._follow_up = die
