@@ -109,7 +109,7 @@ def replicas(topology, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def first_release():
-    """Release 1.0.0, installed. `start(Server, program=first_release.rpsls)` runs its server."""
+    """Release 1.0.0, installed, for the tests that open what its page kept in a browser."""
     return releases.installed("1.0.0")
 
 

@@ -1,4 +1,4 @@
-"""Earlier releases, taken from git and installed at their own pinned versions, to run beside this tree."""
+"""Earlier releases, taken from git and installed at their own pinned versions, to compare with this tree."""
 
 import fcntl
 import os
@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-COMMITS = {"1.0.0": "66502d00d77a60d6cc486b7c66f82aade7684d81"}
+LAST = "1.1.0"
+# Release 1.0.0 is here only to fill a browser's storage, which today's page must open.
+COMMITS = {"1.0.0": "66502d00d77a60d6cc486b7c66f82aade7684d81", LAST: "e1d5a59882d91c75172127e983f2a468517b5528"}
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Release:
         return "env", "-u", "PYTHONPATH", str(self.folder / "environment" / "bin" / name)
 
 
-def installed(version):
+def installed(version=LAST):
     """It is kept inside the tests' own environment, so that one worker installs it, and only once."""
     release = Release(Path(sys.prefix, "releases", version))
     release.folder.mkdir(parents=True, exist_ok=True)

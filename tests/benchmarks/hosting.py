@@ -1,6 +1,10 @@
-"""What 100,000 open hosted matches and a pool of 10,000 cost a request, and how soon an event follows a deadline."""
+"""What 100,000 open hosted matches and a pool of 10,000 cost a request, and how soon an event follows a deadline.
+
+Before that, what a hosted match and a page of the feed cost in server CPU, beside the last release.
+"""
 
 import asyncio
+from collections import Counter
 from datetime import datetime
 from secrets import token_hex
 from statistics import median, quantiles
@@ -8,10 +12,12 @@ from time import perf_counter, time
 
 import uvloop
 
-from tests.benchmarks.rig import Connection, Seat, Service, scratch
+from tests.benchmarks.rig import Connection, Seat, Service, cpu_seconds, scratch
 from tests.benchmarks.scaling import together
+from tests.releases import LAST, installed, this_tree
 
 SAMPLES, OPEN, WAITING, DEADLINES = 300, 100_000, 10_000, 1000
+TURNS, PAGE = 12, 100
 HOST = f"x-host-key: {token_hex(16)}\r\n"
 PLAYERS = {"a": {"player": "a"}, "b": {"player": "b"}}
 
@@ -63,6 +69,32 @@ async def delays(server):
     return late
 
 
+async def play_to_the_feed(connection, cursor):
+    """A page's worth of matches, until the last of their endings is in the feed."""
+    for _ in range(PAGE):
+        await seconds_a_match(connection)
+    told = 0
+    while told < PAGE:
+        page = await connection.call("GET", f"/v1/host/events?wait=30&cursor={cursor}", None, HOST)
+        told, cursor = told + len(page["events"]), page["next"]
+    return cursor
+
+
+async def beside(ours, old):
+    playing, reading, cursors = Counter(), Counter(), {ours: "0-0", old: "0-0"}
+    for _ in range(TURNS):
+        for server, cursor in cursors.items():
+            connection, start = await Connection.open(server.port), cpu_seconds(server)
+            cursors[server] = await play_to_the_feed(connection, cursor)
+            played = cpu_seconds(server)
+            for _ in range(10):
+                await connection.call("GET", f"/v1/host/events?cursor={cursor}", None, HOST)
+            playing[server] += played - start
+            reading[server] += cpu_seconds(server) - played
+    print(f"hosted matches a CPU second, events read once: {playing[old] / playing[ours]:.2f}x release {LAST}")
+    print(f"pages of the feed a CPU second: {reading[old] / reading[ours]:.2f}x release {LAST}")
+
+
 async def compare(empty, full):
     ratings = iter(range(WAITING))
     await together(full, OPEN, lambda first, _: create(first))
@@ -84,8 +116,12 @@ async def compare(empty, full):
 
 
 def main():
-    with scratch() as folder, Service(folder / "empty") as empty, Service(folder / "full") as full:
-        uvloop.run(compare(empty, full))
+    with scratch() as folder:
+        program = this_tree(folder).rpsls
+        with Service(folder / "ours", program) as ours, Service(folder / LAST, installed().rpsls) as old:
+            uvloop.run(beside(ours, old))
+        with Service(folder / "empty", program) as empty, Service(folder / "full", program) as full:
+            uvloop.run(compare(empty, full))
 
 
 if __name__ == "__main__":

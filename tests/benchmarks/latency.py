@@ -1,6 +1,6 @@
 """From one player's action to the other's wake-up on another replica, and from the command to a ready server.
 
-Release 1.0.0 takes turns with this one.
+The last release takes turns with this one.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from time import perf_counter
 import uvloop
 
 from tests.benchmarks.rig import Connection, Service, scratch, seat_two
-from tests.releases import installed, this_tree
+from tests.releases import LAST, installed, this_tree
 
 TURNS = 9
 
@@ -36,7 +36,7 @@ async def wake_ups(first, second):
 def main():
     delays, start_ups = defaultdict(list), defaultdict(list)
     with scratch() as root:
-        programs = {"this release": this_tree(root).rpsls, "1.0.0": installed("1.0.0").rpsls}
+        programs = {"this release": this_tree(root).rpsls, LAST: installed().rpsls}
         for turn in range(TURNS):
             for number, (name, program) in enumerate(programs.items()):
                 folder = root / f"{turn}-{number}"

@@ -1,4 +1,4 @@
-"""Whole two-round matches for each second of server CPU, Redis included, beside boardgame.io and release 1.0.0."""
+"""Whole two-round matches for each second of server CPU, Redis included, beside boardgame.io and the last release."""
 
 import asyncio
 import shutil
@@ -9,7 +9,7 @@ from functools import partial
 import uvloop
 
 from tests.benchmarks.rig import PEERS, Connection, Peer, Seat, Service, cpu_seconds, scratch, two_round_match
-from tests.releases import installed, this_tree
+from tests.releases import LAST, installed, this_tree
 
 PACKAGES = ["boardgame.io@0.50.2", "socket.io-client@4.8.1"]
 TABLES, EACH, TURNS = 50, 12, 8
@@ -36,7 +36,7 @@ def play(port, mode, how):
 def compare(folder, program, mode):
     with (
         Service(folder / mode, program) as ours,
-        Service(folder / f"{mode}-1.0.0", installed("1.0.0").rpsls) as old,
+        Service(folder / f"{mode}-{LAST}", installed().rpsls) as old,
         Peer(folder, "node", folder / "boardgame_server.cjs") as peer,
     ):
         load = ["node", folder / "boardgame_load.cjs", *map(str, (peer.port, TABLES, EACH, mode))]
@@ -44,7 +44,8 @@ def compare(folder, program, mode):
             "boardgame.io": (peer, partial(subprocess.run, load, check=True, timeout=300)),
             "hashed moves": (ours, partial(play, ours.port, mode, Seat.play)),
             "moves in one call": (ours, partial(play, ours.port, mode, Seat.play_in_one_call)),
-            "hashed moves on 1.0.0": (old, partial(play, old.port, mode, Seat.play)),
+            f"hashed moves on {LAST}": (old, partial(play, old.port, mode, Seat.play)),
+            f"moves in one call on {LAST}": (old, partial(play, old.port, mode, Seat.play_in_one_call)),
         }
         spent = Counter()
         for turn in range(-WARM_UP_TURNS, TURNS):

@@ -1,4 +1,4 @@
-"""Single resolves beside FastAPI, and a batch beside single resolves and beside release 1.0.0."""
+"""Single resolves beside FastAPI, and a batch beside single resolves and both beside the last release."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from random import Random
 from statistics import median
 
 from tests.benchmarks.rig import Service, fastapi, scratch
-from tests.releases import installed, this_tree
+from tests.releases import LAST, installed, this_tree
 
 TURNS = 9
 ROUND = {"a": "spock", "b": "paper"}
@@ -33,7 +33,7 @@ def main():
     with (
         scratch() as folder,
         Service(folder / "ours", this_tree(folder).rpsls) as ours,
-        Service(folder / "1.0.0", installed("1.0.0").rpsls) as old,
+        Service(folder / LAST, installed().rpsls) as old,
         fastapi(folder / "peer") as peer,
     ):
         replies = [ours.api.post(f"{server.url}/v1/resolve", json=ROUND).json() for server in (ours, peer)]
@@ -41,16 +41,18 @@ def main():
         runs = [
             (
                 requests_a_second(f"{ours.url}/v1/resolve", ROUND, folder),
+                requests_a_second(f"{old.url}/v1/resolve", ROUND, folder),
                 requests_a_second(f"{peer.url}/v1/resolve", ROUND, folder),
                 batched_rounds_a_second(ours, folder),
                 batched_rounds_a_second(old, folder),
             )
             for _ in range(TURNS)
         ]
-    single, rival, batched, batched_before = zip(*runs, strict=True)
+    single, single_before, rival, batched, batched_before = zip(*runs, strict=True)
     print(f"resolve: {median(single):,.0f}/s: {ratio(single, rival):.2f}x FastAPI (target 1.7x)")
+    print(f"resolve: {ratio(single, single_before):.2f}x release {LAST}")
     print(f"batch: {median(batched):,.0f} rounds/s: {ratio(batched, single):.0f}x single resolves (target 100x)")
-    print(f"batch: {ratio(batched, batched_before):.2f}x release 1.0.0")
+    print(f"batch: {ratio(batched, batched_before):.2f}x release {LAST}")
 
 
 def ratio(rates, others):

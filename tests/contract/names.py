@@ -1,8 +1,9 @@
-"""Every name outside the OpenAPI document that somebody may have come to rely on, as a line each."""
+"""The names outside the OpenAPI document, as a line each, and which of them the manual shows."""
 
 import re
 from importlib.resources import files
 from inspect import getmembers, isclass, isfunction, signature
+from pathlib import Path
 from typing import get_args
 
 import click
@@ -18,9 +19,26 @@ from rpsls.rules import presets
 from rpsls.settings import Settings, variable
 from tests.api.operations import OPERATIONS
 
+PROMISED = Path(__file__).with_name("promised.txt")
+"""Each name that a release's manual has shown. A name leaves only with an upgrade step in the changelog."""
+CONTRIBUTORS_PAGES = {"code.md", "performance.md"}
+
 
 def names():
     return {*_service(), *_command("rpsls", main), *_python(rpsls), *_python(rpsls.client), *_javascript()}
+
+
+def shown(lines, root):
+    """Those of these names that the README or the manual under `root` shows. The OpenAPI document shows the routes."""
+    pages = [root / "README.md", *(page for page in root.glob("docs/*.md") if page.name not in CONTRIBUTORS_PAGES)]
+    code = "\n".join(re.findall(r"```.*?```|`[^`]+`", "\n".join(page.read_text() for page in pages), re.DOTALL))
+    words = set(re.findall(r"\w+", code))
+
+    def is_shown(line):
+        kind, name = re.sub(r" at \d+", "", line).split(" ", 1)
+        return kind not in ("python", "javascript") or words.issuperset(re.findall(r"\w+", name))
+
+    return set(filter(is_shown, lines))
 
 
 def _service():

@@ -12,10 +12,11 @@ import click
 from rpsls.api.openapi.document import document
 from tests.api.operations import ROUTES
 from tests.backends import Backend
-from tests.contract.names import names
+from tests.contract.names import PROMISED, names, shown
 from tests.contract.records import copy_of
 from tests.players import Player, ok
 from tests.processes import Redis, Server, eventually
+from tests.releases import ROOT
 from tests.services.tournaments.cups import Cup, pairings
 
 RELEASED = Path(__file__).with_name("released")
@@ -162,7 +163,8 @@ def main(again):
     for name, value in {"redis.json": records, "clients.json": clients}.items():
         (folder / name).write_text(json.dumps(value, indent=1) + "\n")
     (folder / "openapi.json").write_bytes(document(ROUTES))
-    (folder / "names.txt").write_text("".join(f"{name}\n" for name in sorted(names())))
+    promised = shown(names(), ROOT).union(PROMISED.read_text().splitlines())
+    PROMISED.write_text("".join(f"{name}\n" for name in sorted(promised)))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from rpsls.api.openapi.document import document
 from tests.api.operations import ROUTES
 from tests.backends import Backend
 from tests.contract.breaks import breaks
-from tests.contract.names import names
+from tests.contract.names import PROMISED, names
 from tests.contract.records import restore
 from tests.contract.release import RELEASED
 from tests.players import Player, ok
@@ -74,9 +74,8 @@ def test_no_client_is_broken(release):
     assert list(breaks(released, current)) == []
 
 
-@each_release
-def test_no_name_is_gone(release):
-    assert set((release / "names.txt").read_text().splitlines()) - names() == set()
+def test_no_name_that_a_manual_has_shown_is_gone():
+    assert set(PROMISED.read_text().splitlines()) - names() == set()
 
 
 @pytest.mark.slow

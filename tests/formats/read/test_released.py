@@ -1,4 +1,4 @@
-"""A file that release 1.0.0 read rightly gives the same rules and findings."""
+"""A file that the last release read rightly gives the same rules and findings."""
 
 import json
 import subprocess
@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from tests.formats.read.files import CLASSIC, EVERY, reading
+from tests.releases import installed
 
 READ_ALL = """
 import json, sys, msgspec, rpsls
@@ -28,8 +29,8 @@ def is_classic(report):
 
 
 @pytest.mark.slow
-def test_files_are_read_as_they_were(first_release):
-    run = subprocess.run([*first_release.python, "-c", READ_ALL], input=json.dumps(EVERY).encode(), capture_output=True)
+def test_files_are_read_as_they_were():
+    run = subprocess.run([*installed().python, "-c", READ_ALL], input=json.dumps(EVERY).encode(), capture_output=True)
     assert run.returncode == 0, run.stderr
     reports = {name: old for name, old in json.loads(run.stdout).items() if old and old["balanced"] and is_classic(old)}
     assert len(reports) > 80
