@@ -1,4 +1,4 @@
-"""docs/operations.md says what is so."""
+"""The operator's pages of the manual say what is so."""
 
 import os
 import re
@@ -12,7 +12,9 @@ from tests.deploy.files import ROOT
 from tests.players import Table, ok, refusal
 from tests.processes import Server
 
-PAGE = (ROOT / "docs" / "operations.md").read_text()
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text()
 
 
 def test_the_table_of_settings():
@@ -20,12 +22,12 @@ def test_the_table_of_settings():
         default = "" if field.default == "" else f"`{field.default}` "
         return f"| `{variable(field.name)}` | {default}| {field.type.__metadata__[-1].description} |"
 
-    assert re.findall(r"^\| `RPSLS_\w+` .*", PAGE, re.MULTILINE) == list(map(row, fields(Settings)))
+    assert re.findall(r"^\| `RPSLS_\w+` .*", page("settings"), re.MULTILINE) == list(map(row, fields(Settings)))
 
 
 def test_the_table_of_metrics(api):
     served = re.findall(r"^# TYPE (\w+)(?<!_created) ", api.get("/metrics").text, re.MULTILINE)
-    assert sorted(re.findall(r"^\| `(rpsls_\w+)`", PAGE, re.MULTILINE)) == sorted(served)
+    assert sorted(re.findall(r"^\| `(rpsls_\w+)`", page("monitoring"), re.MULTILINE)) == sorted(served)
 
 
 @pytest.mark.slow
@@ -33,7 +35,7 @@ def test_backup_and_restore(start, tmp_path):
     def run(commands, data):
         subprocess.run(["bash", "-ec", commands], cwd=tmp_path, env=os.environ | {"DATA": str(data)}, check=True)
 
-    backup, restore = re.findall(r"```shell\n(.*?)```", PAGE.partition("## Backup and restore")[2], re.DOTALL)[:2]
+    backup, restore = re.findall(r"```shell\n(.*?)```", page("backups"), re.DOTALL)[:2]
     old = start(Server, data_dir=tmp_path / "old")
     table = Table(old.api, rule_set={"rules": [{"winner": "Cat", "loser": "Mouse"}]})
     table.play("cat", "mouse")
