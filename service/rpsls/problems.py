@@ -37,3 +37,9 @@ class TryLater(Problem):
     def __init__(self, detail: str, retry_after: int = 1) -> None:
         super().__init__(detail)
         self.retry_after = retry_after
+
+
+class Busy(TryLater):
+    """The server has as much work as it can queue."""
+
+    code = "busy"

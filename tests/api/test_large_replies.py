@@ -4,7 +4,7 @@ import pytest
 from litestar.response.base import ASGIResponse
 
 from rpsls.api.http.large_replies import MAX_LEAVING, LargeReplies
-from rpsls.services.runtime.processes import Busy
+from rpsls.problems import Busy
 
 BODY = bytes(range(256)) * 1000
 

@@ -27,12 +27,17 @@ def create_app() -> ASGIApp:
     gc.set_threshold(20_000)
     settings = Settings.read(os.environ)
     services, log = Services(settings), AccessLog(logged=settings.access_log == "on")
-    bodies, replies = BodyReader(settings.body_seconds), LargeReplies(settings.body_seconds)
+    state = {
+        "services": services,
+        "bodies": BodyReader(settings.body_seconds),
+        "replies": LargeReplies(settings.body_seconds),
+        "players_replies": LargeReplies(settings.body_seconds),
+    }
     app = Litestar(
         ROUTERS,
         # A handler asks for a service by its name in `Services`.
         dependencies={name: _provide(service) for name, service in vars(services).items() if name[0] != "_"},
-        state=State({"services": services, "bodies": bodies, "replies": replies}, deep_copy=False),
+        state=State(state, deep_copy=False),
         request_class=Request,
         before_request=check_parameters,  # type: ignore[arg-type]
         response_class=Response,

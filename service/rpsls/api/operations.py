@@ -16,8 +16,7 @@ from rpsls.api.http.bodies import SMALL, SlowBody, UnsupportedEncoding
 from rpsls.api.http.decoding import Parameter
 from rpsls.api.security import TOKEN
 from rpsls.match.refusals import WrongToken
-from rpsls.problems import Malformed, Problem, TooLarge
-from rpsls.services.runtime.processes import Busy
+from rpsls.problems import Busy, Malformed, Problem, TooLarge
 
 
 class Options(Struct, frozen=True, kw_only=True):

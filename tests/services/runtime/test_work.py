@@ -3,16 +3,18 @@
 import asyncio
 import os
 import signal
-import time
 from itertools import combinations, groupby
 
 import pytest
 from msgspec import convert
 
+from rpsls.problems import Busy
 from rpsls.rules.document import RuleSetDraft
-from rpsls.services.runtime import costs, light_work
-from rpsls.services.runtime.light_work import LightWork
-from rpsls.services.runtime.processes import Busy
+from rpsls.services.runtime import costs
+from rpsls.services.runtime.access import Caller
+from rpsls.services.runtime.fair_queue import FairQueue
+from rpsls.services.runtime.work import MAX_LIGHT_WAITING, Work
+from rpsls.settings import Settings
 from tests.players import ok, refusal
 from tests.processes import Redis, Server, eventually
 
@@ -64,54 +66,59 @@ def test_costly_spellings_spend_the_allowance_whatever_the_route(start):
     ok(api.post("/v1/resolve/batch", json={"rounds": [["scissors", "lizard"]] * 10_000}))
 
 
-def test_the_event_loop_turns_between_light_jobs_and_cheap_ones_go_first():
+def caller(name):
+    return Caller(None, name, has_key=False)
+
+
+def test_the_event_loop_turns_between_light_jobs_and_callers_take_turns():
     events = []
 
-    def job(name):
-        time.sleep(light_work.SLICE_SECONDS)
-        events.append(name)
-
     async def main():
-        work = LightWork()
-        jobs = asyncio.gather(*(work.run(costs.HEAVY, job, "dear") for _ in range(20)), work.run(0, job, "cheap"))
+        work = Work(Settings())
+        flood = [work.run(caller("greedy"), costs.LIGHT, events.append, "greedy") for _ in range(20)]
+        jobs = asyncio.gather(*flood, work.run(caller("other"), costs.LIGHT, events.append, "other"))
         while not jobs.done():
             events.append("turn")
             await asyncio.sleep(0)
 
     asyncio.run(main())
-    assert max(len(list(run)) for name, run in groupby(events) if name == "dear") <= 2
-    assert [name for name in events if name != "turn"] == ["dear", "cheap", *["dear"] * 19]
+    assert max(len(list(run)) for name, run in groupby(events) if name != "turn") == 1
+    assert [name for name in events if name != "turn"] == ["greedy", "greedy", "other", *["greedy"] * 18]
 
 
-def test_a_job_that_would_overrun_a_slice_waits_until_the_last_one_is_answered():
-    events = []
-
-    async def request(work):
-        await work.run(costs.HEAVY, events.append, "work")
-        events.append("reply")
-
+@pytest.mark.parametrize("way", ["run", "analyse"])
+def test_the_queue_of_light_work_is_bounded_and_a_flood_gives_way_to_others(way):
     async def main():
-        work = LightWork()
-        await work.run(0, time.sleep, light_work.SLICE_SECONDS)
-        await asyncio.gather(*(request(work) for _ in range(3)))
+        work = Work(Settings())
+        names = ["greedy"] * (MAX_LIGHT_WAITING + 100) + ["other"]
+        jobs = [getattr(work, way)(caller(name), costs.LIGHT, lambda *_: 0) for name in names]
+        *flood, other = await asyncio.gather(*jobs, return_exceptions=True)
+        return flood, other, await getattr(work, way)(caller("greedy"), costs.LIGHT, lambda *_: 0)
 
-    asyncio.run(main())
-    assert events == ["work", "reply"] * 3
+    flood, other, later = asyncio.run(main())
+    assert flood[:MAX_LIGHT_WAITING] == [0] * MAX_LIGHT_WAITING
+    assert {type(refused) for refused in flood[MAX_LIGHT_WAITING:]} == {Busy}
+    assert other == later == 0
 
 
-@pytest.mark.parametrize("way", ["run", "run_in_thread"])
-def test_the_queue_of_light_work_is_bounded_and_keeps_room_for_the_cheapest(way):
+@pytest.mark.parametrize("admitted", [False, True])
+def test_a_request_that_stops_waiting_passes_its_turn_on(admitted):
     async def main():
-        work = LightWork()
-        await work.run(0, time.sleep, light_work.SLICE_SECONDS)
-        flood = [getattr(work, way)(costs.HEAVY, int) for _ in range(1000)]
-        *dear, cheap = await asyncio.gather(*flood, work.run(0, int), return_exceptions=True)
-        return dear, cheap, await getattr(work, way)(costs.HEAVY, int)
+        queue = FairQueue("jobs", at_once=1, most_waiting=2)
 
-    dear, cheap, later = asyncio.run(main())
-    assert dear.count(0) == light_work.MAX_QUEUED // costs.HEAVY + 1
-    assert isinstance(dear[-1], Busy)
-    assert cheap == later == 0
+        async def job(client):
+            async with queue.turn(client):
+                return client
+
+        async with queue.turn("first"):
+            leaver, stayer = asyncio.create_task(job("leaver")), asyncio.create_task(job("stayer"))
+            await asyncio.sleep(0)
+            if not admitted:
+                leaver.cancel()
+        leaver.cancel()
+        return await asyncio.wait_for(asyncio.gather(stayer, job("late"), job("later")), 30)
+
+    assert asyncio.run(main()) == ["stayer", "late", "later"]
 
 
 @pytest.mark.slow

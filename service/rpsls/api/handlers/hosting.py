@@ -17,11 +17,11 @@ from rpsls.api.security import HOST_KEY
 from rpsls.match.refusals import IdempotencyMismatch, WrongPhase
 from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement, Tokens
 from rpsls.match.view import MatchView
+from rpsls.problems import Busy
 from rpsls.services.hosting.events import EventCursor, EventLimit, HostEvents
 from rpsls.services.hosting.matches import HostedMatchRequest, Hosts, MatchCursor, MatchLimit
 from rpsls.services.hosting.policy import HostId, RequestKey
 from rpsls.services.hosting.pools import WAITING, PlaceRequest, Pools
-from rpsls.services.runtime.processes import Busy
 from rpsls.services.runtime.wait_limits import TooManyWatchers
 from rpsls.tournament.events import Events
 
@@ -78,7 +78,7 @@ async def list_hosted_matches(
 
     A page may be short, so read on until `next` is null.
     """
-    return await hosts.page(request.host_key, player, finished, cursor, limit)
+    return await hosts.page(request.host_key, player, finished, cursor, limit, request.caller)
 
 
 @get("/v1/host/matches/{id:str}", security=HOST_KEY, problems=[*HOSTING, *READING_MATCH], sample=_sample)

@@ -19,12 +19,12 @@ from rpsls.match.refusals import AlreadyCommitted, CommitmentMismatch, WrongPhas
 from rpsls.match.transcript import ClaimedTranscript, Transcript
 from rpsls.match.verification import Verdict
 from rpsls.match.view import MatchView
+from rpsls.problems import Busy
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
 from rpsls.services.play.gameplay import Gameplay, MoveRequest
 from rpsls.services.play.verifier import Verifier
 from rpsls.services.runtime.long_poll import MAX_WAIT
-from rpsls.services.runtime.processes import Busy
 from rpsls.services.runtime.wait_limits import TooManyWatchers
 from rpsls.services.runtime.work import Encoded
 
@@ -189,7 +189,7 @@ async def watch_match(
 )
 async def get_transcript(match_id: MatchId, request: Request, play: NamedDependency[Gameplay]) -> Encoded[Transcript]:
     """Read a match with its rules and its finished rounds."""
-    return await request.services.work.encode(await play.transcript(match_id))
+    return await request.encode(await play.transcript(match_id, request.token, request.caller))
 
 
 @post(

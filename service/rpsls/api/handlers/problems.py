@@ -1,12 +1,12 @@
 """Sets of problems that many handlers list, for the OpenAPI document."""
 
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
-from rpsls.problems import Problem
+from rpsls.problems import Busy, Problem
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.hosting.policy import WebhookNotAllowed, WrongHostKey
 from rpsls.services.rule_sets.library import AmbiguousRules, QuotaExceeded, UnknownRuleSet
 from rpsls.services.runtime.access import WrongApiKey
-from rpsls.services.runtime.processes import Busy, OverBudget
+from rpsls.services.runtime.processes import OverBudget
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.runtime.rate_limits import RateLimited

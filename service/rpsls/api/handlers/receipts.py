@@ -5,20 +5,21 @@ from litestar.di import NamedDependency
 
 from rpsls.api.handlers.matches import MatchId
 from rpsls.api.handlers.problems import READING_MATCH
+from rpsls.api.http.request import Request
 from rpsls.match.receipt import PublicKeys, Receipt
 from rpsls.match.refusals import WrongPhase
+from rpsls.problems import Busy
 from rpsls.services.play.receipts import Receipts
-from rpsls.services.runtime.processes import Busy
 from rpsls.store.errors import StoreUnavailable
 
 
 @get("/v1/matches/{id:str}/receipt", problems=[*READING_MATCH, WrongPhase, Busy])
-async def get_receipt(match_id: MatchId, receipts: NamedDependency[Receipts]) -> Receipt:
+async def get_receipt(match_id: MatchId, request: Request, receipts: NamedDependency[Receipts]) -> Receipt:
     """Read a finished match's receipt.
 
     Anybody can be a host, so a host must check that the receipt's `aud` is its own id.
     """
-    return await receipts.get(match_id)
+    return await receipts.get(match_id, request.caller)
 
 
 @get("/.well-known/jwks.json", problems=[StoreUnavailable])

@@ -109,7 +109,7 @@ async def get_rule_set(
     rule_set_id: RuleSetId, request: Request, rule_sets: NamedDependency[RuleSets]
 ) -> Encoded[KnownRuleSet]:
     """Read a preset or a stored rule set."""
-    return await request.services.work.encode(KnownRuleSet.of(await rule_sets.get(rule_set_id)))
+    return await request.encode(KnownRuleSet.of(await rule_sets.get(rule_set_id)))
 
 
 router = Router("/", tags=["rules"], route_handlers=[store_rule_set, list_presets, get_rule_set])

@@ -4,8 +4,8 @@ import asyncio
 
 from litestar.types import HTTPRequestEvent, Receive, ReceiveMessage
 
-from rpsls.problems import Malformed, Problem, TooLarge
-from rpsls.services.runtime.processes import Busy
+from rpsls.api.http.buffers import Buffers
+from rpsls.problems import Busy, Malformed, Problem, TooLarge
 
 SMALL = 16 << 10
 LARGE = 8 << 20
@@ -32,9 +32,9 @@ class UnsupportedEncoding(Problem):
 class BodyReader:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._arriving = 0
+        self._buffers = Buffers(MAX_ARRIVING)
 
-    async def read(self, receive: Receive, declared: int, limit: int, *, arrived: bool) -> bytes:
+    async def read(self, receive: Receive, client: str, declared: int, limit: int, *, arrived: bool) -> bytes:
         if arrived and 0 < declared <= limit:
             # The usual case, for which a timer would cost more than the decoding does.
             return _chunk(await receive())["body"]
@@ -42,17 +42,17 @@ class BodyReader:
         try:
             async with asyncio.timeout(self._seconds):
                 while max(len(body), declared) <= limit:
-                    if len(body) > SMALL and self._arriving > MAX_ARRIVING:
+                    if len(body) > SMALL and self._buffers.full_for(client):
                         raise Busy("This server is receiving as many large bodies as it can hold", retry_after=2)
                     message = _chunk(await receive())
                     body += message["body"]
-                    self._arriving += len(message["body"])
+                    self._buffers.take(client, len(message["body"]))
                     if len(body) <= limit and not message["more_body"]:
                         return bytes(body)
         except TimeoutError:
             raise SlowBody(f"The body must arrive within {self._seconds:g} seconds") from None
         finally:
-            self._arriving -= len(body)
+            self._buffers.give_back(client, len(body))
             # A refusal's traceback keeps this frame until the next garbage collection.
             body.clear()
         raise TooLarge(f"This route takes a body of at most {limit:,} bytes")

@@ -7,7 +7,8 @@ from time import monotonic
 from litestar.response.base import ASGIResponse
 from litestar.types import Receive, Scope, Send
 
-from rpsls.services.runtime.processes import Busy
+from rpsls.api.http.buffers import Buffers
+from rpsls.problems import Busy
 
 CHUNK = 64 << 10
 MAX_LEAVING = 64 << 20
@@ -18,19 +19,19 @@ class LargeReplies:
         self._seconds = seconds
         self._leaving: dict[asyncio.Timeout, float] = {}
         """When each reply began, by the timeout that can end it."""
-        self._bytes = 0
+        self._buffers = Buffers(MAX_LEAVING)
 
-    async def send(self, response: ASGIResponse, scope: Scope, receive: Receive, send: Send) -> None:
+    async def send(self, response: ASGIResponse, scope: Scope, receive: Receive, send: Send, client: str = "") -> None:
         # A refusal's traceback would keep the response until the next garbage collection.
         body, response.body = response.body, b""
-        if self._bytes > MAX_LEAVING:
+        if self._buffers.full_for(client):
             del body
             self._drop_slow_readers()
             raise Busy("This server is sending as many large replies as it can hold", retry_after=2)
         with suppress(TimeoutError):
             async with asyncio.timeout(None) as cutoff:
                 self._leaving[cutoff] = monotonic()
-                self._bytes += len(body)
+                self._buffers.take(client, len(body))
                 try:
                     await response.start_response(send)
                     # The server holds each chunk back until the client has taken the last.
@@ -39,7 +40,7 @@ class LargeReplies:
                         await send({"type": "http.response.body", "body": chunk, "more_body": more})
                 finally:
                     del self._leaving[cutoff]
-                    self._bytes -= len(body)
+                    self._buffers.give_back(client, len(body))
                     del body
 
     def _drop_slow_readers(self) -> None:

@@ -18,6 +18,7 @@ from rpsls.services.container import Services
 from rpsls.services.hosting.policy import host_key
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.access import Caller
+from rpsls.services.runtime.work import Encoded
 
 T = TypeVar("T")
 
@@ -61,6 +62,10 @@ class Request(litestar.Request[Any, Any, Any]):
         """The query, as the struct that the handler names in its `query` option."""
         return convert(decode_query(self.scope["query_string"], None), kind, strict=False)
 
+    async def encode(self, value: T) -> Encoded[T]:
+        """For a reply that may be large."""
+        return await self.services.work.run(self.caller, costs.LIGHT, Encoded, value)
+
     async def body(self) -> bytes:
         if self._content is None:
             state = self.scope["state"]
@@ -69,16 +74,17 @@ class Request(litestar.Request[Any, Any, Any]):
             operation = operation_of(self.route_handler)
             # The parser has checked that the length fits 20 digits, but `int` refuses a long run of zeros before them.
             declared, arrived = int(state[HEADERS].get(b"content-length", b"0")[-20:]), ARRIVED in state
-            content = await self.app.state["bodies"].read(self.receive, declared, operation.max_body, arrived=arrived)
+            bodies = self.app.state["bodies"]
+            content = await bodies.read(self.receive, self.caller.id, declared, operation.max_body, arrived=arrived)
             self._content = content if content or operation.body is bytes else b"{}"
         return self._content
 
     async def json(self) -> Any:
         """The body as the type of the handler's `data`, whatever its Content-Type."""
         kind, body = operation_of(self.route_handler).body, self._content or await self.body()
-        if len(body) <= costs.FREE_BYTES:
+        if (cost := costs.decoding(len(body))) <= costs.TRIVIAL:
             return decode_json(kind, body)
-        return await self.services.work.run(self.caller, costs.decoding(len(body)), decode_json, kind, body)
+        return await self.services.work.run(self.caller, cost, decode_json, kind, body)
 
 
 async def check_parameters(request: Request) -> None:

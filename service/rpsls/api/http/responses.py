@@ -12,6 +12,8 @@ from litestar.types import Receive, Scope, Send
 from msgspec import json
 
 from rpsls.api.http.large_replies import CHUNK
+from rpsls.api.http.request import Request
+from rpsls.api.operations import operation_of
 from rpsls.services.runtime.work import Encoded
 
 EVENT_STREAM = "text/event-stream"
@@ -34,7 +36,12 @@ class Response(litestar.Response[T]):
                 return partial(send_json, self.status_code, body)
             self.content = cast(T, body)
         response = super().to_asgi_response(app, request, **options)
-        return response if len(response.body) <= CHUNK else partial(request.app.state["replies"].send, response)
+        if len(response.body) <= CHUNK:
+            return response
+        request = cast(Request, request)
+        if operation_of(request.route_handler).needs_token:
+            return partial(request.app.state["players_replies"].send, response, client=request.token)
+        return partial(request.app.state["replies"].send, response, client=request.caller.id)
 
 
 async def send_json(status: int, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:

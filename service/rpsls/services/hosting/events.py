@@ -11,7 +11,7 @@ from rpsls.match.hosting import Hosting
 from rpsls.match.terms import DAY, MAX_ROUNDS
 from rpsls.services.play.receipts import Receipts
 from rpsls.services.runtime.access import Caller
-from rpsls.services.runtime.bounded_queue import BoundedQueue
+from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.services.runtime.long_poll import Topics
 from rpsls.store.hosting.feeds import Feeds, Subject
 from rpsls.store.matches.snapshot import Snapshot
@@ -33,13 +33,13 @@ class HostEvents:
     def __init__(self, feeds: Feeds, deliveries: Schedule, receipts: Receipts, topics: Topics) -> None:
         self.feeds, self.deliveries = feeds, deliveries
         self._receipts, self._topics = receipts, topics
-        self._reads = BoundedQueue("feeds", at_once=4, most_waiting=5000)
+        self._reads = FairQueue("feeds", at_once=4, most_waiting=5000)
 
     async def read(self, host: str, cursor: str | None, limit: int, wait: float, caller: Caller) -> Events:
         after = cursor or START
 
         async def read() -> list[Event]:
-            async with self._reads.turn():
+            async with self._reads.turn(caller.id):
                 return await self.feeds.read(host, after, limit)
 
         events = await self._topics.poll(_topic(host), read, bool, wait, caller)

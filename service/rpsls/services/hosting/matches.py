@@ -20,7 +20,7 @@ from rpsls.services.play.bots import Bots
 from rpsls.services.play.lobby import Lobby
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
-from rpsls.services.runtime.bounded_queue import BoundedQueue
+from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.store.hosting.match_lists import HostMatches
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
@@ -56,7 +56,7 @@ class Hosts:
     ) -> None:
         self._access, self._policy, self._lobby, self._bots = access, policy, lobby, bots
         self._matches, self._lists = matches, lists
-        self._pages = BoundedQueue("lists of matches", at_once=4, most_waiting=1000)
+        self._pages = FairQueue("lists of matches", at_once=4, most_waiting=1000)
 
     async def create(
         self, key: HostKey, request: HostedMatchRequest, request_key: str | None, caller: Caller
@@ -82,14 +82,14 @@ class Hosts:
         return _hosted(key, await self._matches.get(match_id))
 
     async def page(
-        self, key: HostKey, player: str | None, finished: bool | None, cursor: str | None, limit: int
+        self, key: HostKey, player: str | None, finished: bool | None, cursor: str | None, limit: int, caller: Caller
     ) -> HostedMatches:
         async def find(match_id: str) -> HostedMatch | None:
             with suppress(UnknownMatch):
                 return await self.get(key, match_id)
             return None
 
-        async with self._pages.turn():
+        async with self._pages.turn(caller.id):
             ids, following = await self._lists.page(key.host, player, finished, cursor, limit)
             found = filter(None, await asyncio.gather(*map(find, ids)))
         # Reading a match can finish it, if its deadline has just passed.

@@ -102,10 +102,11 @@ class Gameplay:
                     seen = news or seen
                     yield news.view() if news else None
 
-    async def transcript(self, match_id: str) -> Transcript:
+    async def transcript(self, match_id: str, token: str, caller: Caller) -> Transcript:
         seen = await self._matches.get(match_id)
         game = await self._rule_sets.in_play(seen.match.rule_set_id)
-        rounds = await self._matches.rounds(seen.match)
+        # A player who is catching up has a line of their own, even at an address that a crowd shares.
+        rounds = await self._matches.rounds(seen.match, token if seen.match.find_seat(token) else caller.id)
         receipt = await self._receipts.of(seen, rounds) if seen.match.result else None
         return Transcript(seen.view(), game.rule_set, rounds, receipt)
 

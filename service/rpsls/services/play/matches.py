@@ -1,6 +1,6 @@
 """Every change to a match: load it, apply a pure transition, save it if nobody else has, and tell those who wait."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 
 from cachetools import FIFOCache
@@ -12,7 +12,7 @@ from rpsls.problems import Problem
 from rpsls.services.hosting.reminders import WRITE_MS, Reminders
 from rpsls.services.play.bots import Bots
 from rpsls.services.rule_sets.library import RuleSets
-from rpsls.services.runtime.bounded_queue import BoundedQueue
+from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.matches.records import FOREVER, MatchStore, Swap, UnknownMatch, match_key
 from rpsls.store.matches.snapshot import Snapshot
@@ -42,8 +42,9 @@ class Matches:
         self._store, self._heartbeat, self._subscriptions = store, heartbeat, subscriptions
         self._rule_sets, self._bots, self._reminders = rule_sets, bots, reminders
         self._last_seen: FIFOCache[str, Snapshot] = FIFOCache(CACHE_SIZE, lambda seen: len(seen.record))
-        self._short_reads = BoundedQueue("transcripts", at_once=32, most_waiting=5000)
-        self._long_reads = BoundedQueue("long transcripts", at_once=2, most_waiting=64)
+        self._short_reads = FairQueue("transcripts", at_once=32, most_waiting=5000)
+        self._long_reads = FairQueue("long transcripts", at_once=2, most_waiting=64)
+        self._job_reads = FairQueue("receipts", at_once=2, most_waiting=1000)
 
     async def create(self, make: Callable[[int], Match]) -> Snapshot:
         """Save the match that `make` gives for the time. If its creator has asked before, give it as it now stands."""
@@ -86,8 +87,16 @@ class Matches:
                 return seen
             guess = None
 
-    async def rounds(self, match: Match) -> list[Round]:
-        async with (self._long_reads if match.round > SHORT_MATCH else self._short_reads).turn():
+    async def rounds(self, match: Match, reader: Hashable | None) -> list[Round]:
+        """Readers take turns. A background job gives None, and never waits behind them."""
+        long = match.round > SHORT_MATCH
+        if reader is not None:
+            turn = (self._long_reads if long else self._short_reads).turn(reader)
+        elif long:
+            turn = self._job_reads.turn(match.hosting and match.hosting.host)
+        else:
+            return await self._store.rounds(match)
+        async with turn:
             return await self._store.rounds(match)
 
     async def expire(self, match_id: str, time: int) -> None:

@@ -10,6 +10,7 @@ from rpsls.match.rounds import Round
 from rpsls.match.signing import SigningKeys, new_key
 from rpsls.problems import Malformed
 from rpsls.services.play.matches import Matches
+from rpsls.services.runtime.access import Caller
 from rpsls.settings import Settings, variable
 from rpsls.store.matches.signing_key import signing_key
 from rpsls.store.matches.snapshot import Snapshot
@@ -25,15 +26,15 @@ class Receipts:
         self._database, self._matches = database, matches
         self._from_file = read_key_file(settings)
 
-    async def get(self, match_id: str) -> Receipt:
+    async def get(self, match_id: str, caller: Caller) -> Receipt:
         seen = await self._matches.get(match_id)
         if not seen.match.result:
             raise WrongPhase("A match has a receipt only once it has finished")
-        return Receipt(await self.of(seen))
+        return Receipt(await self.of(seen, await self._matches.rounds(seen.match, caller.id)))
 
     async def of(self, seen: Snapshot, rounds: Sequence[Round] | None = None) -> str:
-        """The receipt of a finished match, whose rounds are read unless they are given."""
-        rounds = await self._matches.rounds(seen.match) if rounds is None else rounds
+        """The receipt of a finished match, whose rounds a request gives and a background job leaves to be read."""
+        rounds = await self._matches.rounds(seen.match, None) if rounds is None else rounds
         return (await self._keys()).sign(Claims.of(seen.view(), rounds))
 
     async def public_keys(self) -> PublicKeys:

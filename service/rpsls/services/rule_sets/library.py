@@ -1,5 +1,6 @@
 """Finding the rules that a request names or sends, and storing them."""
 
+import asyncio
 from contextlib import suppress
 from math import ceil
 from typing import Annotated
@@ -65,7 +66,7 @@ class RuleSets:
         self.lease_seconds = settings.keep_seconds + DAY
         self._leases = RateLimit("KiB of leased rules", min(self._quota_mb, MAX_LEASED_MB_A_DAY) << 10, "day")
         self._games: LRUCache[str, Game] = LRUCache(CACHE_SIZE, lambda game: 50 + len(game.names) ** 2)
-        self._loads = SingleFlight(self._load)
+        self._loads, self._asked_for = SingleFlight(self._load), asyncio.Lock()
 
     async def draft(self, rules: Rules) -> RuleSetDraft | Game:
         """The rules as they were sent, right or wrong, or the game that they name."""
@@ -82,7 +83,11 @@ class RuleSets:
             return game
         if len(name_or_id) != ID_LENGTH or not await self._store.tenure(name_or_id):
             raise _unknown()
-        return await self.in_play(name_or_id)
+        if game := self._games.get(name_or_id):
+            return game
+        # Requests load one game at a time, so that a match's own load shares the process with one other at most.
+        async with self._asked_for:
+            return await self.in_play(name_or_id)
 
     async def in_play(self, rule_set_id: str) -> Game:
         """The game of a match that exists, which needs no word from Redis once it is cached."""
@@ -121,7 +126,7 @@ class RuleSets:
     async def _load(self, rule_set_id: str) -> Game:
         if not (rule_set := await self._store.get(rule_set_id)):
             raise _unknown()
-        game = await self._work.load_for_play(costs.review(rule_set), _indexed, rule_set, rule_set_id)
+        game = await asyncio.to_thread(_indexed, rule_set, rule_set_id)
         self._games[rule_set_id] = game
         return game
 

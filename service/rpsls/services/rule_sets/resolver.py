@@ -35,7 +35,7 @@ class Resolver:
         if game.roster.knows(request.a) and game.roster.knows(request.b):
             return game.resolve(request.a, request.b)
         # Folding two names or finding the nearest is never heavy, but many at once must take turns.
-        return await self._work.run(caller, 0, game.resolve, request.a, request.b)
+        return await self._work.run(caller, costs.LIGHT, game.resolve, request.a, request.b)
 
     async def resolve_batch(self, request: BatchRequest, caller: Caller) -> BatchResolution:
         game = await self._rule_sets.game(request, caller)

@@ -14,20 +14,20 @@ from rpsls.rules.document import RuleSet, RuleSetDraft
 from rpsls.rules.game import Batch
 from rpsls.tournament.state import Tournament
 
+TRIVIAL = 200
+"""Work that takes no longer than receiving its request did is done at once."""
+
 HEAVY = 10_000
 """Work that takes longer than this goes to a worker process."""
+
+LIGHT = HEAVY
+"""For work that takes its turn in this process whatever its size, such as encoding a reply."""
 
 UNKNOWN = inf
 """For work whose input says little of its cost."""
 
 ESTIMATE = 500_000
 """The least that one takes, since it solves a thousand games."""
-
-ENCODING = 1000
-"""A reply that holds a rule set of middling size."""
-
-FREE_BYTES = 1 << 10
-"""Decoding this much costs less than receiving it did."""
 
 AnyRules = RuleSetDraft | RuleSet
 

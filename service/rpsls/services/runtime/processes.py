@@ -14,7 +14,8 @@ from typing import Any, TypeVar, TypeVarTuple
 from pebble import ProcessExpired, ProcessPool
 
 from rpsls import metrics
-from rpsls.problems import TryLater
+from rpsls.problems import Busy, TryLater
+from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.settings import Settings
 
 # Work watches its own budget. This is for start-up, for the reply, and for a library call that overruns.
@@ -24,12 +25,6 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-
-
-class Busy(TryLater):
-    """The server has as much work as it can queue."""
-
-    code = "busy"
 
 
 class OverBudget(TryLater):
@@ -44,16 +39,18 @@ class Workers:
     def __init__(self, settings: Settings) -> None:
         self._processes = settings.work_processes
         self._pool: ProcessPool | None = None
-        self._room = settings.work_processes + settings.work_queue
+        self._queue = FairQueue("heavy jobs", at_once=settings.work_processes, most_waiting=settings.work_queue)
         self._seconds = settings.work_seconds + GRACE_SECONDS
         self._jobs: set[asyncio.Future[Any]] = set()
         self._draining = False
 
-    async def run(self, function: Callable[[*Args], T], *args: *Args) -> T:
-        # A pool may learn of a death only once it has been given work, which then deserves a second try.
-        for _ in range(2):
-            with suppress(BrokenProcessPool):
-                return await self._attempt(function, *args)
+    async def run(self, client: str | None, function: Callable[[*Args], T], *args: *Args) -> T:
+        with metrics.ANALYSES.track_inprogress():
+            async with self._queue.turn(client):
+                # A pool may learn of a death only once it has been given work, which then deserves a second try.
+                for _ in range(2):
+                    with suppress(BrokenProcessPool):
+                        return await self._attempt(function, *args)
         raise Busy("This server could not start a process for heavy work", retry_after=2)
 
     def drain(self) -> None:
@@ -67,15 +64,14 @@ class Workers:
             _stop(self._pool)
 
     async def _attempt(self, function: Callable[[*Args], T], *args: *Args) -> T:
-        if self._draining or len(self._jobs) >= self._room:
-            raise Busy("This server has as much heavy work as it can queue", retry_after=2)
+        if self._draining:
+            raise Busy("This server is stopping")
         job = asyncio.wrap_future(self._live_pool().schedule(function, list(args), timeout=self._seconds))
         self._jobs.add(job)
         try:
-            with metrics.ANALYSES.track_inprogress():
-                await asyncio.wait([job], timeout=self._room * self._seconds + GRACE_SECONDS)
+            await asyncio.wait([job], timeout=self._seconds + GRACE_SECONDS)
             if not job.done():
-                # A full queue would have emptied by now, so the pool is stuck.
+                # The pool should have stopped the job by now, so it is stuck.
                 self._discard_pool()
                 raise TimeoutError
             if job.cancelled():

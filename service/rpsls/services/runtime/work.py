@@ -1,8 +1,7 @@
-"""The one place that decides, from its cost, where a piece of computing runs.
+"""Running a piece of computing where it cannot hold up a match.
 
-Light work shares the server's own process, in turns short enough that matches go on between them. Heavy work counts
-against its caller's rate limit and goes to a worker process. Both wait in bounded queues. What a match or a
-tournament is waiting for never queues behind a caller's heavy work.
+Heavy work counts against its caller's rate limit and goes to a worker process. Light work stays in this process, one
+piece at a time with the event loop turning in between. Either way, callers take turns in a `FairQueue`.
 """
 
 import asyncio
@@ -15,10 +14,12 @@ from msgspec import json
 
 from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.services.runtime.access import Caller
-from rpsls.services.runtime.costs import ENCODING, HEAVY
-from rpsls.services.runtime.light_work import LightWork
+from rpsls.services.runtime.costs import HEAVY, TRIVIAL
+from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.services.runtime.processes import OverBudget, Workers
 from rpsls.settings import Settings
+
+MAX_LIGHT_WAITING = 1000
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -34,44 +35,41 @@ class Encoded(Generic[T]):
 class Work:
     def __init__(self, settings: Settings) -> None:
         self._seconds = settings.work_seconds
-        self._light, self._workers = LightWork(), Workers(settings)
-        self._play_workers, self._loading = Workers(settings), asyncio.Lock()
+        self._light = FairQueue("light jobs", at_once=1, most_waiting=MAX_LIGHT_WAITING)
+        self._light_analyses = FairQueue("light analyses", at_once=1, most_waiting=MAX_LIGHT_WAITING)
+        self._workers, self._play_workers = Workers(settings), Workers(settings)
 
-    async def run(self, caller: Caller, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
-        """`cost` is an estimate from `costs`. The function and its arguments must be picklable."""
-        if cost <= HEAVY:
-            return await self._light.run(cost, function, *args)
-        await caller.charge_analysis()
-        return await self._workers.run(function, *args)
+    async def run(self, caller: Caller | None, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
+        """`cost` is an estimate from `costs`. The function and its arguments must be picklable.
+
+        Work with no caller is what players wait for, such as pairing a stage. It never queues behind a caller's.
+        """
+        if cost <= (TRIVIAL if caller else HEAVY):
+            return function(*args)
+        if caller is None:
+            return await self._play_workers.run(None, function, *args)
+        if cost > HEAVY:
+            await caller.charge_analysis()
+            return await self._workers.run(caller.id, function, *args)
+        async with self._light.turn(caller.id):
+            # Without this, every request that arrived together would find the turn free and run back to back.
+            await asyncio.sleep(0)
+            return function(*args)
 
     async def analyse(self, caller: Caller, cost: float, function: Callable[[*Args, Budget], T], *args: *Args) -> T:
         """Like `run`, with a `Budget` as the last argument, which starts when the work does."""
         job = partial(_budgeted, self._seconds, function, args)
-        # Even a small analysis may be the first to import a numeric library, which would stall the event loop.
-        return await (self._light.run_in_thread(cost, job) if cost <= HEAVY else self.run(caller, cost, job))
-
-    async def run_for_play(self, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
-        """Work that players are waiting for and nobody is charged for, such as pairing a stage."""
-        return function(*args) if cost <= HEAVY else await self._play_workers.run(function, *args)
-
-    async def load_for_play(self, cost: float, function: Callable[[*Args], T], *args: *Args) -> T:
-        """Like `run_for_play`, for a result that would take as long to copy from a worker as to make here."""
-        if cost <= HEAVY:
-            return function(*args)
-        # One thread at a time leaves the event loop its turns.
-        async with self._loading:
-            return await asyncio.to_thread(function, *args)
-
-    async def encode(self, value: T) -> Encoded[T]:
-        """For a reply that may be large. It is always light, since sending the value to a worker would cost more."""
-        return await self._light.run(ENCODING, Encoded, value)
+        if cost > HEAVY:
+            return await self.run(caller, cost, job)
+        # Even a small analysis may search for long, or be the first to import a numeric library.
+        async with self._light_analyses.turn(caller.id):
+            return await asyncio.to_thread(job)
 
     def drain(self) -> None:
         self._workers.drain()
         self._play_workers.drain()
 
     def close(self) -> None:
-        self._light.close()
         self._workers.close()
         self._play_workers.close()
 

@@ -136,7 +136,7 @@ class Director:
     async def _advanced(self, tournament: Tournament) -> Tournament:
         if not tournament.between_stages:
             return tournament
-        advanced = await self._work.run_for_play(costs.pairing(tournament), Tournament.advance, tournament)
+        advanced = await self._work.run(None, costs.pairing(tournament), Tournament.advance, tournament)
         # A worker's copy of the plan would no longer be known to hold defaults, and every match would spell them out.
         return replace(advanced, plan=tournament.plan)
 
