@@ -10,7 +10,7 @@ import pydot
 from rpsls.formats.read import read
 from rpsls.formats.write import FILES
 from rpsls.rules.document import Move, assemble, circle
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 from rpsls.rules.presets import preset
 
 SIZES = (63, 127, 255)
@@ -42,7 +42,7 @@ def main():
     for name, file in FILES.items():
         print(f"  {name:10} {seconds(reader(file, game)[0]) / rival:.3f}")
 
-    games = [Game(assemble([Move(f"Move {n:03}") for n in range(size)], circle(size))) for size in SIZES]
+    games = [SymmetricGame(assemble([Move(f"Move {n:03}") for n in range(size)], circle(size))) for size in SIZES]
     print(f"Cost for each byte at {SIZES[1]} and {SIZES[2]} moves, against {SIZES[0]} (1 is in line with the size)")
     for name, file in FILES.items():
         costs = [(seconds(work) / size, peak_bytes(work) / size) for work, size in (reader(file, g) for g in games)]

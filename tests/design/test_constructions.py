@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from rpsls.balance.structure import renaming, symmetries
 from rpsls.design.constructions import cyclic, paley, product, random_balanced
 from rpsls.design.moves import ImpossibleDesign
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 from rpsls.rules.presets import preset
 from rpsls.rules.review import TooManyMoves
 from tests.design.games import balanced_tables, checked, cycles, game_of, games_with_ties, names, random_games, table_of
@@ -40,7 +40,11 @@ def test_any_two_moves_of_a_paley_game_beat_equally_many_in_common(size):
 
 
 def test_paley_games_have_the_symmetries_of_their_fields():
-    assert [symmetries(Game(paley(names(size))).margins) for size in (7, 11, 27)] == [7 * 3, 11 * 5, 27 * 13 * 3]
+    assert [symmetries(SymmetricGame(paley(names(size))).margins) for size in (7, 11, 27)] == [
+        7 * 3,
+        11 * 5,
+        27 * 13 * 3,
+    ]
 
 
 def test_paley_refuses_every_other_size_and_names_the_right_ones():
@@ -68,7 +72,7 @@ def test_no_game_of_four_moves_makes_every_triple_a_cycle():
 
 
 def test_seeds_pick_evenly_among_all_balanced_games():
-    seen = Counter(table_of(Game(random_balanced(names(5), seed))) for seed in range(720))
+    seen = Counter(table_of(SymmetricGame(random_balanced(names(5), seed))) for seed in range(720))
     assert set(seen) == set(balanced_tables(5))
     # Even odds pass this chi-squared bound 999 times in 1,000.
     assert sum((times - 30) ** 2 / 30 for times in seen.values()) < 49.7
@@ -76,7 +80,7 @@ def test_seeds_pick_evenly_among_all_balanced_games():
 
 @pytest.mark.parametrize("size", slow_past(101, [101, 171, 255]))
 def test_a_random_game_keeps_no_trace_of_the_circle(size):
-    game = Game(random_balanced(names(size), 1))
+    game = SymmetricGame(random_balanced(names(size), 1))
     kept = sum((j - i) % size <= size // 2 for i, j in game.verbs)
     assert game.balanced
     assert kept / comb(size, 2) == pytest.approx(0.5, abs=0.02)
@@ -87,13 +91,13 @@ def test_a_random_game_keeps_no_trace_of_the_circle(size):
     [(5, 0, "34e0c30a40f982a5"), (9, 42, "720c826b40e5eb07"), (51, 2**53 - 1, "583e42d09e874a27")],
 )
 def test_a_seed_gives_the_same_game_for_ever(size, seed, digest):
-    assert sha256(repr(table_of(Game(random_balanced(names(size), seed)))).encode()).hexdigest()[:16] == digest
+    assert sha256(repr(table_of(SymmetricGame(random_balanced(names(size), seed)))).encode()).hexdigest()[:16] == digest
 
 
 def test_classic_times_classic_is_balanced_and_not_the_cyclic_game():
     game = checked(product(preset("rps"), preset("rps")))
     assert (len(game.names), game.balanced) == (9, True)
-    assert renaming(game.margins, Game(cyclic(names(9))).margins) is None
+    assert renaming(game.margins, SymmetricGame(cyclic(names(9))).margins) is None
     assert game.resolve("rock-rock", "scissors-paper").text == "Rock-Rock crushes Scissors-Paper"
     assert game.resolve("rock-rock", "rock-paper").text == "Rock-Paper covers Rock-Rock"
 
@@ -116,20 +120,20 @@ def test_a_product_keeps_weights():
 
 
 def test_a_product_may_fill_the_limit_on_moves_but_not_pass_it():
-    assert len(product(Game(cyclic(names(15))), Game(cyclic(names(17)))).moves) == 255
+    assert len(product(SymmetricGame(cyclic(names(15))), SymmetricGame(cyclic(names(17)))).moves) == 255
     with pytest.raises(TooManyMoves, match="289 moves"):
-        product(Game(cyclic(names(17))), Game(cyclic(names(17))))
+        product(SymmetricGame(cyclic(names(17))), SymmetricGame(cyclic(names(17))))
 
 
 def test_a_product_may_fill_the_limit_on_names_but_not_pass_it():
-    assert len(product(Game(cyclic(["x" * 55, "y", "z"])), preset("rps")).moves[2].name) == 64
+    assert len(product(SymmetricGame(cyclic(["x" * 55, "y", "z"])), preset("rps")).moves[2].name) == 64
     with pytest.raises(ImpossibleDesign, match="1 to 64 characters"):
-        product(Game(cyclic(["x" * 56, "y", "z"])), preset("rps"))
+        product(SymmetricGame(cyclic(["x" * 56, "y", "z"])), preset("rps"))
 
 
 def test_a_product_refuses_names_that_run_together():
     with pytest.raises(ImpossibleDesign, match='"a-b-C" already names the move a-b-c'):
-        product(Game(cyclic(["a", "a-b", "x"])), Game(cyclic(["b-c", "C", "y"])))
+        product(SymmetricGame(cyclic(["a", "a-b", "x"])), SymmetricGame(cyclic(["b-c", "C", "y"])))
 
 
 @pytest.mark.parametrize("make", [cyclic, lambda moves: random_balanced(moves, 0)])

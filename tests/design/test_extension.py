@@ -8,7 +8,7 @@ from rpsls.design.constructions import cyclic
 from rpsls.design.extension import Extensions
 from rpsls.design.moves import ImpossibleDesign
 from rpsls.design.reversal import reverse_cycle
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 from rpsls.rules.presets import preset
 from rpsls.rules.review import TooManyMoves
 from tests.design.games import checked, completions, game_of, games_with_ties, names, random_games, table_of
@@ -26,7 +26,7 @@ def beaten_by(game, name):
 
 
 def classic_both_ways():
-    backwards = Game(reverse_cycle(preset("rps"), ["Rock", "Scissors", "Paper"]))
+    backwards = SymmetricGame(reverse_cycle(preset("rps"), ["Rock", "Scissors", "Paper"]))
     return {table_of(way) for game in (preset("rps"), backwards) for way in every_way(game)}
 
 
@@ -99,8 +99,8 @@ def test_a_weighted_chart_stays_balanced():
 
 
 def test_the_last_way_to_reach_the_largest_game():
-    ways = Extensions(Game(cyclic(names(253))), NEW)
-    game = Game(ways.at(ways.count - 1))
+    ways = Extensions(SymmetricGame(cyclic(names(253))), NEW)
+    game = SymmetricGame(ways.at(ways.count - 1))
     assert (ways.count, game.balanced) == (comb(254, 127), True)
     assert beaten_by(game, "Hawking") == {*names(253)[127:], "Velociraptor"}
     with pytest.raises(TooManyMoves, match="257 moves"):

@@ -31,6 +31,8 @@ IDS = {
     "rps-15": "a694edb882c413878bf8fed2f3163bd6513e69d0d63ce7fde08e6d997b39bd4a",
     "rps-25": "3dc8bd3a02bf76ba9c907ada7eb58574095db684d2772ff78dc6835db8a3756e",
     "rps-101": "80954d57583371facb403380ae38ca0921d400c07f25cde46ead72eebdbe71a7",
+    "brawl": "078f134198a7b12fa01a0302fd10b7993d503156f5f4c547303762c49ac73c51",
+    "penalty": "f90c08020f9a8c47421f4e3e261dabfc71431f57b548c618a661a8d90d4cc14c",
 }
 
 
@@ -57,7 +59,7 @@ def test_preset_is_in_normal_form_and_found_by_id(name):
     game = presets.preset(name)
     assert review(game.rule_set).game().rule_set == game.rule_set
     assert presets.find(game.id) is game
-    assert game.balanced == (name not in ("well", "fire-water"))
+    assert game.balanced == (name not in ("well", "fire-water", "brawl", "penalty"))
 
 
 @pytest.mark.parametrize(

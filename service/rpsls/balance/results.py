@@ -12,7 +12,7 @@ from rpsls.problems import Problem
 from rpsls.rules.document import MAX_MOVES, UNIT, Move, Pair, assemble
 from rpsls.rules.findings import Findings
 from rpsls.rules.names import Roster
-from rpsls.rules.review import Review, TooManyMoves, review
+from rpsls.rules.review import Review, TooManyMoves, review_chart
 from rpsls.text import Name, counted
 
 PERCENT = 100
@@ -128,7 +128,7 @@ def observed(played: Tally) -> Review:
     """The win rates as they were seen, taken for rules."""
     names, records = played
     margins = margins_of(len(names), ((pair, record.rate) for pair, record in records.items()))
-    seen = review(assemble([Move(name) for name in names], margins))
+    seen = review_chart(assemble([Move(name) for name in names], margins))
     findings = Findings()
     if unplayed := played.unplayed():
         first, second = unplayed[0]

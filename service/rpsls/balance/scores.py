@@ -3,16 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, permutations
-from typing import Annotated
-
-from msgspec import Meta
 
 from rpsls.problems import Problem
-from rpsls.rules.document import MAX_WEIGHT, UNIT, Margins, decimal, margin_of
-
-OutOf = Annotated[
-    float, Meta(ge=1 / UNIT, le=MAX_WEIGHT, description="What a pair's two scores add up to, such as 1, 10 or 100.")
-]
+from rpsls.rules.document import UNIT, Margins, decimal, margin_of
 
 
 class MarginOutOfRange(Problem):

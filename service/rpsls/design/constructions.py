@@ -6,7 +6,7 @@ from hashlib import shake_256
 
 from rpsls.design.moves import ImpossibleDesign, enrol
 from rpsls.rules.document import MAX_MOVES, UNIT, Move, RuleSet, assemble, circle
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 from rpsls.text import counted, listed
 
 # The finite fields in which -1 is no square, by size: each is a prime and a degree.
@@ -51,7 +51,7 @@ def random_balanced(names: Sequence[str], seed: int) -> RuleSet:
     return assemble(moves, margins)
 
 
-def product(first: Game, second: Game) -> RuleSet:
+def product(first: SymmetricGame, second: SymmetricGame) -> RuleSet:
     """A move is one from each game. The second game breaks a tie in the first, and the deciding rule lends its verb."""
     moves = enrol([f"{a}-{b}" for a in first.names for b in second.names], None)
     parts = list(itertools.product(range(len(first.names)), range(len(second.names))))
@@ -61,7 +61,8 @@ def product(first: Game, second: Game) -> RuleSet:
         for (i, (a, b)), (j, (c, d)) in itertools.permutations(enumerate(parts), 2)
         if margins[i][j] > 0
     }
-    return assemble(moves, margins, verbs)
+    scale = first.rule_set.out_of
+    return assemble(moves, margins, verbs, out_of=scale if scale == second.rule_set.out_of else None)
 
 
 def _odd_moves(names: Sequence[str]) -> list[Move]:

@@ -5,7 +5,7 @@ from math import comb
 
 from rpsls.design.moves import ImpossibleDesign, enrol
 from rpsls.rules.document import RuleSet, assemble, margin_of
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 from rpsls.rules.names import Roster
 from rpsls.text import counted
 
@@ -16,7 +16,7 @@ class Extensions:
     Each old move must beat one new move and lose to the other, so what the first new move beats settles the rest.
     """
 
-    def __init__(self, game: Game, names: Sequence[str]) -> None:
+    def __init__(self, game: SymmetricGame, names: Sequence[str]) -> None:
         if not game.balanced:
             name = next(name for name, row in zip(game.names, game.margins, strict=True) if sum(row))
             raise ImpossibleDesign(f"Only a balanced game can be extended, and {name}'s wins and losses differ")
@@ -65,4 +65,4 @@ class Extensions:
         between = -sum(gains)
         margins = [[*row, -gain, gain] for row, gain in zip(self.game.margins, gains, strict=True)]
         margins += [[*gains, 0, between], [*(-gain for gain in gains), -between, 0]]
-        return assemble(self.moves, margins, self.game.verbs, credit=rule_set.credit)
+        return assemble(self.moves, margins, self.game.verbs, credit=rule_set.credit, out_of=rule_set.out_of)

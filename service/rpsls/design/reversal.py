@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from rpsls.design.moves import ImpossibleDesign
 from rpsls.rules.document import RuleSet, assemble
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 
 
-def reverse_cycle(game: Game, names: Sequence[str]) -> RuleSet:
+def reverse_cycle(game: SymmetricGame, names: Sequence[str]) -> RuleSet:
     """Each named move beats the next, and the last beats the first. A reversed rule loses its verb."""
     cycle: list[int] = []
     for index, name in enumerate(names):
@@ -26,4 +26,4 @@ def reverse_cycle(game: Game, names: Sequence[str]) -> RuleSet:
             detail = f"{winner} beats {loser} by another weight than the first rule's, which would shift the balance"
             raise ImpossibleDesign(detail, field)
         margins[i][j], margins[j][i] = -margin, margin
-    return assemble(game.rule_set.moves, margins, game.verbs, credit=game.rule_set.credit)
+    return assemble(game.rule_set.moves, margins, game.verbs, credit=game.rule_set.credit, out_of=game.rule_set.out_of)

@@ -27,7 +27,12 @@ class Imported(Struct, frozen=True):
     @classmethod
     def of(cls, reading: Reading, budget: Budget, limits: Limits | None = None, seed: int | None = None) -> "Imported":
         # Of results, the estimate says more than the report, so it is left most of the time.
-        exact = report(reading.review, budget.share(0.3 if reading.tally else 1), out_of=reading.out_of, limits=limits)
+        exact = report(
+            reading.review.symmetric("A report"),
+            budget.share(0.3 if reading.tally else 1),
+            out_of=reading.out_of,
+            limits=limits,
+        )
         try:
             estimated = estimate_of(reading, budget, seed)
         except OutOfTime:

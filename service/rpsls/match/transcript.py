@@ -10,7 +10,7 @@ from rpsls.match.rounds import Round
 from rpsls.match.seats import BySeat
 from rpsls.match.terms import MAX_ROUNDS, RoundCount, Status
 from rpsls.match.view import MatchView, Time
-from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MIN_MOVES, MoveDraft, RuleDraft, RuleSet, RuleSetDraft
+from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MoveDraft, RuleDraft, RuleSet, RuleSetDraft
 from rpsls.rules.game import Outcome, TypedMove
 from rpsls.text import Name, Phrase
 
@@ -37,8 +37,8 @@ class ClaimedRule(RuleDraft, frozen=True, forbid_unknown_fields=False):
 
 
 class ClaimedRuleSet(RuleSetDraft, frozen=True, kw_only=True, forbid_unknown_fields=False):
-    moves: Annotated[Sequence[Name | ClaimedMove], Meta(min_length=MIN_MOVES, max_length=MAX_MOVES)] | None = None
-    rules: Annotated[Sequence[ClaimedRule], Meta(max_length=MAX_PAIRS)]
+    moves: Annotated[Sequence[Name | ClaimedMove], Meta(max_length=MAX_MOVES)] | None = None
+    rules: Annotated[Sequence[ClaimedRule], Meta(max_length=MAX_PAIRS)] | None = None
 
 
 class ClaimedPlay(Struct, frozen=True):

@@ -16,7 +16,6 @@ from rpsls.balance.comparison import Comparison, Shares, compare
 from rpsls.balance.estimate import Estimate, MinGames, Seed
 from rpsls.balance.limits import Limits
 from rpsls.balance.results import ResultDraft, tally
-from rpsls.balance.scores import OutOf
 from rpsls.formats.imported import Imported, estimate_of
 from rpsls.formats.read import Reading
 from rpsls.formats.write import TextFormat, written
@@ -24,8 +23,8 @@ from rpsls.offline.documents import decoded
 from rpsls.offline.sources import File, Rules, contents, load
 from rpsls.problems import Malformed, Problem
 from rpsls.rules import presets
-from rpsls.rules.document import RuleSet
-from rpsls.rules.game import Game, Resolution
+from rpsls.rules.document import OutOf, RuleSet
+from rpsls.rules.game import Resolution, SymmetricGame
 from rpsls.rules.names import fold
 from rpsls.text import MAX_NAME, Name, listed
 
@@ -98,15 +97,17 @@ def convert(
     """A valid rule set as the text of a file. With `repair`, True or its limits, any rule set once it is mended."""
     to, reading = _chosen(to, TextFormat, "to"), _scored(load(rules, options), out_of)
     if repair is False:
-        return written(reading.review.game(), to, out_of=out_of, verbs=verbs)
+        return written(reading.review.game().symmetric("Exporting"), to, out_of=out_of, verbs=verbs)
     limits = _typed({} if repair is True else repair, Limits, "repair")
     try:
-        mended = repairs.repair(reading.review, _budget(), out_of=reading.out_of, limits=limits)
+        mended = repairs.repair(
+            reading.review.symmetric("A repair", "repair"), _budget(), out_of=reading.out_of, limits=limits
+        )
     except OutOfTime:
         raise NoRepair(f"No repair was found in {SECONDS:g} seconds") from None
     if mended.rule_set is None:
         raise NoRepair(f"No repair is possible. {mended.reason}")
-    return written(Game(mended.rule_set), to, out_of=reading.out_of, verbs=verbs)
+    return written(SymmetricGame(mended.rule_set), to, out_of=reading.out_of, verbs=verbs)
 
 
 def draw(
@@ -129,7 +130,7 @@ def draw(
         reading.review.game()
     if reading.tally and (found := estimate_of(reading, _budget(), _typed(seed, Seed | None, "seed"))):
         return ranking(found, plain=plain)
-    return picture(reading.review, _budget(), plain=plain, out_of=reading.out_of)
+    return picture(reading.review.symmetric("A picture"), _budget(), plain=plain, out_of=reading.out_of)
 
 
 def generate(
@@ -156,7 +157,7 @@ def generate(
         case _:
             if len(parts) != 2:
                 raise Malformed(f"A product is of two rule sets, not {len(parts)}")
-            made = constructions.product(*(load(part, {}).review.game() for part in parts))
+            made = constructions.product(*(load(part, {}).review.game().symmetric("A product") for part in parts))
     return replace(made, name=name and name.strip())
 
 
@@ -184,12 +185,12 @@ def _scored(reading: Reading, out_of: float | None) -> Reading:
     return replace(reading, out_of=out_of)
 
 
-def _version(reading: Reading) -> tuple[Game, Shares | None]:
+def _version(reading: Reading) -> tuple[SymmetricGame, Shares | None]:
     """The game to compare, and its shares if they are estimated. A chart with gaps is taken as its estimate."""
     found = None if reading.review.valid and not reading.tally else estimate_of(reading, _budget())
     if found is None:
-        return reading.review.game(), None
-    game = reading.review.game() if reading.tally else Game(found.rule_set)
+        return reading.review.game().symmetric("Comparing"), None
+    game = reading.review.game().symmetric("Comparing") if reading.tally else SymmetricGame(found.rule_set)
     return game, {move.name: move.share for move in found.moves}
 
 

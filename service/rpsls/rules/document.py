@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from itertools import chain, combinations, permutations
-from math import isqrt
+from itertools import combinations, permutations
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -28,6 +27,16 @@ Margins = Sequence[Sequence[int]]
 
 NamePair = Annotated[list[Name], Meta(min_length=2, max_length=2)]
 
+OutOf = Annotated[
+    float, Meta(ge=1 / UNIT, le=MAX_WEIGHT, description="What a pair's two scores add up to, such as 1, 10 or 100.")
+]
+
+_PayoffRow = Annotated[list[Annotated[float, Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]], Meta(max_length=MAX_MOVES)]
+_Payoffs = Annotated[
+    list[_PayoffRow],
+    Meta(max_length=MAX_MOVES, description="What the first side's move (row) gains against the second's (column)."),
+]
+
 
 class MoveDraft(Struct, frozen=True, forbid_unknown_fields=True):
     """A move with more to it than a name."""
@@ -46,8 +55,15 @@ class RuleDraft(Struct, frozen=True, forbid_unknown_fields=True):
     weight: Annotated[float, Meta(ge=1 / UNIT, le=MAX_WEIGHT)] | None = None
 
 
+class SideDraft(Struct, frozen=True, forbid_unknown_fields=True):
+    """A role, such as kicker or keeper, and its moves."""
+
+    name: Name
+    moves: Annotated[Sequence[Name | MoveDraft], Meta(min_length=1, max_length=MAX_MOVES)]
+
+
 class RuleSetDraft(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A rule set as it is sent.
+    """A rule set as it is sent. It has `rules`, or else `sides` and `payoffs`.
 
     Without `moves`, they are taken from the rules. `ties` lists the pairs that draw, and `"unlisted": "tie"` makes
     every pair that is not mentioned a draw.
@@ -55,16 +71,13 @@ class RuleSetDraft(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
     name: Name | None = None
     credit: Phrase | None = None
-    moves: Annotated[Sequence[Name | MoveDraft], Meta(min_length=MIN_MOVES, max_length=MAX_MOVES)] | None = None
-    rules: Annotated[Sequence[RuleDraft], Meta(max_length=MAX_PAIRS)]
+    out_of: OutOf | None = None
+    moves: Annotated[Sequence[Name | MoveDraft], Meta(max_length=MAX_MOVES)] | None = None
+    rules: Annotated[Sequence[RuleDraft], Meta(max_length=MAX_PAIRS)] | None = None
     ties: Annotated[list[NamePair], Meta(max_length=MAX_PAIRS)] | None = None
     unlisted: Literal["error", "tie"] | None = None
-
-    @property
-    def size(self) -> int:
-        """About how many moves' worth of work it is to review this draft."""
-        pairs = [*((rule.winner, rule.loser) for rule in self.rules), *(self.ties or ())]
-        return max(len(self.moves or ()), len(set(chain(*pairs))), isqrt(2 * len(pairs)))
+    sides: Annotated[Sequence[SideDraft], Meta(min_length=2, max_length=2)] | None = None
+    payoffs: _Payoffs | None = None
 
 
 class Move(Struct, frozen=True):
@@ -73,6 +86,13 @@ class Move(Struct, frozen=True):
     name: str
     aliases: tuple[str, ...] = ()
     gesture: str | None = None
+
+
+class Side(Struct, frozen=True):
+    """A role, such as kicker or keeper, and its moves."""
+
+    name: str
+    moves: list[Move]
 
 
 class Rule(Struct, frozen=True, gc=False):
@@ -85,14 +105,20 @@ class Rule(Struct, frozen=True, gc=False):
 
 
 class RuleSet(Struct, frozen=True, kw_only=True):
-    """A rule set as it was understood: every tie is spelled out, and pairs are sorted by the moves' positions."""
+    """A rule set as it was understood: every tie is spelled out, and pairs are sorted by the moves' positions.
+
+    One with two sides has `sides` and `payoffs`, and its `moves`, `rules` and `ties` are empty.
+    """
 
     name: str | None = None
     credit: str | None = None
+    out_of: float | None = None
     moves: list[Move]
     rules: list[Rule]
     ties: list[list[str]] = []
     unlisted: Literal["error", "tie"] = "error"
+    sides: list[Side] | None = None
+    payoffs: list[list[float]] | None = None
 
 
 def margin_of(weight: float | None) -> int:
@@ -111,6 +137,7 @@ def assemble(
     verbs: Mapping[Pair, str] | None = None,
     name: str | None = None,
     credit: str | None = None,
+    out_of: float | None = None,
 ) -> RuleSet:
     """The normal form of the game with these margins. A verb is used only if its pair still goes that way."""
     names = [move.name for move in moves]
@@ -118,6 +145,7 @@ def assemble(
     return RuleSet(
         name=name,
         credit=credit,
+        out_of=out_of,
         moves=list(moves),
         rules=[
             Rule(names[i], names[j], verbs.get((i, j), PLAIN_VERB), margins[i][j] / UNIT)
@@ -126,6 +154,11 @@ def assemble(
         ],
         ties=[[names[i], names[j]] for i, j in combinations(range(len(names)), 2) if margins[i][j] == 0],
     )
+
+
+def opposite(margins: Margins) -> list[list[int]]:
+    """The same table as the columns' side sees it."""
+    return [[-margin for margin in column] for column in zip(*margins, strict=True)]
 
 
 def circle(size: int) -> Margins:

@@ -12,11 +12,12 @@ MAX_RUN = 100
 Severity = Literal["error", "warning"]
 
 CODES = """
-    commitment-mismatch contradiction dead-move dominated-move doubtful-direction duplicate-move even-move-count
-    even-target invalid-rule-set invalid-terms margin-out-of-range missing-pair not-signed one-sided-rule
-    pairing-mismatch receipt-mismatch receipt-unchecked repeated-key repeated-rule result-mismatch round-mismatch
-    rule-set-mismatch self-win similar-names standings-mismatch too-few-moves unbalanced-move unequal-damage
-    unequal-records unknown-move unplayed-pairs unread-line unreadable-cell weighted-rule-set
+    commitment-mismatch contradiction dead-move dominated-move doubtful-direction duplicate-move duplicate-side
+    even-move-count even-target invalid-rule-set invalid-terms margin-out-of-range missing-pair not-signed
+    one-sided-rule pairing-mismatch payoffs-shape receipt-mismatch receipt-unchecked repeated-key repeated-rule
+    result-mismatch round-mismatch rule-set-mismatch rules-and-sides self-win similar-names standings-mismatch
+    too-few-moves unbalanced-move unequal-damage unequal-records unknown-move unplayed-pairs unread-line
+    unreadable-cell weighted-rule-set
 """.split()  # noqa: SIM905
 
 

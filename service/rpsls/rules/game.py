@@ -1,5 +1,6 @@
 """A valid rule set, ready to resolve rounds."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
@@ -7,7 +8,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rpsls.rules.document import Margins, Pair, RuleSet, margin_of
+from rpsls.problems import Problem
+from rpsls.rules.document import UNIT, Margins, Pair, RuleSet, margin_of, opposite
 from rpsls.rules.identity import identify
 from rpsls.rules.names import Roster, UnknownMove
 
@@ -17,6 +19,21 @@ Outcome = Literal["a", "b", "draw"]
 TypedMove = Annotated[str, Meta(min_length=1, max_length=256, description="A move's name or alias, in any case.")]
 
 
+# A side is known by its position.
+FIRST, SECOND = 0, 1
+
+
+class TwoSidedRuleSet(Problem):
+    """This has no meaning for a rule set with two sides."""
+
+    status = 422
+    code = "two-sided-rule-set"
+
+    @classmethod
+    def refusing(cls, purpose: str, field: str | None = None) -> "TwoSidedRuleSet":
+        return cls(f"{purpose} needs a game in which both players have the same chart, and this has two sides", field)
+
+
 class Resolution(Struct, frozen=True, gc=False):
     """Who won a round, with both moves in the designer's spelling."""
 
@@ -24,6 +41,7 @@ class Resolution(Struct, frozen=True, gc=False):
     a: str
     b: str
     text: str
+    weight: Annotated[float, Meta(description="What the winner gains, and 0 for a draw.")]
 
 
 class Score(Struct, frozen=True):
@@ -32,6 +50,13 @@ class Score(Struct, frozen=True):
     a: int
     b: int
     draw: int
+
+
+class Total(Struct, frozen=True):
+    """The sum of the weights that each player won."""
+
+    a: float
+    b: float
 
 
 class Batch:
@@ -46,10 +71,95 @@ class BatchResolution(Struct, frozen=True):
 
     outcomes: list[Outcome]
     score: Score
+    total: Total
 
 
-class Game:
-    """Made from a normal form, which `review` and `assemble` give. It checks nothing itself."""
+class Game(ABC):
+    """Which moves a side has, and what a pair of moves pays. Play asks nothing more.
+
+    It is made from a normal form, which `review` and `assemble` give, and checks nothing itself.
+    """
+
+    rule_set: RuleSet
+    rosters: tuple[Roster, Roster]
+    payoffs: tuple[Margins, Margins]
+    """`payoffs[side][mine][theirs]` is what that side gains, in millionths."""
+    side_names: tuple[str, str] | tuple[None, None] = (None, None)
+
+    # Only a SymmetricGame has these. Play is moving to `rosters` and `payoffs`.
+    roster: Roster
+    names: list[str]
+    margins: Margins
+
+    @staticmethod
+    def of(rule_set: RuleSet) -> "Game":
+        return TwoSidedGame(rule_set) if rule_set.sides else SymmetricGame(rule_set)
+
+    @cached_property
+    def id(self) -> str:
+        return identify(self.rule_set)
+
+    @cached_property
+    def balanced(self) -> bool:
+        return not any(map(sum, chain(*self.payoffs)))
+
+    @cached_property
+    def weighted(self) -> bool:
+        return len(set(map(abs, chain(*self.payoffs[FIRST]))) - {0}) > 1
+
+    @property
+    def size(self) -> int:
+        """How many moves the larger side has."""
+        return max(map(len, self.payoffs))
+
+    @abstractmethod
+    def symmetric(self, purpose: str, field: str | None = None) -> "SymmetricGame":
+        """This game, for a purpose that has no meaning for two sides. Raises `TwoSidedRuleSet` if it has two."""
+
+    def find(self, side: int, name: str, field: str | None = None) -> int:
+        position = self.rosters[side].get(name)
+        if position is None:
+            raise UnknownMove(self.explain_unknown(side, name), field)
+        return position
+
+    def explain_unknown(self, side: int, name: str) -> str:
+        return self.rosters[side].explain_unknown(name)
+
+    def resolve(self, a: str, b: str, a_side: int = FIRST) -> Resolution:
+        b_side = 1 - a_side
+        i, j = self.find(a_side, a, "a"), self.find(b_side, b, "b")
+        a, b, gain = self.rosters[a_side].names[i], self.rosters[b_side].names[j], self.payoffs[a_side][i][j]
+        if gain < 0:
+            return Resolution("b", a, b, self._sentence(b_side, j, i), -gain / UNIT)
+        return Resolution("a" if gain else "draw", a, b, self._sentence(a_side, i, j), gain / UNIT)
+
+    def resolve_batch(self, batch: Batch) -> BatchResolution:
+        """`a` has the first side."""
+        rows, columns = (
+            {name: position for name in batch.spellings if (position := roster.get(name)) is not None}
+            for roster in self.rosters
+        )
+        payoffs = self.payoffs[FIRST]
+        try:
+            gains = [payoffs[rows[a]][columns[b]] for a, b in batch.rounds]
+        except KeyError:
+            at, (a, b) = next(
+                (at, moves) for at, moves in enumerate(batch.rounds) if moves[0] not in rows or moves[1] not in columns
+            )
+            why = self.explain_unknown(SECOND, b) if a in rows else self.explain_unknown(FIRST, a)
+            raise UnknownMove(why, f"rounds[{at}]") from None
+        outcomes: list[Outcome] = ["a" if gain > 0 else "b" if gain else "draw" for gain in gains]
+        won = [gain for gain in gains if gain > 0]
+        score = Score(len(won), outcomes.count("b"), gains.count(0))
+        return BatchResolution(outcomes, score, Total(sum(won) / UNIT, (sum(won) - sum(gains)) / UNIT))
+
+    @abstractmethod
+    def _sentence(self, side: int, mine: int, theirs: int) -> str:
+        """How this side's move beats the other's, or draws with it."""
+
+
+class SymmetricGame(Game):
+    """A game of one chart. Both players have the same moves and stakes, so its margins are skew-symmetric."""
 
     def __init__(self, rule_set: RuleSet) -> None:
         self.rule_set = rule_set
@@ -63,35 +173,40 @@ class Game:
             margins[winner][loser] = margin_of(rule.weight)
             margins[loser][winner] = -margins[winner][loser]
         self.margins: Margins = margins
+        self.rosters, self.payoffs = (self.roster, self.roster), (margins, margins)
 
-    @cached_property
-    def id(self) -> str:
-        return identify(self.rule_set)
+    def symmetric(self, purpose: str, field: str | None = None) -> "SymmetricGame":
+        return self
 
-    @cached_property
-    def balanced(self) -> bool:
-        return not any(map(sum, self.margins))
+    def _sentence(self, side: int, mine: int, theirs: int) -> str:
+        return f"{self.names[mine]} {self.verbs.get((mine, theirs), 'draws with')} {self.names[theirs]}"
 
-    @cached_property
-    def weighted(self) -> bool:
-        return len({rule.weight for rule in self.rule_set.rules}) > 1
 
-    def resolve(self, a: str, b: str) -> Resolution:
-        i, j = self.roster.find(a, "a"), self.roster.find(b, "b")
-        a, b = self.names[i], self.names[j]
-        if self.margins[i][j] > 0:
-            return Resolution("a", a, b, f"{a} {self.verbs[i, j]} {b}")
-        if self.margins[i][j] < 0:
-            return Resolution("b", a, b, f"{b} {self.verbs[j, i]} {a}")
-        return Resolution("draw", a, b, f"{a} draws with {b}")
+class TwoSidedGame(Game):
+    """A game whose two players have different moves, or different stakes."""
 
-    def resolve_batch(self, batch: Batch) -> BatchResolution:
-        positions = {name: position for name in batch.spellings if (position := self.roster.get(name)) is not None}
-        outcomes: list[Outcome] = []
-        try:
-            for a, b in batch.rounds:
-                margin = self.margins[positions[a]][positions[b]]
-                outcomes.append("a" if margin > 0 else "b" if margin else "draw")
-        except KeyError as unknown:
-            raise UnknownMove(self.roster.explain_unknown(*unknown.args), f"rounds[{len(outcomes)}]") from None
-        return BatchResolution(outcomes, Score(outcomes.count("a"), outcomes.count("b"), outcomes.count("draw")))
+    side_names: tuple[str, str]
+
+    def __init__(self, rule_set: RuleSet) -> None:
+        first, second = rule_set.sides or []
+        # A normal form's payoffs have six decimals, so plain rounding is exact.
+        payoffs = [[round(payoff * UNIT) for payoff in row] for row in rule_set.payoffs or ()]
+        self.rule_set, self.side_names = rule_set, (first.name, second.name)
+        self.rosters, self.payoffs = (Roster(first.moves), Roster(second.moves)), (payoffs, opposite(payoffs))
+
+    def symmetric(self, purpose: str, field: str | None = None) -> "SymmetricGame":
+        raise TwoSidedRuleSet.refusing(purpose, field)
+
+    def label(self, side: int, move: int) -> str:
+        """`Keeper's Left`."""
+        return f"{self.side_names[side]}'s {self.rosters[side].names[move]}"
+
+    def explain_unknown(self, side: int, name: str) -> str:
+        mine, theirs = self.side_names[side], self.side_names[1 - side]
+        if self.rosters[1 - side].get(name) is not None:
+            return f'"{name}" is a move of {theirs}, and not of {mine}'
+        return self.rosters[side].explain_unknown(name, f"a move of {mine}")
+
+    def _sentence(self, side: int, mine: int, theirs: int) -> str:
+        verb = "beats" if self.payoffs[side][mine][theirs] else "draws with"
+        return f"{self.label(side, mine)} {verb} {self.label(1 - side, theirs)}"

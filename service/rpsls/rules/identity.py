@@ -13,9 +13,14 @@ def identify(rule_set: RuleSet) -> str:
 
 def canonical(rule_set: RuleSet) -> bytes:
     # Every key is ASCII and every number is written out below, so sorted compact JSON is RFC 8785.
-    moves = [_move(move) for move in rule_set.moves]
-    form = _given(name=rule_set.name, credit=rule_set.credit, moves=moves, ties=rule_set.ties)
-    return json.encode(form | {"rules": [_rule(rule) for rule in rule_set.rules]}, order="sorted")
+    form = _given(name=rule_set.name, credit=rule_set.credit, out_of=rule_set.out_of and _number(rule_set.out_of))
+    if rule_set.sides:
+        form["sides"] = [{"name": side.name, "moves": list(map(_move, side.moves))} for side in rule_set.sides]
+        form["payoffs"] = [list(map(_number, row)) for row in rule_set.payoffs or ()]
+    else:
+        form |= _given(moves=list(map(_move, rule_set.moves)), ties=rule_set.ties)
+        form["rules"] = list(map(_rule, rule_set.rules))
+    return json.encode(form, order="sorted")
 
 
 def _move(move: Move) -> dict[str, object]:
@@ -27,8 +32,12 @@ def _rule(rule: Rule) -> dict[str, object]:
     if rule.verb != PLAIN_VERB:
         form["verb"] = rule.verb
     if rule.weight != 1:
-        form["weight"] = Raw(decimal(rule.weight))
+        form["weight"] = _number(rule.weight)
     return form
+
+
+def _number(value: float) -> Raw:
+    return Raw(decimal(value))
 
 
 def _given(**fields: object) -> dict[str, object]:

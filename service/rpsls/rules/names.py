@@ -57,9 +57,9 @@ class Roster:
             raise UnknownMove(self.explain_unknown(name), field)
         return position
 
-    def explain_unknown(self, name: str) -> str:
+    def explain_unknown(self, name: str, expected: str = "a move") -> str:
         # Folding can make a name 18 times as long, and comparing takes the square of that.
         spellings = self._positions.keys() if len(self._positions) <= MAX_COMPARED else self.names
         nearest = process.extractOne(fold(name), spellings, scorer=fuzz.ratio, processor=lambda text: text[:MAX_NAME])
         hint = f'; the nearest is "{self.names[self._positions[nearest[0]]]}"' if nearest else ""
-        return f'"{name}" is not a move{hint}'
+        return f'"{name}" is not {expected}{hint}'

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from rpsls.rules.document import Move, MoveDraft, RuleDraft, RuleSetDraft, assemble, circle
-from rpsls.rules.game import Game
+from rpsls.rules.document import Move, MoveDraft, RuleDraft, RuleSetDraft, SideDraft, assemble, circle
+from rpsls.rules.game import Game, SymmetricGame
 from rpsls.rules.review import review
 
 DEFAULT = "rpsls"
@@ -66,7 +66,28 @@ _ORDERS = (
 )
 _CIRCLES = {f"rps-{len(names)}": names for names in (order.split(", ") for order in _ORDERS)}
 
-NAMES = (*_VARIANTS, *_CIRCLES)
+_DRAFTS = {
+    # The weights are damage, for a race of 100 hit points each.
+    "brawl": RuleSetDraft(
+        name="Brawl",
+        moves=["Strike", "Throw", "Block"],
+        rules=[
+            RuleDraft("Strike", "Throw", "interrupts", 25),
+            RuleDraft("Throw", "Block", "breaks", 15),
+            RuleDraft("Block", "Strike", "punishes", 10),
+        ],
+    ),
+    # Measured scoring rates, as margins: 58.3% of kicks scored is 58.3 - 41.7.
+    "penalty": RuleSetDraft(
+        name="Penalty",
+        credit="Ignacio Palacios-Huerta (2003)",
+        out_of=100,
+        sides=[SideDraft("Kicker", ["Left", "Right"]), SideDraft("Keeper", ["Left", "Right"])],
+        payoffs=[[16.6, 89.94], [85.82, 39.84]],
+    ),
+}
+
+NAMES = (*_VARIANTS, *_CIRCLES, *_DRAFTS)
 
 
 def find(name_or_id: str) -> Game | None:
@@ -75,9 +96,11 @@ def find(name_or_id: str) -> Game | None:
 
 @cache
 def preset(name: str) -> Game:
+    if name in _DRAFTS:
+        return review(_DRAFTS[name]).game()
     if name in _CIRCLES:
         moves = [Move(move) for move in _CIRCLES[name]]
-        return Game(assemble(moves, circle(len(moves)), name=name.upper(), credit="David C. Lovelace"))
+        return SymmetricGame(assemble(moves, circle(len(moves)), name=name.upper(), credit="David C. Lovelace"))
     title, credit, added, sentences = _VARIANTS[name]
     draft = RuleSetDraft(
         name=title,

@@ -1,10 +1,11 @@
 """Reading a draft: what it says of each pair of moves, and every mistake that counting can find."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 from typing import NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from rpsls.problems import Problem
 from rpsls.rules.document import (
@@ -14,16 +15,19 @@ from rpsls.rules.document import (
     UNIT,
     Margins,
     Move,
+    MoveDraft,
     Pair,
     Rule,
     RuleDraft,
     RuleSet,
     RuleSetDraft,
+    Side,
+    SideDraft,
     decimal,
     margin_of,
 )
 from rpsls.rules.findings import Finding, Findings
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame, TwoSidedGame, TwoSidedRuleSet
 from rpsls.rules.names import Roster, fold
 from rpsls.text import counted
 
@@ -47,7 +51,7 @@ class InvalidRuleSet(Problem):
 
 
 class Origins(Struct, frozen=True):
-    """Where in a file each of a draft's `moves`, `rules` and `ties` stood, and what its reader found wrong."""
+    """Where in a file each entry of a draft's lists, such as `rules`, stood, and what its reader found wrong."""
 
     places: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     findings: Sequence[Finding] = ()
@@ -56,37 +60,102 @@ class Origins(Struct, frozen=True):
         return self.places[part][index] if part in self.places else f"{part}[{index}]"
 
 
-class Review(Struct, frozen=True):
-    """A draft as it was understood. An undecided pair, one that is missing or contradicted, has a margin of 0."""
-
+class _Reviewed(Struct, frozen=True):
     rule_set: RuleSet
     findings: list[Finding]
-    margins: Margins
-    verbs: Mapping[Pair, str]
-    undecided: frozenset[Pair]
 
     @property
     def valid(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
 
+    def _require_valid(self) -> None:
+        if errors := sum(finding.count for finding in self.findings if finding.severity == "error"):
+            first = self.findings[0]
+            place = f" ({first.location})" if first.location else ""
+            detail = f"The rule set has {counted(errors, 'error')}. The first: {first.message}{place}"
+            raise InvalidRuleSet(detail, findings=self.findings)
+
+
+class Review(_Reviewed, frozen=True):
+    """A draft of one chart as it was understood. A pair that is missing or contradicted is undecided, with margin 0."""
+
+    margins: Margins
+    verbs: Mapping[Pair, str]
+    undecided: frozenset[Pair]
+
     @property
     def balanced(self) -> bool:
         return self.valid and not any(map(sum, self.margins))
 
-    def game(self) -> Game:
-        if self.valid:
-            return Game(self.rule_set)
-        errors = sum(finding.count for finding in self.findings if finding.severity == "error")
-        first = self.findings[0]
-        place = f" ({first.location})" if first.location else ""
-        detail = f"The rule set has {counted(errors, 'error')}. The first: {first.message}{place}"
-        raise InvalidRuleSet(detail, findings=self.findings)
+    def game(self) -> SymmetricGame:
+        self._require_valid()
+        return SymmetricGame(self.rule_set)
+
+    def symmetric(self, purpose: str, field: str | None = None) -> "Review":
+        return self
 
 
-def review(draft: RuleSetDraft | RuleSet, origins: Origins | None = None) -> Review:
+class TwoSidedReview(_Reviewed, frozen=True):
+    """A draft of two sides as it was understood."""
+
+    def game(self) -> TwoSidedGame:
+        self._require_valid()
+        return TwoSidedGame(self.rule_set)
+
+    def symmetric(self, purpose: str, field: str | None = None) -> Review:
+        raise TwoSidedRuleSet.refusing(purpose, field)
+
+
+AnyReview = Review | TwoSidedReview
+
+
+def review(draft: RuleSetDraft | RuleSet, origins: Origins | None = None) -> AnyReview:
+    two_sided = draft.sides or draft.payoffs
+    return review_sides(draft, origins) if two_sided else review_chart(draft, origins)
+
+
+def review_sides(draft: RuleSetDraft | RuleSet, origins: Origins | None = None) -> TwoSidedReview:
+    """For a draft that has `sides` or `payoffs`."""
     origins = origins or Origins()
     findings = Findings(origins.findings)
-    roster = _enrol(draft, origins, findings) if draft.moves else _gather(draft)
+    of_one_chart = {"rules": draft.rules, "moves": draft.moves, "ties": draft.ties, "unlisted": draft.unlisted == "tie"}
+    for part in filter(of_one_chart.get, of_one_chart):
+        findings.error("rules-and-sides", f"A rule set has {part}, or else sides and payoffs, but not both", (), part)
+    given: Sequence[SideDraft | Side] = draft.sides or ()
+    sides = [
+        Side(side.name.strip(), _enrol(side.moves, f"sides[{index}].moves", origins, findings).moves)
+        for index, side in enumerate(given)
+    ]
+    if len(sides) != 2 or not all(side.moves for side in sides):
+        findings.error("too-few-moves", "Payoffs need two sides, each with at least one move", (), "sides")
+    else:
+        if fold(sides[0].name) == fold(sides[1].name):
+            findings.error("duplicate-side", f"Both sides are named {sides[0].name}", (), origins.locate("sides", 1))
+        _check_shape(given, draft.payoffs or [], origins, findings)
+    payoffs = [[margin_of(payoff) / UNIT for payoff in row] for row in draft.payoffs or ()]
+    rule_set = replace(_headed(draft), sides=sides or None, payoffs=payoffs)
+    return TwoSidedReview(rule_set, findings.in_order())
+
+
+def _check_shape(
+    sides: Sequence[SideDraft | Side], payoffs: list[list[float]], origins: Origins, findings: Findings
+) -> None:
+    first, second = sides
+    rows, columns = counted(len(first.moves), "move"), counted(len(second.moves), "move")
+    if len(payoffs) != len(first.moves):
+        message = f"{first.name} has {rows}, but payoffs has {counted(len(payoffs), 'row')}"
+        findings.error("payoffs-shape", message, (), "payoffs")
+    for index, row in enumerate(payoffs):
+        if len(row) != len(second.moves):
+            message = f"{second.name} has {columns}, but this row has {counted(len(row), 'payoff')}"
+            findings.error("payoffs-shape", message, (), origins.locate("payoffs", index))
+
+
+def review_chart(draft: RuleSetDraft | RuleSet, origins: Origins | None = None) -> Review:
+    """For a draft that has neither `sides` nor `payoffs`."""
+    origins = origins or Origins()
+    findings = Findings(origins.findings)
+    roster = _enrol(draft.moves, "moves", origins, findings) if draft.moves else _gather(draft)
     if len(roster.moves) < MIN_MOVES:
         findings.error("too-few-moves", f"A game needs at least {MIN_MOVES} different moves", roster.names)
 
@@ -97,26 +166,31 @@ def review(draft: RuleSetDraft | RuleSet, origins: Origins | None = None) -> Rev
     _weigh(table, findings)
 
     rules, ties = table.spelled_out()
-    name, credit = _trimmed(draft.name), _trimmed(draft.credit)
-    rule_set = RuleSet(name=name, credit=credit, moves=roster.moves, rules=rules, ties=ties)
+    rule_set = replace(_headed(draft), moves=roster.moves, rules=rules, ties=ties)
     verbs = {pair: claim.verb for pair, claim in table.claims.items() if claim.margin}
     return Review(rule_set, findings.in_order(), table.margins, verbs, frozenset(table.undecided))
+
+
+def _headed(draft: RuleSetDraft | RuleSet) -> RuleSet:
+    """The fields that both kinds of rule set have, and no moves yet."""
+    out_of = draft.out_of and margin_of(draft.out_of) / UNIT
+    return RuleSet(name=_trimmed(draft.name), credit=_trimmed(draft.credit), out_of=out_of, moves=[], rules=[])
 
 
 def _trimmed(text: str | None) -> str | None:
     return text and text.strip()
 
 
-def _enrol(draft: RuleSetDraft | RuleSet, origins: Origins, findings: Findings) -> Roster:
-    """The moves that the draft lists."""
+def _enrol(moves: Iterable[str | MoveDraft | Move], part: str, origins: Origins, findings: Findings) -> Roster:
+    """The moves that the draft lists in this part of it."""
     roster = Roster()
-    for index, entry in enumerate(draft.moves or ()):
+    for index, entry in enumerate(moves):
         given = Move(entry) if isinstance(entry, str) else entry
         move = Move(given.name.strip(), tuple(map(str.strip, given.aliases or ())), _trimmed(given.gesture))
         for name in (move.name, *move.aliases):
             if (holder := roster.get(name)) is not None:
                 message = f'"{name}" already names the move {roster.names[holder]}'
-                findings.error("duplicate-move", message, [roster.names[holder]], origins.locate("moves", index))
+                findings.error("duplicate-move", message, [roster.names[holder]], origins.locate(part, index))
         if roster.get(move.name) is None:
             roster.add(move)
     return roster
@@ -125,7 +199,7 @@ def _enrol(draft: RuleSetDraft | RuleSet, origins: Origins, findings: Findings) 
 def _gather(draft: RuleSetDraft | RuleSet) -> Roster:
     """The moves that the draft mentions, each spelled as it first is."""
     roster = Roster()
-    for name in dict.fromkeys(chain(*((rule.winner, rule.loser) for rule in draft.rules), *draft.ties or ())):
+    for name in dict.fromkeys(chain(*((rule.winner, rule.loser) for rule in draft.rules or ()), *draft.ties or ())):
         if roster.get(name) is None:
             roster.add(Move(name.strip()))
         if len(roster.moves) > MAX_MOVES:
@@ -149,7 +223,7 @@ class _Claim(NamedTuple):
 
 
 def _claims(draft: RuleSetDraft | RuleSet) -> Iterator[_Claim]:
-    rules: Sequence[RuleDraft | Rule] = draft.rules
+    rules: Sequence[RuleDraft | Rule] = draft.rules or ()
     for index, rule in enumerate(rules):
         yield _Claim(rule.winner, rule.loser, margin_of(rule.weight), (rule.verb or PLAIN_VERB).strip(), "rules", index)
     for index, (first, second) in enumerate(draft.ties or ()):

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from unittest.mock import ANY
 
 import msgspec
 import pytest
@@ -37,4 +38,4 @@ def test_files_are_read_as_they_were():
     for name, old in reports.items():
         review = reading(EVERY[name]).review
         new = json.loads(msgspec.json.encode([review.rule_set, review.findings]))
-        assert new == [old["rule_set"], old["findings"]], name
+        assert new == [old["rule_set"] | {"out_of": ANY, "sides": None, "payoffs": None}, old["findings"]], name

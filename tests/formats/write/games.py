@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec import ValidationError, convert
 
 from rpsls.rules.document import UNIT, Move, assemble
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 from rpsls.rules.names import fold
 from rpsls.text import Name
 
@@ -57,10 +57,10 @@ def games(draw, max_moves=5):
         margins[i][j] = draw(margin)
         margins[j][i] = -margins[i][j]
         worded[i, j] = worded[j, i] = draw(verbs)
-    return Game(assemble([Move(name) for name in moves], margins, worded, name=draw(st.none() | names)))
+    return SymmetricGame(assemble([Move(name) for name in moves], margins, worded, name=draw(st.none() | names)))
 
 
 def triangle(first, second="Paper", third="Scissors", verb="beats", name=None):
     """Each move beats the next."""
     margins = [[0, UNIT, -UNIT], [-UNIT, 0, UNIT], [UNIT, -UNIT, 0]]
-    return Game(assemble([Move(first), Move(second), Move(third)], margins, {(0, 1): verb}, name=name))
+    return SymmetricGame(assemble([Move(first), Move(second), Move(third)], margins, {(0, 1): verb}, name=name))

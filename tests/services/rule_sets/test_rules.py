@@ -15,6 +15,7 @@ def test_resolve(api):
         "a": "Spock",
         "b": "Paper",
         "text": "Paper disproves Spock",
+        "weight": 1,
     }
     assert ok(api.post("/v1/resolve", json={"rule_set": triangle(), "a": "C", "b": "a"}))["text"] == "c beats a"
 
@@ -24,6 +25,7 @@ def test_batch(api):
     assert ok(api.post("/v1/resolve/batch", json={"rule_set_id": "well", "rounds": rounds})) == {
         "outcomes": ["a", "b", "draw", "a"],
         "score": {"a": 2, "b": 1, "draw": 1},
+        "total": {"a": 2, "b": 1},
     }
 
 
@@ -46,7 +48,7 @@ def test_unbalanced_set_is_stored_and_invalid_set_is_not(api):
 
 def test_presets_are_found_by_name_and_id(api):
     listed = ok(api.get("/v1/rule-sets"))["presets"]
-    assert len(listed) == 10
+    assert len(listed) == 12
     known = ok(api.get("/v1/rule-sets/rpsls"))
     assert known == ok(api.get(f"/v1/rule-sets/{listed[1]['id']}"))
     assert known["rule_set"]["credit"] == "Sam Kass and Karen Bryla"

@@ -11,6 +11,7 @@ from rpsls.design.constructions import cyclic, paley, product, random_balanced
 from rpsls.design.extension import Extensions
 from rpsls.design.moves import ImpossibleDesign
 from rpsls.design.reversal import reverse_cycle
+from rpsls.rules.game import TwoSidedRuleSet
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.presets import preset
 from rpsls.services.design.designer import (
@@ -26,6 +27,7 @@ from rpsls.services.design.designer import (
 from rpsls.services.design.paging import Page, page
 from rpsls.services.runtime.work import Encoded
 
+_RPS = preset("rps").symmetric("An example")
 _NAMES = ["Fire", "Grass", "Water"]
 _NEW_MOVES = ["Lizard", "Spock"]
 _BEATS = ["Paper", "Spock"]
@@ -91,9 +93,9 @@ async def design_random(
     "/v1/design/product",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[ImpossibleDesign, *FINDING_RULES],
+    problems=[ImpossibleDesign, TwoSidedRuleSet, *FINDING_RULES],
     example={"first": {"rule_set_id": "rps"}, "second": {"rule_set_id": "rps"}},
-    sample=lambda: Design(product(preset("rps"), preset("rps"))),
+    sample=lambda: Design(product(_RPS, _RPS)),
 )
 async def design_product(
     data: JSONBody[ProductRequest], request: Request, designer: NamedDependency[Designer]
@@ -110,9 +112,9 @@ async def design_product(
     "/v1/design/extend",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[ImpossibleDesign, UnknownMove, *FINDING_RULES],
+    problems=[ImpossibleDesign, UnknownMove, TwoSidedRuleSet, *FINDING_RULES],
     example={"rule_set_id": "rps", "moves": _NEW_MOVES, "beats": _BEATS},
-    sample=lambda: Design(Extensions(preset("rps"), _NEW_MOVES).beating(_BEATS)),
+    sample=lambda: Design(Extensions(_RPS, _NEW_MOVES).beating(_BEATS)),
 )
 async def design_extension(
     data: JSONBody[ExtendRequest], request: Request, designer: NamedDependency[Designer]
@@ -128,9 +130,9 @@ async def design_extension(
     "/v1/design/extensions",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[ImpossibleDesign, *FINDING_RULES],
+    problems=[ImpossibleDesign, TwoSidedRuleSet, *FINDING_RULES],
     example={"rule_set_id": "rps", "moves": _NEW_MOVES, "limit": 1},
-    sample=lambda: page(6, range(1), Extensions(preset("rps"), _NEW_MOVES).at),
+    sample=lambda: page(6, range(1), Extensions(_RPS, _NEW_MOVES).at),
 )
 async def list_extensions(
     data: JSONBody[ExtensionsRequest], request: Request, designer: NamedDependency[Designer]
@@ -146,9 +148,9 @@ async def list_extensions(
     "/v1/design/reverse",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[ImpossibleDesign, UnknownMove, *FINDING_RULES],
+    problems=[ImpossibleDesign, UnknownMove, TwoSidedRuleSet, *FINDING_RULES],
     example={"rule_set_id": "rps", "cycle": _CYCLE},
-    sample=lambda: Design(reverse_cycle(preset("rps"), _CYCLE)),
+    sample=lambda: Design(reverse_cycle(_RPS, _CYCLE)),
 )
 async def design_reversal(
     data: JSONBody[ReverseRequest], request: Request, designer: NamedDependency[Designer]

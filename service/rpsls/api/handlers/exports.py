@@ -15,8 +15,9 @@ from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.request import Request
 from rpsls.api.http.responses import Response
 from rpsls.balance.results import NoGames
-from rpsls.balance.scores import MarginOutOfRange, OutOf
+from rpsls.balance.scores import MarginOutOfRange
 from rpsls.formats.write import FILES
+from rpsls.rules.document import OutOf
 from rpsls.rules.review import TooManyMoves
 from rpsls.services.design.analysis import EstimateRequest
 from rpsls.services.design.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain, Verbs

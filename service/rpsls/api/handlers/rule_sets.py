@@ -14,7 +14,7 @@ from rpsls.api.http.request import Request
 from rpsls.api.http.responses import Response
 from rpsls.api.security import API_KEY
 from rpsls.rules import presets
-from rpsls.rules.document import RuleSet, RuleSetDraft
+from rpsls.rules.document import RuleSet, RuleSetDraft, Side
 from rpsls.rules.game import Game
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.rule_sets.library import QuotaExceeded, RuleSets, UnknownRuleSet
@@ -53,13 +53,17 @@ class Preset(Struct, frozen=True):
     id: str
     name: str | None
     credit: str | None
-    moves: list[str]
+    moves: Annotated[list[str], Meta(description="Empty if it has two sides.")]
+    sides: list[Side] | None
     balanced: bool
+    weighted: Annotated[bool, Meta(description="Its wins are not all worth the same.")]
 
     @classmethod
     def named(cls, name: str) -> "Preset":
         game = presets.preset(name)
-        return cls(name, game.id, game.rule_set.name, game.rule_set.credit, game.names, game.balanced)
+        rules = game.rule_set
+        moves = [move.name for move in rules.moves]
+        return cls(name, game.id, rules.name, rules.credit, moves, rules.sides, game.balanced, game.weighted)
 
 
 class Presets(Struct, frozen=True):

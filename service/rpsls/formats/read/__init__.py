@@ -13,7 +13,7 @@ from rpsls.formats.read.options import Assumption, Choices, Format, Options, Unr
 from rpsls.formats.read.syntax import MAX_BYTES, parse
 from rpsls.rules.document import Pair, RuleDraft, RuleSetDraft, decimal
 from rpsls.rules.findings import Findings
-from rpsls.rules.review import Origins, Review, review
+from rpsls.rules.review import AnyReview, Origins, Review, review_chart
 
 __all__ = ["MAX_BYTES", "Options", "Reading", "read"]
 
@@ -30,7 +30,7 @@ class Reading(Struct, frozen=True):
 
     format: Format
     read_as: str
-    review: Review
+    review: AnyReview
     assumed: list[Assumption] = []
     choices: Choices = {}
     out_of: float | None = None
@@ -76,7 +76,7 @@ def _review(book: Rulebook) -> Review:
         unlisted=book.options.unlisted or book.unlisted,
     )
     places = {"moves": book.moves.places, "rules": [s.place for s in wins], "ties": [s.place for s in ties]}
-    seen = review(draft, Origins(places, book.findings.in_order()))
+    seen = review_chart(draft, Origins(places, book.findings.in_order()))
     if not book.rates:
         if sum(finding.count for finding in seen.findings if finding.code == "missing-pair") > len(book.statements):
             book.notes.append('Most pairs are not mentioned: set unlisted to "tie" if they are even.')

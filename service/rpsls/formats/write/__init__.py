@@ -7,7 +7,7 @@ from rpsls.formats.write.document import as_json, as_yaml
 from rpsls.formats.write.dot import as_dot
 from rpsls.formats.write.sentences import as_sentences
 from rpsls.formats.write.tables import as_csv, as_markdown, as_markdown_chart
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 
 TextFormat = Literal["json", "yaml", "csv", "markdown", "sentences", "dot"]
 
@@ -18,10 +18,10 @@ class FileType(NamedTuple):
     A format that can hold a chart has a second writer, which takes `out_of` and whether to keep the verbs.
     """
 
-    write: Callable[[Game], str]
+    write: Callable[[SymmetricGame], str]
     media_type: str
     suffixes: tuple[str, ...]
-    write_chart: Callable[[Game, float | None, bool], str] | None = None
+    write_chart: Callable[[SymmetricGame, float | None, bool], str] | None = None
 
 
 FILES: Mapping[TextFormat, FileType] = {
@@ -34,7 +34,7 @@ FILES: Mapping[TextFormat, FileType] = {
 }
 
 
-def written(game: Game, to: TextFormat, *, out_of: float | None = None, verbs: bool = False) -> str:
+def written(game: SymmetricGame, to: TextFormat, *, out_of: float | None = None, verbs: bool = False) -> str:
     """`out_of` and `verbs` bear only on charts. The other formats always hold margins and verbs."""
     file = FILES[to]
     return file.write_chart(game, out_of, verbs) if file.write_chart and (out_of or verbs) else file.write(game)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from rpsls.formats.write.quoting import quoted
 from rpsls.rules.document import PLAIN_VERB, Move, Rule, decimal
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 
 # What YAML 1.1 and 1.2 both take as text when it has no quotes.
 _BARE_YAML = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d_]\w*(?:[ -]\w+)*")
@@ -13,7 +13,7 @@ _BARE_YAML = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d_]\w
 _Value = str | float | list[str] | Mapping[str, "_Value"]
 
 
-def as_json(game: Game) -> str:
+def as_json(game: SymmetricGame) -> str:
     def field(key: str, value: str | list[str]) -> str:
         written = value if isinstance(value, str) else "[\n    " + ",\n    ".join(value) + "\n  ]" if value else "[]"
         return f'  "{key}": {written}'
@@ -21,7 +21,7 @@ def as_json(game: Game) -> str:
     return "{\n" + ",\n".join(field(*entry) for entry in _fields(game, quoted)) + "\n}\n"
 
 
-def as_yaml(game: Game) -> str:
+def as_yaml(game: SymmetricGame) -> str:
     def field(key: str, value: str | list[str]) -> str:
         written = f" {value}" if isinstance(value, str) else "".join(f"\n  - {line}" for line in value) or " []"
         return f"{key}:{written}\n"
@@ -33,7 +33,7 @@ def _yaml_text(text: str) -> str:
     return text if _BARE_YAML.fullmatch(text) else quoted(text)
 
 
-def _fields(game: Game, spell: Callable[[str], str]) -> Iterator[tuple[str, str | list[str]]]:
+def _fields(game: SymmetricGame, spell: Callable[[str], str]) -> Iterator[tuple[str, str | list[str]]]:
     """The document's keys, each with its value on one line or with a line for each entry."""
 
     def inline(value: _Value) -> str:

@@ -3,7 +3,7 @@
 from math import cos, sin, tau
 
 from rpsls.rules.document import PLAIN_VERB, decimal
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 
 _STYLE = (
     "layout=neato",
@@ -16,7 +16,7 @@ _STYLE = (
 )
 
 
-def as_dot(game: Game) -> str:
+def as_dot(game: SymmetricGame) -> str:
     rule_set, size = game.rule_set, len(game.names)
     ids = {name: _id(name) for name in game.names}
     # In inches: room for the moves side by side, and for verbs between them.

@@ -6,7 +6,7 @@ from rpsls.formats.read.meaning.sentences import sentences_of
 from rpsls.formats.read.meaning.vocabulary import WIN, says, side_of
 from rpsls.formats.write.quoting import heading, quoted
 from rpsls.rules.document import PLAIN_VERB, decimal
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 
 _TIE = "ties with"
 
@@ -18,7 +18,7 @@ _GRAMMAR = re.compile(
 _ACTION = re.compile("(?!(?:does|faces|gets|means|meets|plays|unless|versus|whereas)$)[a-z]{3,}s")
 
 
-def as_sentences(game: Game) -> str:
+def as_sentences(game: SymmetricGame) -> str:
     rule_set = game.rule_set
     names = set(filter(_is_plain_name, game.names))
     verbs = {verb for verb in {*game.verbs.values()} if _is_plain_verb(verb) and game.roster.get(verb) is None}

@@ -7,12 +7,12 @@ from io import StringIO
 from rpsls.balance.scores import require_in_range, score
 from rpsls.formats.write.quoting import escaped, heading
 from rpsls.rules.document import PLAIN_VERB, UNIT, Pair, decimal
-from rpsls.rules.game import Game
+from rpsls.rules.game import SymmetricGame
 
 _OUTCOMES = {UNIT: "win", 0: "draw", -UNIT: "lose"}
 
 
-def as_csv(game: Game, out_of: float | None = None, verbs: bool = False) -> str:
+def as_csv(game: SymmetricGame, out_of: float | None = None, verbs: bool = False) -> str:
     # A spreadsheet would run these as formulas, and hides one leading apostrophe.
     names = [f"'{name}" if name[0] in "=+-@'" else name for name in game.names]
     sheet = StringIO()
@@ -22,13 +22,13 @@ def as_csv(game: Game, out_of: float | None = None, verbs: bool = False) -> str:
     return text if text.isascii() else f"\ufeff{text}"
 
 
-def as_markdown_chart(game: Game, out_of: float | None, verbs: bool) -> str:
+def as_markdown_chart(game: SymmetricGame, out_of: float | None, verbs: bool) -> str:
     worded = {pair: escaped(verb) for pair, verb in game.verbs.items() if verbs}
     top, *rows = _chart(game, [escaped(name) for name in game.names], out_of, worded)
     return heading(game.rule_set.name) + "".join(map(_row, [top, ["---"] * len(top), *rows]))
 
 
-def as_markdown(game: Game) -> str:
+def as_markdown(game: SymmetricGame) -> str:
     names = [escaped(name) for name in game.names]
     columns = {"Beats": 1, "Loses to": -1} | ({"Ties with": 0} if game.rule_set.ties else {})
 
@@ -49,7 +49,9 @@ def as_markdown(game: Game) -> str:
     )
 
 
-def _chart(game: Game, names: Sequence[str], out_of: float | None, verbs: Mapping[Pair, str]) -> Iterator[list[str]]:
+def _chart(
+    game: SymmetricGame, names: Sequence[str], out_of: float | None, verbs: Mapping[Pair, str]
+) -> Iterator[list[str]]:
     """Row against column. A verb follows the winner's cell, where it cannot be taken for a formula."""
     require_in_range(game.names, game.margins, out_of)
     plain = not out_of and all(rule.weight == 1 for rule in game.rule_set.rules)

@@ -10,10 +10,9 @@ from rpsls.balance.estimate import Estimate, MinGames, Seed, estimate
 from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
 from rpsls.balance.results import ResultDraft, tally
-from rpsls.balance.scores import OutOf
 from rpsls.balance.strategy import Strategy, habits_of, strategy
 from rpsls.match.terms import BestOf, Terms
-from rpsls.rules.document import MAX_MOVES, RuleSet, RuleSetDraft
+from rpsls.rules.document import MAX_MOVES, OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
 from rpsls.rules.review import review
 from rpsls.services.design.pairs import both_games
@@ -76,11 +75,13 @@ class Analysis:
 
     async def compare(self, request: CompareRequest, caller: Caller) -> Encoded[Comparison]:
         first, second = await both_games(self._rule_sets, request.first, request.second, caller)
+        first, second = first.symmetric("Comparing"), second.symmetric("Comparing")
         cost = costs.comparison(max(len(first.names), len(second.names)))
         return await self._work.analyse(caller, cost, _compare, first, second)
 
     async def strategy(self, request: StrategyRequest, caller: Caller) -> Encoded[Strategy]:
         best_of, game = Terms.agreed(request.best_of).best_of, await self._rule_sets.game(request, caller)
+        game = game.symmetric("A strategy")
         cost = costs.strategy(len(game.names), best_of) + costs.names(request.opponent or ())
         return await self._work.analyse(caller, cost, _strategy, game, request.opponent, best_of, request.out_of)
 
@@ -88,7 +89,7 @@ class Analysis:
 def _report(
     rules: RuleSetDraft | RuleSet, out_of: float | None, limits: Limits | None, budget: Budget
 ) -> Encoded[Report]:
-    return Encoded(report(review(rules), budget, out_of=out_of, limits=limits))
+    return Encoded(report(review(rules).symmetric("A report"), budget, out_of=out_of, limits=limits))
 
 
 def _estimate(request: EstimateRequest, budget: Budget) -> Encoded[Estimate]:

@@ -10,7 +10,7 @@ from rpsls.design.constructions import cyclic, paley, product, random_balanced
 from rpsls.design.extension import Extensions
 from rpsls.design.reversal import reverse_cycle
 from rpsls.rules.document import MAX_MOVES, RuleSet
-from rpsls.rules.game import Game, TypedMove
+from rpsls.rules.game import SymmetricGame, TypedMove
 from rpsls.services.design.paging import DEFAULT_LIMIT, Digits, Limit, Page, page, span
 from rpsls.services.design.pairs import both_games
 from rpsls.services.rule_sets.library import Rules, RuleSets
@@ -85,25 +85,26 @@ class Designer:
         return await self._make(caller, _cost(request.moves), partial(random_balanced, request.moves, request.seed))
 
     async def product(self, request: ProductRequest, caller: Caller) -> Encoded[Design]:
-        first, second = await both_games(self._rule_sets, request.first, request.second, caller)
+        games = await both_games(self._rule_sets, request.first, request.second, caller)
+        first, second = games[0].symmetric("A product", "first"), games[1].symmetric("A product", "second")
         # A product with too many moves is refused at once.
         fits = len(first.names) * len(second.names) <= MAX_MOVES
         cost = _cost([a + b for a in first.names for b in second.names]) if fits else 0
         return await self._make(caller, cost, partial(product, first, second))
 
     async def extend(self, request: ExtendRequest, caller: Caller) -> Encoded[Design]:
-        game = await self._rule_sets.game(request, caller)
+        game = (await self._rule_sets.game(request, caller)).symmetric("Extending")
         cost = costs.review(game.rule_set) + costs.names(request.beats)
         return await self._make(caller, cost, partial(_extend, game, request.moves, request.beats))
 
     async def extensions(self, request: ExtensionsRequest, caller: Caller) -> Encoded[Page]:
-        game = await self._rule_sets.game(request, caller)
+        game = (await self._rule_sets.game(request, caller)).symmetric("Extending")
         offset, limit = int(request.offset or 0), DEFAULT_LIMIT if request.limit is None else request.limit
         cost = costs.aliases(game.rule_set) + limit * costs.listing(len(game.names) + len(request.moves))
         return await self._work.run(caller, cost, _extensions, game, request.moves, offset, limit)
 
     async def reverse(self, request: ReverseRequest, caller: Caller) -> Encoded[Design]:
-        game = await self._rule_sets.game(request, caller)
+        game = (await self._rule_sets.game(request, caller)).symmetric("Reversing a cycle")
         cost = costs.construction(len(game.names)) + costs.names(request.cycle)
         return await self._make(caller, cost, partial(reverse_cycle, game, request.cycle))
 
@@ -119,10 +120,10 @@ def _design(construct: Callable[[], RuleSet]) -> Encoded[Design]:
     return Encoded(Design(construct()))
 
 
-def _extend(game: Game, moves: list[str], beats: list[str]) -> RuleSet:
+def _extend(game: SymmetricGame, moves: list[str], beats: list[str]) -> RuleSet:
     return Extensions(game, moves).beating(beats)
 
 
-def _extensions(game: Game, moves: list[str], offset: int, limit: int) -> Encoded[Page]:
+def _extensions(game: SymmetricGame, moves: list[str], offset: int, limit: int) -> Encoded[Page]:
     ways = Extensions(game, moves)
     return Encoded(page(ways.count, span(ways.count, offset, limit, len(ways.moves)), ways.at))

@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from rpsls.balance.budget import Budget
-from rpsls.balance.scores import OutOf
 from rpsls.formats.imported import Imported
 from rpsls.formats.read import Options, read
 from rpsls.formats.write import FILES, TextFormat, written
 from rpsls.formats.write.picture import picture
 from rpsls.formats.write.picture.ranking import ranking
-from rpsls.rules.document import RuleSet, RuleSetDraft
+from rpsls.rules.document import OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game
 from rpsls.rules.review import review
 from rpsls.services.design.analysis import EstimateRequest
@@ -71,7 +70,12 @@ def _read(content: bytes, options: Options, budget: Budget) -> Encoded[Imported]
 
 
 def _draw(rules: RuleSetDraft | RuleSet, plain: bool, out_of: float | None, budget: Budget) -> Exported:
-    return Exported(picture(review(rules), budget, plain=plain, out_of=out_of).encode(), SVG, rules.name, ".svg")
+    return Exported(
+        picture(review(rules).symmetric("A picture"), budget, plain=plain, out_of=out_of).encode(),
+        SVG,
+        rules.name,
+        ".svg",
+    )
 
 
 def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exported:
@@ -79,5 +83,5 @@ def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exp
 
 
 def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, out_of: float | None, verbs: bool) -> Exported:
-    file, text = FILES[to], written(review(rules).game(), to, out_of=out_of, verbs=verbs)
+    file, text = FILES[to], written(review(rules).game().symmetric("Exporting"), to, out_of=out_of, verbs=verbs)
     return Exported(text.encode(), file.media_type, rules.name, file.suffixes[0])

@@ -65,7 +65,7 @@ class RuleSets:
         self._quota_mb = settings.rule_set_quota_mb
         self.lease_seconds = settings.keep_seconds + DAY
         self._leases = RateLimit("KiB of leased rules", min(self._quota_mb, MAX_LEASED_MB_A_DAY) << 10, "day")
-        self._games: LRUCache[str, Game] = LRUCache(CACHE_SIZE, lambda game: 50 + len(game.names) ** 2)
+        self._games: LRUCache[str, Game] = LRUCache(CACHE_SIZE, lambda game: 50 + game.size**2)
         self._loads, self._asked_for = SingleFlight(self._load), asyncio.Lock()
 
     async def draft(self, rules: Rules) -> RuleSetDraft | Game:
@@ -142,7 +142,7 @@ def _reviewed(draft: RuleSetDraft) -> Game:
 
 
 def _indexed(rule_set: RuleSet, rule_set_id: str) -> Game:
-    game = Game(rule_set)
+    game = Game.of(rule_set)
     game.id = rule_set_id
     return game
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rpsls.rules.game import Batch, BatchResolution, Resolution, TypedMove
+from rpsls.rules.game import FIRST, SECOND, Batch, BatchResolution, Resolution, TypedMove
 from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.access import Caller
@@ -32,7 +32,7 @@ class Resolver:
 
     async def resolve(self, request: ResolveRequest, caller: Caller) -> Resolution:
         game = await self._rule_sets.game(request, caller)
-        if game.roster.knows(request.a) and game.roster.knows(request.b):
+        if game.rosters[FIRST].knows(request.a) and game.rosters[SECOND].knows(request.b):
             return game.resolve(request.a, request.b)
         # Folding two names or finding the nearest is never heavy, but many at once must take turns.
         return await self._work.run(caller, costs.LIGHT, game.resolve, request.a, request.b)

@@ -43,7 +43,7 @@ def names(texts: Iterable[str]) -> float:
 
 def aliases(rules: AnyRules) -> float:
     """Indexing the moves under every name that they have."""
-    moves = rules.moves or ()
+    moves = chain(rules.moves or (), *(side.moves for side in rules.sides or ()))
     return names(chain.from_iterable([m] if isinstance(m, str) else [m.name, *(m.aliases or ())] for m in moves))
 
 
@@ -122,9 +122,9 @@ def _pairs(moves: int) -> int:
 
 def _by_pair(rules: AnyRules, each: float) -> float:
     """Work that reviews the rules, and then takes `each` for a pair of moves."""
-    ties = rules.ties or ()
-    if (stated := each * (len(rules.rules) + len(ties))) > HEAVY:
+    wins, ties, cells = rules.rules or (), rules.ties or (), sum(map(len, rules.payoffs or ()))
+    if (stated := each * (len(wins) + len(ties) + cells)) > HEAVY:
         return stated  # Looking closer would be heavy work itself.
-    mentions = [*chain.from_iterable((rule.winner, rule.loser) for rule in rules.rules), *chain.from_iterable(ties)]
+    mentions = [*chain.from_iterable((rule.winner, rule.loser) for rule in wins), *chain.from_iterable(ties)]
     moves = max(len(rules.moves or ()), len(set(mentions)))
     return max(stated, each * _pairs(moves)) + aliases(rules) + names(mentions)

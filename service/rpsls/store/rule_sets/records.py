@@ -17,7 +17,7 @@ from rpsls.store.formats import RecordReader
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
 
-FORMAT = 1
+FORMAT = 2
 PART = 128 << 10
 NO_QUOTA = 2**53
 
