@@ -30,6 +30,9 @@ class Wire:
     def refusal(self):
         with HTTPResponse(self.socket) as reply:
             reply.begin()
+            assert reply.headers["content-type"] == "application/problem+json"
+            assert reply.headers["date"]
+            assert reply.headers["x-request-id"]
             return reply.status, json.load(reply)["code"]
 
 

@@ -8,10 +8,11 @@ import re
 
 import httpx
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.deploy.files import DEPLOY
 from tests.players import Table, ok, refusal
-from tests.processes import Process, Server, eventually, free_port
+from tests.processes import CHROMIUM, Process, Redis, Server, eventually, free_port
 from tests.wire import Wire, measure
 
 pytestmark = pytest.mark.slow
@@ -29,7 +30,7 @@ class Proxy(Process):
         text = (DEPLOY / "nginx.conf").read_text()
         for old, new in {
             "api-1:8000": f"127.0.0.1:{servers[0].port}",
-            "api-2:8000": f"127.0.0.1:{servers[1].port}",
+            "api-2:8000": f"127.0.0.1:{servers[-1].port}",
             "listen 8080": f"listen 127.0.0.1:{self.port}",
             "/tmp/nginx.pid": "nginx.pid",
             "\nhttp {": "\nhttp {" + "".join(spools),
@@ -91,7 +92,22 @@ def test_the_proxy_takes_the_headers_that_a_server_takes(proxy):
 @pytest.mark.parametrize("path", ["/metrics", "/metrics/", "//metrics", "/%6detrics", "/%2fmetrics", "/metrics?x"])
 def test_metrics_are_not_public(proxy, path):
     assert proxy.servers[0].api.get(proxy.servers[0].url + path).is_success
-    assert proxy.api.get(f"http://127.0.0.1:{proxy.port}{path}").status_code == 404
+    assert refusal(proxy.api.get(f"http://127.0.0.1:{proxy.port}{path}")) == (404, "not-found")
+
+
+@pytest.mark.parametrize(
+    ("sent", "expected"),
+    [
+        (b"TRACE / HTTP/1.1\r\nHost: x\r\n\r\n", (405, "method-not-allowed")),
+        (b"POST /play HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: gzip\r\n\r\n", (400, "malformed")),
+        (b"GET / HTTP/2.0\r\nHost: x\r\n\r\n", (400, "malformed")),
+        (b"GET /.error/busy HTTP/1.1\r\nHost: x\r\n\r\n", (404, "not-found")),
+        (b"GET /metrics.html HTTP/1.1\r\nHost: x\r\n\r\n", (404, "not-found")),
+    ],
+)
+def test_the_proxys_own_errors_are_problem_documents(proxy, sent, expected):
+    with Wire(proxy) as wire:
+        assert wire.send(sent).refusal() == expected
 
 
 def test_both_logs_share_an_id_and_a_client_cannot_choose_its_address(proxy):
@@ -120,4 +136,32 @@ def test_a_match_goes_on_when_a_server_stops(start, redis, threads):
         server.stop()
     refused = table.a.resign()
     assert (refusal(refused), refused.headers["retry-after"]) == ((503, "busy"), "1")
+    assert "Retry-After" in refused.headers["access-control-expose-headers"]
     assert table.path not in proxy.output()
+
+
+def test_an_event_source_resumes_after_the_only_server_and_its_redis_restart(start):
+    redis = start(Redis)
+    server = start(Server, redis_url=redis.url, ready="/healthz")
+    proxy = start(Proxy, [server])
+    table = Table(proxy.api, best_of=1, turn_seconds=600)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.goto(f"http://127.0.0.1:{proxy.port}/healthz")
+        page.evaluate(
+            """path => {
+                window.source = new EventSource(path)
+                source.onmessage = event => window.match = JSON.parse(event.data)
+            }""",
+            f"{table.path}/events",
+        )
+        page.wait_for_function("() => window.match")
+        server.stop()
+        redis.kill()
+        page.wait_for_event("response")
+        server.start()
+        # Only the server's own replies have this header.
+        page.wait_for_event("response", lambda reply: "vary" in reply.headers)
+        redis.start()
+        eventually(lambda: table.a.resign().is_success)
+        page.wait_for_function("() => match.result")

@@ -30,7 +30,7 @@ from rpsls.services.tournaments.changes import Director
 from rpsls.services.tournaments.requests import Tournaments
 from rpsls.settings import Settings
 from rpsls.store.hosting.feeds import Feeds
-from rpsls.store.hosting.match_lists import HostMatches
+from rpsls.store.hosting.match_lists import MatchLists
 from rpsls.store.matches.records import MatchStore
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.heartbeat import Heartbeat
@@ -45,7 +45,7 @@ class Services:
         database = self._database = Database(settings)
         heartbeat = self._heartbeat = Heartbeat(database)
         subscriptions = self._subscriptions = Subscriptions(database)
-        rule_set_store, host_matches = RuleSetStore(database), HostMatches(database)
+        rule_set_store, match_lists = RuleSetStore(database), MatchLists(database)
         wait_limits = WaitLimits(settings)
         topics = Topics(subscriptions, wait_limits)
 
@@ -61,7 +61,7 @@ class Services:
         self.catalogue = Catalogue(self.work)
 
         bots = Bots(rule_set_store, self.rule_sets, self.work)
-        self.reminders = Reminders(Schedule(database, "deadlines"), host_matches)
+        self.reminders = Reminders(Schedule(database, "deadlines"), match_lists)
         match_store = MatchStore(database, subscriptions)
         self.matches = Matches(match_store, heartbeat, subscriptions, self.rule_sets, bots, self.reminders)
         self.lobby = Lobby(settings, database, self.access, self.rule_sets, bots, self.matches)
@@ -73,7 +73,7 @@ class Services:
         policy = self.hosting_policy = HostingPolicy(settings)
         feeds = Feeds(database, settings.keep_seconds)
         self.events = HostEvents(feeds, Schedule(database, "webhooks"), self.receipts, topics)
-        self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, host_matches)
+        self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, match_lists)
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
 
         tournament_store = TournamentStore(database)

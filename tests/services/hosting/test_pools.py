@@ -2,12 +2,13 @@
 
 import random
 from collections import Counter
+from itertools import takewhile
 
 import pytest
 
 from tests.backends import Backend
 from tests.players import Player, ok, refusal
-from tests.processes import eventually
+from tests.processes import Redis, Server, eventually
 from tests.wire import measure
 
 WAITING = {"match": None, "seat": None, "token": None}
@@ -60,7 +61,7 @@ def test_one_who_has_left_or_gone_is_not_paired(backend, redis):
     ok(backend.queue("ann"))
     assert backend.leave("ann") == backend.leave("nobody") == WAITING
     assert ok(backend.queue("gone-by-now", stay_seconds=1)) == WAITING
-    eventually(lambda: not redis.client.keys("*:player:gone-by-now"))
+    eventually(lambda: not redis.client.keys("*:pool:*:player:gone-by-now"))
     assert ok(backend.queue("cy")) == WAITING
 
 
@@ -115,3 +116,39 @@ def test_a_place_lasts_as_long_as_its_match_and_no_longer(backend, api, redis):
     assert [redis.client.ttl(place) > 200 * week for place in places] == [True, True]
     ok(player.resign())
     eventually(lambda: all(round(redis.client.ttl(place) / week) == 1 for place in places))
+
+
+def test_a_queue_forgets_those_who_have_gone(backend, redis):
+    ok(backend.queue("stays", rating=0, rating_range=0))
+    ok(backend.queue("gone-unseen", rating=500, rating_range=0, stay_seconds=1))
+    eventually(lambda: not redis.client.keys("*:pool:*:player:gone-unseen"))
+    ok(backend.queue("stays", rating=0, rating_range=0))
+    queues = redis.client.keys(f"*{ok(backend.ask('GET', ''))['id']}*:queue:*")
+    assert [redis.client.zrange(queue, 0, -1) for queue in queues] == [[b"stays"], [b"stays"]]
+
+
+def test_scripts_touch_only_the_keys_that_they_declare(start):
+    redis = start(Redis)
+    backend = Backend(start(Server, redis_url=redis.url, keep_seconds=1).api)
+    with redis.client.monitor() as monitor:
+        ok(backend.queue("ann", best_of=5))
+        ok(backend.queue("ann"))
+        ok(Player(backend.api, ok(backend.queue("bob"))).resign())
+        ok(backend.queue("cy"))
+        backend.leave("cy")
+        eventually(lambda: backend.matches() == [])
+        backend.start()
+        assert redis.client.keys("*:matches:player:ann:*") == []
+        redis.client.echo("enough")
+        commands = [
+            each["command"].split()
+            for each in takewhile(lambda each: "enough" not in each["command"], monitor.listen())
+        ]
+    touched = 0
+    for name, *words in commands:
+        if name.startswith("EVAL"):
+            declared = set(words)
+        elif words and words[0].startswith("rpsls:host:"):
+            assert words[0] in declared
+            touched += 1
+    assert touched > 50

@@ -178,7 +178,8 @@ async def watch_match(
     Each event's `id` is the version, and its `data` the match. The stream starts with the current match, may skip
     versions, and ends with the match. Reconnecting at the final version gets 204.
     """
-    return await event_stream(play.follow(match_id, request.token, last, request.caller), lambda view: view.version)
+    views = play.follow(match_id, request.token, last, request.caller)
+    return await event_stream(views, lambda view: view.version, resuming=last is not None)
 
 
 @get(

@@ -2,11 +2,15 @@
 
 By itself it takes headers of any size, waits for ever on a client that drips them, and drops the body of a request that
 offers HTTP/2. The methods here are asyncio's and httptools' callbacks, and the one that words a refusal.
+uvicorn does not document the class, so pyproject.toml allows only the versions of it that are tested.
 """
 
 import asyncio
+import logging
 import os
 import re
+from email.utils import formatdate
+from secrets import token_hex
 
 from httptools import HttpParserError
 from msgspec import json
@@ -22,8 +26,9 @@ MAX_PIPELINED = 256
 # Twice a body's time, so that a slow body is told 408 before it is cut off.
 REQUEST_SECONDS = 2 * Settings.read(os.environ).body_seconds
 
-_REFUSAL = b"HTTP/1.1 400 Bad Request\r\ncontent-type: %b\r\ncontent-length: %d\r\nconnection: close\r\n\r\n%b"
 _UPGRADE = re.compile(rb"\nupgrade:", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
 
 
 class Connection(HttpToolsProtocol):
@@ -83,7 +88,17 @@ class Connection(HttpToolsProtocol):
         if not self.transport.is_closing():
             problem = Malformed("The request is not well-formed HTTP/1.1, or its headers are too large")
             body = json.encode(ProblemDetails.of(problem))
-            self.transport.write(_REFUSAL % (PROBLEM_JSON.encode(), len(body), body))
+            request_id = token_hex(8)
+            log.info(problem.detail, extra={"request_id": request_id})
+            head = [
+                "HTTP/1.1 400 Bad Request",
+                f"date: {formatdate(usegmt=True)}",
+                f"x-request-id: {request_id}",
+                f"content-type: {PROBLEM_JSON}",
+                f"content-length: {len(body)}",
+                "connection: close",
+            ]
+            self.transport.write("\r\n".join([*head, "", ""]).encode() + body)
             self.transport.close()
 
     def _without_upgrade(self, data: bytes) -> bytes:

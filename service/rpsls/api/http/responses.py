@@ -14,6 +14,7 @@ from msgspec import json
 from rpsls.api.http.large_replies import CHUNK
 from rpsls.api.http.request import Request
 from rpsls.api.operations import operation_of
+from rpsls.problems import TryLater
 from rpsls.services.runtime.work import Encoded
 
 EVENT_STREAM = "text/event-stream"
@@ -50,12 +51,20 @@ async def send_json(status: int, body: bytes, scope: Scope, receive: Receive, se
     await send({"type": "http.response.body", "body": body, "more_body": False})
 
 
-async def event_stream(values: AsyncGenerator[T | None, None], event_id: Callable[[T], int]) -> litestar.Response[Any]:
+async def event_stream(
+    values: AsyncGenerator[T | None, None], event_id: Callable[[T], int], *, resuming: bool
+) -> litestar.Response[Any]:
     """Each value as an event, and each None as a keep-alive. With no values the reply is 204.
 
     The first is awaited here, so that a refusal can still be a problem document.
     """
-    first = await anext(values, None)
+    try:
+        first = await anext(values, None)
+    except TryLater as refusal:
+        if not resuming:
+            raise
+        # An EventSource gives up for good on any status but 200, and tries again after a stream that ends.
+        return Response(b"retry: %d\n\n" % (1000 * refusal.retry_after), media_type=EVENT_STREAM)
     if first is None:
         return Response(b"", status_code=204)
 

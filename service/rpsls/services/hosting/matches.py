@@ -21,7 +21,7 @@ from rpsls.services.play.lobby import Lobby
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.fair_queue import FairQueue
-from rpsls.store.hosting.match_lists import HostMatches
+from rpsls.store.hosting.match_lists import MatchLists
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.text import Name, matching
@@ -52,7 +52,7 @@ class HostedMatchRequest(HostingRequest, frozen=True, kw_only=True):
 
 class Hosts:
     def __init__(
-        self, access: Access, policy: HostingPolicy, lobby: Lobby, bots: Bots, matches: Matches, lists: HostMatches
+        self, access: Access, policy: HostingPolicy, lobby: Lobby, bots: Bots, matches: Matches, lists: MatchLists
     ) -> None:
         self._access, self._policy, self._lobby, self._bots = access, policy, lobby, bots
         self._matches, self._lists = matches, lists

@@ -11,7 +11,7 @@ from secrets import token_hex
 
 from rpsls.match.state import Match
 from rpsls.problems import TryLater
-from rpsls.store.hosting.match_lists import HostMatches
+from rpsls.store.hosting.match_lists import MatchLists
 from rpsls.store.runtime.schedules import Schedule
 
 WRITE_MS = 5000
@@ -21,8 +21,8 @@ WRITE_MS = 5000
 class Reminders:
     """A reminder's name starts with its match's id."""
 
-    def __init__(self, schedule: Schedule, host_matches: HostMatches) -> None:
-        self.schedule, self._host_matches = schedule, host_matches
+    def __init__(self, schedule: Schedule, match_lists: MatchLists) -> None:
+        self.schedule, self._lists = schedule, match_lists
 
     async def before_write(self, match: Match) -> str:
         reminder = f"{match.id} {token_hex(4)}"
@@ -38,7 +38,7 @@ class Reminders:
             await asyncio.gather(*steps)
 
     async def list_for_host(self, match: Match) -> None:
-        await self._host_matches.put(match)
+        await self._lists.put(match)
 
 
 def deadline_reminder(match: Match) -> str:

@@ -1,37 +1,52 @@
 """Each host's lists of its matches: open and finished, in all and by player."""
 
+import asyncio
+
 from rpsls.match.state import Match
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
 
-PUT = Script("redis/clock", "hosting/match_lists_put", when_full=True, whole_slot=True)
-GET = Script("hosting/match_lists_get", when_full=True, whole_slot=True)
+PUT = Script("redis/clock", "hosting/match_lists_put", when_full=True)
+FORGET = Script("redis/clock", "hosting/match_lists_forget", when_full=True)
+GET = Script("hosting/match_lists_get", when_full=True)
 
 
-class HostMatches:
-    """An entry is "CREATED-ID", so entries sort by age and each can serve as a cursor."""
+class MatchLists:
+    """An entry is "CREATED-ID", so entries sort by age and each can serve as a cursor.
+
+    A listing is an entry and its match's players, with spaces between. It names every list that has the entry.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def put(self, match: Match) -> None:
+    async def put(self, match: Match, until: int | None = None) -> None:
+        """List a match until it expires. A tournament's match stays listed until a call gives it `until`."""
         hosting = match.hosting
         assert hosting
         listing = f"{hosting.created}-{match.id} {match.seats.a.player or ''} {match.seats.b.player or ''}"
-        await self._database.run(PUT, _keys(hosting.host), listing, int(bool(match.result)), match.expires_at)
+        expires_at = until or ("" if hosting.tournament else match.expires_at)
+        args = listing, int(bool(match.result)), expires_at, int(bool(until))
+        expired = await self._database.run(PUT, _keys(hosting.host, listing), *args)
+        await asyncio.gather(*(self._database.run(FORGET, _keys(hosting.host, old.decode()), old) for old in expired))
 
     async def page(
         self, host: str, player: str | None, finished: bool | None, cursor: str | None, limit: int
     ) -> tuple[list[str], str | None]:
         """Ids of matches, newest first, and the cursor of the next page if there is one."""
-        scope = f":player:{player}:" if player else ":"
         states = ("open", "finished") if finished is None else ("finished" if finished else "open",)
-        before = f"({cursor}" if cursor else "+"
-        found = await self._database.run(GET, _keys(host), before, limit + 1, *(scope + state for state in states))
+        lists = tuple(f"{_prefix(host, player)}:{state}" for state in states)
+        found = await self._database.run(GET, lists, f"({cursor}" if cursor else "+", limit + 1)
         entries = sorted(map(bytes.decode, found), reverse=True)
         ids = [entry.partition("-")[2] for entry in entries[:limit]]
         return ids, entries[limit - 1] if len(entries) > limit else None
 
 
-def _keys(host: str) -> tuple[str]:
-    return (f"{key('host', host)}:matches",)
+def _prefix(host: str, player: str | None = None) -> str:
+    return f"{key('host', host)}:matches" + (f":player:{player}" if player else "")
+
+
+def _keys(host: str, listing: str) -> tuple[str, ...]:
+    """The host's listings by time of expiry, and then three keys each for the host and for the match's players."""
+    prefixes = [_prefix(host, player) for player in (None, *listing.split()[1:])]
+    return _prefix(host), *(f"{prefix}:{name}" for prefix in prefixes for name in ("open", "finished", "lasting"))

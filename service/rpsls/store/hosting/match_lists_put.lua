@@ -1,34 +1,25 @@
--- Lists a hosted match as open or finished, for its host and for each of its players, and forgets a few that expired.
--- Lists are ordered by their entries' text. KEYS[1] holds "entry player player" by time of expiry.
+-- Lists a hosted match as open or finished, for its host and each of its players. Returns a few expired listings.
+-- After KEYS[1] come `open`, `finished` and `lasting` for each. Lists are ordered by their entries' text, and do not
+-- expire while `lasting` has an entry, which is one that has no time of expiry yet.
 local expiries = KEYS[1]
-local listing, finished, expires_at = unpack(ARGV)
-
-local function each_list(of, act)
-  local entry, players = of:match('(%S+)(.*)')
-  act(expiries .. ':', entry)
-  for player in players:gmatch('%S+') do act(expiries .. ':player:' .. player .. ':', entry) end
-end
-
-local function keep(key)
-  -- Later than the match, so that a list outlasts a deadline that an outage has moved.
-  redis.call('PEXPIREAT', key, math.max(redis.call('PEXPIRETIME', key), expires_at + 60000))
-end
-
-for _, expired in ipairs(redis.call('ZRANGE', expiries, 0, now, 'BYSCORE', 'LIMIT', 0, 4)) do
-  redis.call('ZREM', expiries, expired)
-  each_list(expired, function(list, entry)
-    redis.call('ZREM', list .. 'open', entry)
-    redis.call('ZREM', list .. 'finished', entry)
-  end)
-end
+local listing, is_finished, expires_at, sets_expiry = unpack(ARGV)
+local entry = listing:match('%S+')
 
 -- News of a match can come out of order, and a finished match never opens again.
-if redis.call('ZSCORE', expiries .. ':finished', listing:match('%S+')) then return end
-redis.call('ZADD', expiries, expires_at, listing)
-keep(expiries)
-each_list(listing, function(list, entry)
-  if finished == '1' then redis.call('ZREM', list .. 'open', entry) end
-  local key = list .. (finished == '1' and 'finished' or 'open')
-  redis.call('ZADD', key, 0, entry)
-  keep(key)
-end)
+if sets_expiry == '0' and redis.call('ZSCORE', KEYS[3], entry) then return {} end
+if expires_at == '' then redis.call('ZREM', expiries, listing) else redis.call('ZADD', expiries, expires_at, listing) end
+
+-- Later than the last match, so that a list outlasts a deadline that an outage has moved.
+local last = (redis.call('ZRANGE', expiries, -1, -1, 'WITHSCORES')[2] or now) + 60000
+redis.call('PEXPIREAT', expiries, last)
+for first = 2, #KEYS, 3 do
+  local open, finished, lasting = unpack(KEYS, first, first + 2)
+  if is_finished == '1' then redis.call('ZREM', open, entry) end
+  redis.call('ZADD', is_finished == '1' and finished or open, 0, entry)
+  if expires_at == '' then redis.call('ZADD', lasting, 0, entry) else redis.call('ZREM', lasting, entry) end
+  local lasts = redis.call('EXISTS', lasting) == 1
+  for _, list in ipairs{open, finished} do
+    if lasts then redis.call('PERSIST', list) else redis.call('PEXPIREAT', list, last) end
+  end
+end
+return redis.call('ZRANGE', expiries, 0, now, 'BYSCORE', 'LIMIT', 0, 4)

@@ -4,13 +4,16 @@ The script that pairs two players cannot make their match, which another primary
 of their places, and whichever request sees it first makes the match.
 """
 
-from typing import NamedTuple
+from asyncio import Lock
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from msgspec import Struct, json
 
 from rpsls.match.credentials import digest
 from rpsls.match.seats import Seat
 from rpsls.match.state import Setup
+from rpsls.match.terms import DAY
 from rpsls.store.formats import RecordReader
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
@@ -20,10 +23,13 @@ MAX_RATING = 10**6
 UNRATED, ANY_RANGE = 4 * MAX_RATING, 8 * MAX_RATING
 # If neither player has asked by then, neither was told of the pairing, and both have gone.
 UNMADE_SECONDS = 600
+# How long a queue can still hold a player's id after they entered it: their stay, and then that of the last to enter.
+TRACE_SECONDS = 2 * DAY
 
-ENTER = Script("redis/clock", "hosting/pool_enter", when_full=False, whole_slot=True)
-RENEW = Script("redis/clock", "hosting/pool_enter", when_full=True, whole_slot=True)
+ENTER = Script("redis/clock", "hosting/pool_enter", when_full=False)
+RENEW = Script("redis/clock", "hosting/pool_enter", when_full=True)
 READ = Script("hosting/pool_read", when_full=True)
+LEAVE = Script("hosting/pool_leave", when_full=True)
 MADE = Script("hosting/pool_made", when_full=True)
 
 
@@ -57,12 +63,13 @@ class Place(NamedTuple):
 
 
 _pairings = RecordReader(Pairing, 1, "pairing")
+_turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
 class Pool:
     def __init__(self, database: Database, host: str, name: str) -> None:
-        self._database = database
-        self._prefix = f"{key('host', host)}:pool:{digest(name)}"
+        self._database, self._host = database, key("host", host)
+        self._prefix = f"{self._host}:pool:{digest(name)}"
 
     def topic(self, player: str) -> str:
         return f"place {digest(self._place_key(player))}"
@@ -70,14 +77,15 @@ class Pool:
     async def enter(self, who: Candidate, setup: Setup, spare_id: str, *, may_be_new: bool) -> Place | None:
         """None if the player would need a new place, and may not have one. A new match would get `spare_id`."""
         wanted = json.encode((setup.rule_set_id, setup.terms, setup.hosting)).decode()
-        answer = await self._database.run(
+        queue = f"{self._prefix}:queue:{digest(wanted)}"
+        answer = await self._run(
             ENTER if may_be_new else RENEW,
-            (self._place_key(who.player),),
-            *(self._place_key(""), who.player, f"{self._prefix}:queue:{digest(wanted)}", json.encode(who.name)),
+            (self._place_key(who.player), queue, f"{queue}:expiries", f"{self._host}:queues:player:{who.player}"),
+            *(self._place_key(""), who.player, json.encode(who.name)),
             repr(UNRATED if who.rating is None else who.rating),
             repr(ANY_RANGE if who.rating_range is None else who.rating_range),
             *(1000 * who.stay_seconds, who.after or "", int(may_be_new)),
-            *(spare_id, json.encode(setup), 1000 * UNMADE_SECONDS),
+            *(spare_id, json.encode(setup), 1000 * UNMADE_SECONDS, 1000 * TRACE_SECONDS),
         )
         return None if answer == b"new" else _place(*answer)
 
@@ -85,7 +93,7 @@ class Pool:
         return _place(*await self._database.run(READ, (self._place_key(player),)))
 
     async def leave(self, player: str) -> Place:
-        return _place(*await self._database.run(READ, (self._place_key(player),), player))
+        return _place(*await self._run(LEAVE, (self._place_key(player),), player))
 
     async def made(self, match_id: str, pairing: Pairing) -> None:
         terms = pairing.setup.terms
@@ -95,6 +103,16 @@ class Pool:
     async def keep(self, match_id: str, players: tuple[str, str], milliseconds: int) -> None:
         """Note that this match exists, and keep the places that name it for at most so long."""
         await self._database.run(MADE, tuple(map(self._place_key, players)), match_id, milliseconds)
+
+    async def _run(self, script: Script, keys: tuple[str, ...], *args: str | bytes | int) -> Any:
+        """Redis must be told every key of a script, so one that needs more names them, and is run again with them."""
+        answer = await self._database.run(script, keys, *args)
+        if answer[0] == b"needs":
+            # Players who came at once would all ask for the same opponent's place, so each process takes them in turn.
+            async with _turns.setdefault(self._prefix, Lock()):
+                while answer[0] == b"needs":
+                    answer = await self._database.run(script, (*keys, *map(bytes.decode, answer[1])), *args)
+        return answer
 
     def _place_key(self, player: str) -> str:
         return f"{self._prefix}:player:{player}"
