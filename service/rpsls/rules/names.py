@@ -1,9 +1,10 @@
 """Finding a move by what somebody typed."""
 
 from collections.abc import Iterable
+from functools import partial
 from unicodedata import normalize
 
-from rapidfuzz import fuzz, process
+from polyleven import levenshtein
 
 from rpsls.problems import Problem
 from rpsls.rules.document import Move
@@ -24,6 +25,14 @@ def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     # Case folding can undo a composition, hence the second pass.
     return normalize("NFKC", normalize("NFKC", name).casefold()).strip()
+
+
+def unlikeness(first: str, second: str) -> float:
+    """The share of the longer name's letters that must change to give the other, from 0 to 1."""
+    # Folding can make a name 18 times as long, and comparing takes the square of that.
+    first, second = first[:MAX_NAME], second[:MAX_NAME]
+    edits: int = levenshtein(first, second)
+    return edits / max(len(first), len(second), 1)
 
 
 class Roster:
@@ -58,8 +67,7 @@ class Roster:
         return position
 
     def explain_unknown(self, name: str, expected: str = "a move") -> str:
-        # Folding can make a name 18 times as long, and comparing takes the square of that.
         spellings = self._positions.keys() if len(self._positions) <= MAX_COMPARED else self.names
-        nearest = process.extractOne(fold(name), spellings, scorer=fuzz.ratio, processor=lambda text: text[:MAX_NAME])
-        hint = f'; the nearest is "{self.names[self._positions[nearest[0]]]}"' if nearest else ""
+        nearest = min(spellings, key=partial(unlikeness, fold(name)), default=None)
+        hint = f'; the nearest is "{self.names[self._positions[nearest]]}"' if nearest else ""
         return f'"{name}" is not {expected}{hint}'
