@@ -1,7 +1,8 @@
 """Making a deadline pass without a race: play at leisure under a long turn, and then bring its end forward."""
 
-import json
+from msgspec.structs import replace
 
+from rpsls.store.matches.codec import decode_match, encode_match
 from tests.processes import Redis
 
 
@@ -18,9 +19,11 @@ def hasten(backend, match_id, seconds=0):
     changes = {"deadline": deadline} if seconds > 0 else {"since": deadline, "deadline": deadline}
 
     def move(transaction):
-        record = json.loads(transaction.hget(key, "match"))
+        record, delay = transaction.hmget(key, "match", "delay")
+        match = decode_match(match_id, record, int(delay or 0))
         transaction.multi()
-        transaction.hset(key, "match", json.dumps(record | changes))
+        transaction.hset(key, "match", encode_match(replace(match, **changes)))
+        transaction.hdel(key, "delay")
 
     client.transaction(move, key)
     return deadline / 1000

@@ -3,8 +3,12 @@
 import json
 import re
 
+from msgspec import msgpack
+
 # Any number this close to the time of the copy is taken for a time, in milliseconds or microseconds.
 YEAR_MS = 365 * 24 * 3600 * 1000
+# Places in a packed match, and in its progress.
+PROGRESS, STATUS, SINCE = 5, 1, 3
 
 
 def copy_of(redis):
@@ -31,9 +35,8 @@ def copy_of(redis):
 def restore(redis, copy):
     """Load the copy as if it had been made just now."""
     for key, entry in _shifted(copy["keys"], copy["time"], _now(redis) - copy["time"]).items():
-        if key.startswith("rpsls:match:") and "result" in entry["value"]["match"]:
-            # The id of a rematch follows from when its parent finished.
-            entry["value"]["match"]["since"] = copy["keys"][key]["value"]["match"]["since"]
+        if key.startswith("rpsls:match:"):
+            _keep_the_ending(entry["value"]["match"], copy["keys"][key]["value"]["match"])
         if entry["type"] == "string":
             redis.set(key, _stored(entry["value"]))
         elif entry["type"] == "hash":
@@ -47,12 +50,36 @@ def restore(redis, copy):
             redis.pexpireat(key, entry["expires_at"])
 
 
+def _keep_the_ending(shifted, original):
+    """A receipt, and the id of a rematch, follow from when the match finished."""
+    if "result" in original:
+        shifted["since"] = original["since"]
+    elif "packed" in original and original["packed"][PROGRESS][STATUS] == "finished":
+        shifted["packed"][PROGRESS][SINCE] = original["packed"][PROGRESS][SINCE]
+
+
 def _readable(stored):
+    if b"\x00" < stored[:1] < b" ":
+        return {"format": stored[0], "packed": _in_hex(msgpack.decode(stored[1:]))}
     text = stored.decode()
     return json.loads(text) if text.startswith("{") or (text.isdigit() and len(text) < 20) else text
 
 
+def _in_hex(value):
+    if isinstance(value, bytes):
+        return {"hex": value.hex()}
+    return list(map(_in_hex, value)) if isinstance(value, list) else value
+
+
+def _from_hex(value):
+    if isinstance(value, dict):
+        return bytes.fromhex(value["hex"])
+    return list(map(_from_hex, value)) if isinstance(value, list) else value
+
+
 def _stored(value):
+    if isinstance(value, dict) and "packed" in value:
+        return bytes([value["format"]]) + msgpack.encode(_from_hex(value["packed"]))
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 import psutil
 import pytest
 
+from rpsls.store.matches.codec import decode_match
 from tests.faults.pauses import pause_before_saving
 from tests.faults.signs import UNAVAILABLE, answered, key_of, stream
 from tests.players import Table, ok, refusal
@@ -45,7 +46,7 @@ def saved_unreplicated(backend, table, server, write):
 
 
 def record(primary, table):
-    return primary.client.hget(key_of(table), "match").decode()
+    return decode_match(table.a.match["id"], primary.client.hget(key_of(table), "match"))
 
 
 def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend, threads):
@@ -57,7 +58,7 @@ def test_nothing_is_acknowledged_or_shown_until_it_is_replicated(start, backend,
     with stream(server, table) as events:
         assert next(events)["result"] is None
         with saved_unreplicated(backend, table, server, threads.submit(table.b.reveal)) as primary:
-            assert '"finished"' in record(primary, table)
+            assert record(primary, table).result
             for path in table.path, f"{table.path}/transcript", f"{table.path}/events":
                 assert refusal(server.api.get(path)) == UNAVAILABLE
             primary.kill()
@@ -85,11 +86,11 @@ def test_reveal_is_not_taken_until_both_commitments_are_replicated(start, backen
         def exchanges():
             return primary.client.info("commandstats")["cmdstat_wait"]["calls"]
 
-        assert commitment in record(primary, table)
+        assert record(primary, table).seats.a.commitment == commitment
         assert refusal(held.result(10)) == UNAVAILABLE
         enough = exchanges() + 3
         eventually(lambda: refusal(table.a.reveal()) == UNAVAILABLE and exchanges() >= enough)
-        assert table.a.secrets[1]["salt"] not in record(primary, table)
+        assert record(primary, table).seats.a.reveal is None
     assert ok(answered(table.a.reveal))["seats"]["a"]["revealed"]
 
 

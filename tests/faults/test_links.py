@@ -7,8 +7,10 @@ from itertools import combinations
 from secrets import token_hex
 
 import pytest
+from msgspec.structs import replace
 
 from rpsls.services.hosting.reminders import WRITE_MS
+from rpsls.store.matches.codec import decode_match, encode_match, encode_round
 from tests.backends import Backend
 from tests.deadlines import hasten
 from tests.faults.link import Link
@@ -134,10 +136,10 @@ def test_a_crowd_reading_a_long_transcript_does_not_pass_for_an_outage(link, far
     long = Table(far.api, rounds=10_000)
     ok(long.a.move("rock"))
     ok(long.b.move("rock"))
-    record = json.loads(redis.client.hget(key_of(long), "match"))
-    earlier = {number: json.dumps(record["last_round"] | {"round": number}) for number in range(1, 200)}
-    record |= {"round": 201, "last_round": record["last_round"] | {"round": 200}}
-    redis.client.hset(key_of(long), mapping={"match": json.dumps(record), **earlier})
+    match = decode_match(long.a.match["id"], redis.client.hget(key_of(long), "match"))
+    earlier = dict.fromkeys(range(1, 800), encode_round(match.last_round))
+    match = replace(match, round=801, last_round=replace(match.last_round, round=800))
+    redis.client.hset(key_of(long), mapping={"match": encode_match(match), **earlier})
 
     table, number, link.rate = Table(far.api, rounds=10_000), 0, 1_000_000
     reads = [threads.submit(long.transcript) for _ in range(60)]
@@ -145,4 +147,4 @@ def test_a_crowd_reading_a_long_transcript_does_not_pass_for_an_outage(link, far
         number += 1
         ok(table.a.move("rock", number))
         ok(table.b.move("rock", number))
-    assert {len(read.result()["rounds"]) for read in reads} == {200}
+    assert {len(read.result()["rounds"]) for read in reads} == {800}

@@ -1,6 +1,5 @@
 """Redis holds less than a server remembers, or more than it understands."""
 
-import json
 from secrets import token_hex
 
 import pytest
@@ -73,18 +72,12 @@ def test_a_bots_lost_odds_are_stored_again(apis, redis):
 
 @pytest.mark.parametrize(
     "grow",
-    [
-        lambda record: {"format": 3, "shape": "another"},
-        lambda record: record | {"format": 3},
-        lambda record: record | {"stake": 5},
-        lambda record: record | {"terms": record["terms"] | {"stake": 5}},
-        lambda record: record | {"seats": record["seats"] | {"b": record["seats"]["b"] | {"stake": 5}}},
-    ],
-    ids=["shape", "format", "field", "term", "seat"],
+    [lambda record: bytes([record[0] + 1]) + record[1:], lambda _: b'{"format": 4, "shape": "another"}'],
+    ids=["packed", "json"],
 )
 def test_a_newer_servers_match_is_refused_and_left_alone(apis, redis, grow):
     table = Table(*apis)
-    grown = json.dumps(grow(json.loads(redis.client.hget(key_of(table), "match")))).encode()
+    grown = grow(redis.client.hget(key_of(table), "match"))
     redis.client.hset(key_of(table), "match", grown)
     for reply in table.a.commit("rock"), table.b.resign(), apis[0].get(table.path):
         assert refusal(reply) == UNAVAILABLE

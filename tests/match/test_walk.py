@@ -19,6 +19,7 @@ from rpsls.match.verification import verify
 from rpsls.match.view import MatchView
 from rpsls.problems import Problem
 from rpsls.rules.presets import preset
+from rpsls.store.matches.codec import decode_match, decode_round, encode_match, encode_round
 
 GAME, NOW, ROUNDS = preset("rps"), 1_000_000, 3
 HOST, GUEST, RIVAL = (Applicant(key, key, key) for key in ("host", "guest", "rival"))
@@ -227,6 +228,8 @@ def test_each_phase_has_its_own_deadline_and_nothing_happens_before_it(graph):
 
 def test_every_state_is_stored_whole_and_its_transcript_verifies(graph):
     for state in graph[0]:
-        assert json.decode(json.encode(state.match), type=Match) == state.match
+        assert decode_match(state.match.id, encode_match(state.match)) == state.match
+        for played in state.rounds:
+            assert decode_round(state.match, GAME, played.round, encode_round(played)) == played
         transcript = json.encode(Transcript(state.view(), GAME.rule_set, list(state.rounds)))
         assert verify(json.decode(transcript, type=ClaimedTranscript)).findings == []

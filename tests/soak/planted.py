@@ -17,8 +17,9 @@ from rpsls.store.matches.records import SWAP, MatchStore
 
 
 def write_without_comparing():
-    assert "record ~= old" in SWAP.source
-    SWAP.source = SWAP.source.replace("record ~= old", "not new")
+    comparison = "(record and redis.sha1hex(record) or '') ~= old"
+    assert comparison in SWAP.source
+    SWAP.source = SWAP.source.replace(comparison, "false")
     SWAP.sha = sha1(SWAP.source.encode()).hexdigest()
 
 

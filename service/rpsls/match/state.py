@@ -11,7 +11,7 @@ A deadline, a resignation or its host finishes a match from any status. What alw
 - A held move counts as a commitment until both commitments are in, and as a reveal from then on.
 - A finished match never changes.
 
-Times are milliseconds since the epoch. These structs are also the stored record, so a new field needs a default.
+Times are milliseconds since the epoch.
 """
 
 from collections.abc import Sequence
@@ -36,9 +36,6 @@ from rpsls.match.rounds import Play, Round
 from rpsls.match.seats import OTHER, SEATS, BySeat, Seat
 from rpsls.match.terms import Result, Status, Terms
 from rpsls.rules.game import Game
-
-FORMAT = 2
-"""Of a match that uses anything which release 1.0.0 would drop or misread. Any other match stays at format 1."""
 
 Outage = tuple[int, int]
 """When the service stopped answering, and when it answered again."""
@@ -65,7 +62,6 @@ class Setup(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
-    format: int
     id: str
     rule_set_id: str
     terms: Terms
@@ -90,7 +86,6 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def open(cls, match_id: str, setup: Setup, a: Occupant, now: int, invite: str | None = None) -> "Match":
         """A match that waits for seat b."""
         return cls(
-            format=FORMAT if setup.terms.rounds or setup.leased or setup.hosting else 1,
             id=match_id,
             rule_set_id=setup.rule_set_id,
             terms=setup.terms,
@@ -130,7 +125,7 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         else:
             match = replace(Match.open(self.rematch_id, setup, a, now), seats=BySeat(a, b))
             match = match._seat(OTHER[seat], invited=True)
-        return replace(match, format=FORMAT, rematch_of=self.id, offered_by=seat)
+        return replace(match, rematch_of=self.id, offered_by=seat)
 
     # Transitions.
 
@@ -241,7 +236,7 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         return (self.opening(seat, reveal, moment) if self.locked else self._holding(seat, reveal))._next_version()
 
     def _holding(self, seat: Seat, reveal: Reveal) -> "Match":
-        return replace(self._seat(seat, reveal=reveal, held=True), format=FORMAT)
+        return self._seat(seat, reveal=reveal, held=True)
 
     def _resolving(self, moment: Moment) -> "Match":
         """Decide the round, if both reveals are in."""

@@ -1,8 +1,9 @@
-"""Reading a stored record, which a newer server may have written."""
+"""Reading a stored record, which an earlier or a newer server may have written."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from msgspec import Struct, json
+from msgspec import Struct, json, msgpack
 
 from rpsls.store.errors import StoreUnavailable
 
@@ -34,6 +35,28 @@ class RecordReader(Generic[T]):
         if json.encode(value) != record and _has_more(json.decode(record), value):
             raise StoreUnavailable(self._refusal)
         return value
+
+
+class Packed(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Stored as a MessagePack array, without the defaults at its end."""
+
+
+class Packer(Generic[T]):
+    """Writes small records: a byte for the format, and MessagePack. `upgrade` reads the JSON of earlier formats."""
+
+    def __init__(self, kind: type[T], newest: int, noun: str, upgrade: Callable[[bytes], T]) -> None:
+        self._encode, self._decode = msgpack.Encoder().encode, msgpack.Decoder(kind).decode
+        self._format, self._refusal, self._upgrade = bytes([newest]), f"A newer server wrote this {noun}", upgrade
+
+    def pack(self, value: T) -> bytes:
+        return self._format + self._encode(value)
+
+    def unpack(self, record: bytes) -> T:
+        if record.startswith(self._format):
+            return self._decode(record[1:])
+        if record.startswith(b"{"):
+            return self._upgrade(record)
+        raise StoreUnavailable(self._refusal)
 
 
 def _has_more(stored: object, known: object) -> bool:

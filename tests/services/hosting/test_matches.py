@@ -1,9 +1,8 @@
 """A host's own matches."""
 
-import json
-
 import pytest
 
+from rpsls.store.matches.codec import decode_match
 from tests.backends import Backend
 from tests.deadlines import hasten
 from tests.players import Player, Table, ok, refusal
@@ -111,7 +110,7 @@ def test_a_seat_that_never_plays(backend, redis, no_show, late, resigning):
 def created(topology, match_id):
     """A deadline cannot stand in for this, since it also moves by the time that a slow write took."""
     key = f"rpsls:match:{{{match_id}}}"
-    return json.loads(topology.primary_of(key).client.hget(key, "match"))["hosting"]["created"]
+    return decode_match(match_id, topology.primary_of(key).client.hget(key, "match")).hosting.created
 
 
 def test_lists_are_newest_first_and_can_be_filtered(replicas, topology):

@@ -14,14 +14,15 @@ from rpsls.services.play.bots import Bots
 from rpsls.services.rule_sets.library import RuleSets
 from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.store.errors import StoreFull, StoreUnavailable
+from rpsls.store.matches.codec import decode_round
 from rpsls.store.matches.records import FOREVER, MatchStore, Swap, UnknownMatch, match_key
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.heartbeat import Heartbeat
 from rpsls.store.redis.subscriptions import QUIET_SECONDS, Subscription, Subscriptions
 
-# Bytes of records, which take about five times as much as objects.
-CACHE_SIZE = 8 << 20
-# A round takes about 400 bytes, so the transcripts of longer matches are read only a few at a time.
+# Bytes of records, which take about ten times as much as objects.
+CACHE_SIZE = 4 << 20
+# Each round has to be worked out again, so the transcripts of longer matches are read only a few at a time.
 SHORT_MATCH = 50
 # A full Redis pauses matches. Their clocks run again as soon as it has room, so players must keep asking.
 PAUSED_RETRY_SECONDS = 1
@@ -70,7 +71,8 @@ class Matches:
         while True:
             try:
                 game = await self._rule_sets.in_play(seen.match.rule_set_id)
-                moment = Moment(seen.now(), game, seen.past)
+                past = decode_round(seen.match, game, recall, seen.past) if seen.past and not guess else None
+                moment = Moment(seen.now(), game, past)
                 match = transition(seen.match, moment)
             except Problem:
                 if not guess:
@@ -89,15 +91,16 @@ class Matches:
 
     async def rounds(self, match: Match, reader: Hashable | None) -> list[Round]:
         """Readers take turns. A background job gives None, and never waits behind them."""
+        game = await self._rule_sets.in_play(match.rule_set_id)
         long = match.round > SHORT_MATCH
         if reader is not None:
             turn = (self._long_reads if long else self._short_reads).turn(reader)
         elif long:
             turn = self._job_reads.turn(match.hosting and match.hosting.host)
         else:
-            return await self._store.rounds(match)
+            return await self._store.rounds(match, game)
         async with turn:
-            return await self._store.rounds(match)
+            return await self._store.rounds(match, game)
 
     async def expire(self, match_id: str, time: int) -> None:
         """A tournament's matches are kept until it gives them a time."""
@@ -115,12 +118,12 @@ class Matches:
         if old and match.is_in(old.match.status, old.match.round):
             # Both seats often write at once, and the second can build on this. A new phase must be saved first.
             self._last_seen[match.id] = new
-            return await self._save(old, new, False, valid_until, recall)
+            return await self._save(old, new, valid_until, recall)
         if not match.hosting:
-            return await self._save(old, new, not match.result, valid_until, recall)
+            return await self._save(old, new, valid_until, recall, starts_phase=not match.result)
         valid_until = min(valid_until, await self._heartbeat.now(match_key(match.id)) + WRITE_MS)
         reminder = await self._reminders.before_write(match)
-        swap = await self._save(old, new, not match.result, valid_until, recall)
+        swap = await self._save(old, new, valid_until, recall, starts_phase=not match.result)
         await self._reminders.after_write(reminder, old.match if old and swap.saved else None, swap.current.match)
         return swap
 
@@ -136,12 +139,12 @@ class Matches:
             match = seen.match.at(seen.time, self._heartbeat.outages(name))
             if match.version == seen.match.version:
                 return seen
-            saved, seen = await self._save(seen, Snapshot.of(match, seen.time), False, FOREVER, recall)
+            saved, seen = await self._save(seen, Snapshot.of(match, seen.time), FOREVER, recall)
             if saved and recall:
                 seen = await self._store.read(match.id, recall)
 
     async def _save(
-        self, old: Snapshot | None, new: Snapshot, starts_phase: bool, valid_until: int, recall: int
+        self, old: Snapshot | None, new: Snapshot, valid_until: int, recall: int, *, starts_phase: bool = False
     ) -> Swap:
         match = new.match
         if self._heartbeat.overdrawn:

@@ -1,13 +1,13 @@
 """Matches in Redis: a read, and a compare-and-set."""
 
+from hashlib import sha1
 from typing import NamedTuple
 
-from msgspec import json
-
 from rpsls.match.rounds import Round
-from rpsls.match.state import FORMAT, Match
+from rpsls.match.state import Match
 from rpsls.problems import Problem
-from rpsls.store.formats import RecordReader
+from rpsls.rules.game import Game
+from rpsls.store.matches.codec import decode_match, decode_round, encode_round
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
@@ -21,9 +21,6 @@ SWAP = Script("redis/clock", "matches/match", when_full=True)
 CREATE = Script("redis/clock", "matches/match", when_full=False)
 ROUNDS = Script("matches/rounds", when_full=True)
 EXPIRE = Script("matches/expire", when_full=True)
-
-_records = RecordReader(Match, FORMAT, "match")
-_decode_round = json.Decoder(Round).decode
 
 
 class UnknownMatch(Problem):
@@ -56,7 +53,7 @@ class MatchStore:
         """`recall` is an earlier round to read with it."""
         name = match_key(match_id)
         _, *stored = await self._database.run(SWAP, (name,), *self._listening(name), recall)
-        return _snapshot(*stored)
+        return _snapshot(match_id, *stored)
 
     async def swap(
         self, old: Snapshot | None, new: Snapshot, *, starts_phase: bool, valid_until: int = FOREVER, recall: int = 0
@@ -66,16 +63,24 @@ class MatchStore:
         # A tournament sets its matches' expiry once it has ended.
         expires_at = 0 if match.hosting and match.hosting.tournament else match.expires_at
         phase_start = match.since if starts_phase else 0
-        args: list[bytes | int] = [old.record if old else b"", new.record, valid_until, expires_at, phase_start]
+        expected = sha1(old.record, usedforsecurity=False).hexdigest() if old else ""
+        args: list[str | bytes | int] = [
+            expected,
+            new.record,
+            valid_until,
+            expires_at,
+            phase_start,
+            int(bool(match.result)),
+        ]
         if old and (earlier := old.match.last_round) and earlier != match.last_round:
-            args += (earlier.round, json.encode(earlier))
+            args += (earlier.round, encode_round(earlier))
         answer = await self._database.run(SWAP if old else CREATE, (name,), *self._listening(name), recall, *args)
         if isinstance(answer, int):
             return Swap(True, Snapshot(match, new.record, answer))
         saved, *stored = answer
-        return Swap(bool(saved), _snapshot(*stored))
+        return Swap(bool(saved), _snapshot(match.id, *stored))
 
-    async def rounds(self, match: Match) -> list[Round]:
+    async def rounds(self, match: Match, game: Game) -> list[Round]:
         if not (last := match.last_round):
             return []
         rounds: list[Round] = []
@@ -84,7 +89,7 @@ class MatchStore:
             records = await self._database.run(ROUNDS, (match_key(match.id),), *span)
             if not all(records):
                 raise UnknownMatch("The match has just expired")
-            rounds += map(_decode_round, records)
+            rounds += (decode_round(match, game, number, record) for number, record in enumerate(records, first))
         return [*rounds, last]
 
     async def expire(self, match_id: str, time: int) -> None:
@@ -94,7 +99,9 @@ class MatchStore:
         return self._subscriptions.channel, int(name in self._subscriptions.open)
 
 
-def _snapshot(time: int, record: bytes, past: bytes | None) -> Snapshot:
+def _snapshot(
+    match_id: str, time: int, record: bytes | None, delay: bytes | int | None, past: bytes | None
+) -> Snapshot:
     if not record:
         raise UnknownMatch
-    return Snapshot(_records.read_whole(record), record, time, _decode_round(past) if past else None)
+    return Snapshot(decode_match(match_id, record, int(delay or 0)), record, time, past)

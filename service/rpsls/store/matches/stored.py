@@ -1,0 +1,125 @@
+"""The shape of a match in Redis, which is apart from the model so that either can change.
+
+A record is one byte for its format, and then these structs as MessagePack arrays. Fields are known by their order.
+"""
+
+from typing import Literal
+
+from rpsls.match.hosting import MatchEvent, NoShow
+from rpsls.match.occupants import Opponent
+from rpsls.match.seats import Seat
+from rpsls.match.terms import Status
+from rpsls.rules.game import Outcome
+from rpsls.store.formats import Packed
+
+FORMAT = 3
+
+
+class StoredPlay(Packed):
+    """A reveal, from which its commitment is worked out."""
+
+    move_as_sent: str
+    salt: str
+    held: bool = False
+
+
+class StoredRound(Packed):
+    """A finished round. The rules give the rest."""
+
+    a: StoredPlay
+    b: StoredPlay
+
+
+class StoredLastRound(Packed):
+    """The latest round has what the rules said of it too, so that a match can be shown without loading them."""
+
+    plays: StoredRound
+    number: int
+    a_move: str
+    b_move: str
+    outcome: Outcome
+    text: str
+
+
+class StoredTurn(Packed):
+    """What a seat has done. It has a `commitment` until it has a `play`, and neither once the last round holds them."""
+
+    score: int = 0
+    commitment: bytes | None = None
+    play: StoredPlay | None = None
+    resigned: bool = False
+    invited: bool = False
+
+
+class Progress(Packed):
+    """All that changes in what is shown of a match once its seats are taken. It names no player."""
+
+    version: int
+    status: Status
+    round: int
+    since: int
+    deadline: int | None
+    a: StoredTurn
+    b: StoredTurn
+    last_round: StoredLastRound | None = None
+    result: tuple[Literal["a", "b", "draw", "void"], str] | None = None
+
+
+class StoredPlayer(Packed):
+    name: str | None = None
+    token_digest: bytes | None = None
+    fingerprint: str | None = None
+    player: str | None = None
+
+
+class StoredTerms(Packed):
+    best_of: int
+    turn_seconds: int
+    start_seconds: int
+    max_rounds: int
+    rounds: int | None = None
+
+
+class StoredBot(Packed):
+    kind: Opponent
+    choice: StoredPlay | None = None
+    memory: bytes = b""
+
+
+class StoredHosting(Packed):
+    host: str
+    created: int
+    metadata: tuple[tuple[str, str], ...] = ()
+    notify: tuple[MatchEvent, ...] = ("match.finished",)
+    no_show: NoShow = "forfeit"
+    rematch: bool = False
+    webhook: str | None = None
+    tournament: str | None = None
+    pool: str | None = None
+    tokens_of: str | None = None
+
+
+class StoredMatch(Packed):
+    """The match's id is in its key."""
+
+    rule_set_id: bytes
+    terms: StoredTerms
+    keep_seconds: int
+    a: StoredPlayer
+    b: StoredPlayer
+    progress: Progress
+    invite_digest: bytes | None = None
+    bot: StoredBot | None = None
+    leased: bool = False
+    hosting: StoredHosting | None = None
+    rematch_of: str | None = None
+    offered_by: Seat | None = None
+
+
+def packed_digest(digest: str | None) -> bytes | None:
+    """A bot's seat has the word `bot` in place of a token's digest."""
+    return None if digest is None else b"" if digest == "bot" else bytes.fromhex(digest)
+
+
+def unpacked_digest(packed: bytes | None) -> str | None:
+    return None if packed is None else packed.hex() or "bot"
