@@ -56,7 +56,7 @@ def reports():
 def nashpy_game(margins):
     import nashpy
 
-    return nashpy.SymmetricGame([[margin / UNIT for margin in row] for row in margins])
+    return nashpy.Game([[margin / UNIT for margin in row] for row in margins])
 
 
 def speeds():

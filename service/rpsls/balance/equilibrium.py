@@ -35,7 +35,7 @@ class Mix:
     def __init__(self, margins: Margins, shares: Sequence[int]) -> None:
         total = sum(shares)
         self.probabilities = [Fraction(share, total) for share in shares]
-        self.payoffs = [Fraction(gain, total * UNIT) for gain in _gains(margins, shares)]
+        self.payoffs = [Fraction(gain, total * UNIT) for gain in gains(margins, shares)]
 
 
 class OptimalPlay(Mix):
@@ -48,27 +48,16 @@ class OptimalPlay(Mix):
         self._margins, self.shares = margins, shares
 
     def evenest(self, budget: Budget = UNLIMITED) -> Mix:
-        """Of the optimal strategies that use all these moves, one whose smallest share is largest.
-
-        Give each of the moves a share of 1, and add as little as will leave no move a gain. That is a linear program,
-        and Dantzig showed how to write any of those as a symmetric game, which can then be solved exactly.
-        """
+        """Of the optimal strategies that use all these moves, one whose smallest share is largest."""
         if len(set(self.shares) - {0}) == 1 or self.unique:
             return self
-        margins, shares = _reduced(self._margins), [int(share > 0) for share in self.shares]
-        gains, played = _gains(margins, shares), [i for i, share in enumerate(shares) if share]
-        if max(gains) > 0:
-            rows = sorted({(*(row[j] for j in played), gain) for row, gain in zip(margins, gains, strict=True)})
-            *added, scale = optimal_play(_as_game(rows), budget).shares[len(rows) :]
-            for i, more in zip(played, added, strict=True):
-                shares[i] = scale + more
-        return Mix(self._margins, shares)
+        return Mix(self._margins, evened(reduced(self._margins), self.shares, budget))
 
     @cached_property
     def unique(self) -> bool:
         """Whether the played moves all break even against this one mix of them and no other."""
         played = [i for i, probability in enumerate(self.probabilities) if probability]
-        among = _reduced([[self._margins[i][j] for j in played] for i in played])
+        among = reduced([[self._margins[i][j] for j in played] for i in played])
         # A skew-symmetric matrix has even rank. With only odd margins, it has the most that this allows.
         if len(played) % 2 == 0 or all(margin % 2 for i, row in enumerate(among) for margin in row[:i]):
             return len(played) % 2 == 1
@@ -83,17 +72,33 @@ def optimal_play(margins: Margins, budget: Budget = UNLIMITED) -> OptimalPlay:
         return OptimalPlay(margins, [1] * len(margins))
     from rpsls.balance.simplex import mixes, search
 
-    reduced = _reduced(margins)
+    least = reduced(margins)
     guess = [0.0] * (2 * len(margins))
-    for guess in _guesses(reduced, budget):
+    for guess in _guesses(least, budget):
         budget.check()
-        for shares in mixes(reduced, guess):
-            if _proves(reduced, shares):
+        for shares in mixes(least, guess):
+            if _proves(least, shares):
                 return OptimalPlay(margins, shares)
-    return OptimalPlay(margins, search(reduced, guess, budget))
+    return OptimalPlay(margins, search(least, guess, budget))
 
 
-def _as_game(rows: Margins) -> Margins:
+def evened(limits: Margins, shares: Sequence[int], budget: Budget) -> list[int]:
+    """Shares of the same moves, as even as they can be while no row of `limits` gains against them.
+
+    Give each of the moves a share of 1, and add as little as will leave no row a gain. That is a linear program,
+    and Dantzig showed how to write any of those as a symmetric game, which can then be solved exactly.
+    """
+    even = [int(share > 0) for share in shares]
+    excess, played = gains(limits, even), [i for i, share in enumerate(shares) if share]
+    if max(excess) > 0:
+        rows = sorted({(*(row[j] for j in played), gain) for row, gain in zip(limits, excess, strict=True)})
+        *added, scale = optimal_play(as_game(rows), budget).shares[len(rows) :]
+        for i, more in zip(played, added, strict=True):
+            even[i] = scale + more
+    return even
+
+
+def as_game(rows: Margins) -> Margins:
     """The game that finds the least total of amounts for which no row is above 0. A row ends in its constant.
 
     Its moves are a price for each row, then each amount, and last the scale by which the others are to be divided.
@@ -107,19 +112,19 @@ def _as_game(rows: Margins) -> Margins:
     ]
 
 
-def _reduced(margins: Margins) -> list[list[int]]:
+def reduced(margins: Margins) -> list[list[int]]:
     """The same game in the smallest whole numbers."""
     divisor = gcd(*set(chain(*margins))) or 1
     return [[margin // divisor for margin in row] for row in margins]
 
 
-def _gains(margins: Margins, shares: Sequence[int]) -> list[int]:
+def gains(margins: Margins, shares: Sequence[int]) -> list[int]:
     return [sum(map(mul, row, shares)) for row in margins]
 
 
 def _proves(margins: Margins, shares: Sequence[int]) -> bool:
     return all(
-        share >= 0 >= gain and share != gain for share, gain in zip(shares, _gains(margins, shares), strict=True)
+        share >= 0 >= gain and share != gain for share, gain in zip(shares, gains(margins, shares), strict=True)
     )
 
 
