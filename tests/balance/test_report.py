@@ -36,6 +36,7 @@ def test_the_well_makes_rock_useless():
     assert figures(found) == [False, True, "1/4", "1/4", 2, "1"]
     assert asdict(found.moves[0]) == {
         "name": "Rock",
+        "side": None,
         "beats": ["Scissors"],
         "loses_to": ["Paper", "Well"],
         "ties": [],

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from rpsls.balance.strategy import habits_of, strategy
 from rpsls.rules.presets import preset
+from tests.balance.games import reviewed
 
 
 def against(name, opponent, best_of=3):
     game = preset(name)
-    return strategy(game.names, game.margins, habits_of(game.roster, opponent), best_of)
+    return strategy(game, habits_of(game, opponent), best_of)
 
 
 @pytest.mark.parametrize(("name", "win", "draw"), [("rps", "1/3", "1/3"), ("rpsls", "2/5", "1/5")])
@@ -34,8 +35,8 @@ def test_counts_and_probabilities_say_the_same():
 
 
 def test_a_payoff_counts_weights():
-    found = strategy("abc", [[0, -1, 500_000], [1, 0, -1], [-500_000, 1, 0]], [0, 3, 1], 1)
-    assert (found.best_replies, found.moves[0].payoff, found.moves[0].win) == (["a"], "499997/4000000", "1/4")
+    found = strategy(reviewed([[0, -1, 500_000], [1, 0, -1], [-500_000, 1, 0]]).game(), [0, 3, 1], 1)
+    assert (found.best_replies, found.moves[0].payoff, found.moves[0].win) == (["m0"], "499997/4000000", "1/4")
 
 
 @given(st.integers(1, 9), st.integers(0, 9), st.integers(0, 9), st.sampled_from([1, 3, 5, 7]))

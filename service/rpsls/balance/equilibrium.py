@@ -123,9 +123,7 @@ def gains(margins: Margins, shares: Sequence[int]) -> list[int]:
 
 
 def _proves(margins: Margins, shares: Sequence[int]) -> bool:
-    return all(
-        share >= 0 >= gain and share != gain for share, gain in zip(shares, gains(margins, shares), strict=True)
-    )
+    return all(share >= 0 >= gain and share != gain for share, gain in zip(shares, gains(margins, shares), strict=True))
 
 
 def _guesses(margins: Margins, budget: Budget) -> Iterator[list[float]]:

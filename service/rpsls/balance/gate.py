@@ -45,7 +45,7 @@ class Gate:
         if self.require == "balanced" and not report.balanced:
             yield f"the game is not balanced{advice}"
         if self.require == "playable" and not report.playable:
-            dead = abridged([move.name for move in report.moves if move.probability == "0"], "other move")
+            dead = abridged([move.label for move in report.moves if move.probability == "0"], "other move")
             yield f"optimal play never uses {dead}{advice}" if dead else "optimal play was not worked out in time"
 
     def __str__(self) -> str:
@@ -59,7 +59,7 @@ def _exact(report: Report, band: Band) -> Iterator[str]:
         if move.win_rate is None:
             raise Malformed("These weights give no win rates. Say what a pair's two scores add up to", "out_of")
         if band.misses(move.win_rate, move.win_rate):
-            yield f"{move.name} wins {100 * move.win_rate:.6g}%, which is outside {band}"
+            yield f"{move.label} wins {100 * move.win_rate:.6g}%, which is outside {band}"
 
 
 def _sampled(estimate: Estimate, band: Band) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """All that can be said of a rule set's validity and balance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import Annotated, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.equilibrium import Mix, optimal_play
@@ -13,11 +14,13 @@ from rpsls.balance.limits import Limits
 from rpsls.balance.repair import Repair, repair
 from rpsls.balance.scores import out_of_range, win_rates
 from rpsls.balance.structure import dominators, fair_triples, symmetries
+from rpsls.balance.two_sides import optimal_sides
 from rpsls.rules.document import UNIT, RuleSet
 from rpsls.rules.findings import Finding, Findings
+from rpsls.rules.game import FIRST, SECOND, TwoSidedGame, TwoSidedRuleSet
 from rpsls.rules.identity import identify
-from rpsls.rules.names import Roster
-from rpsls.rules.review import Review
+from rpsls.rules.names import Roster, label
+from rpsls.rules.review import AnyReview, Review, TwoSidedReview
 from rpsls.text import abridged
 
 T = TypeVar("T")
@@ -30,6 +33,7 @@ class MoveReport(Struct, frozen=True, kw_only=True):
     """How one move fares. A missing or contradicted pair is in none of its lists."""
 
     name: str
+    side: Annotated[str | None, Meta(description="Its side's name. Null in a game of one chart.")] = None
     beats: list[str]
     loses_to: list[str]
     ties: list[str]
@@ -39,51 +43,60 @@ class MoveReport(Struct, frozen=True, kw_only=True):
     ]
     probability: Annotated[Exact | None, Meta(description="The move's share in optimal play.")]
     probability_approx: float | None
-    payoff_vs_optimal: Annotated[Exact | None, Meta(description="What it gains a round against optimal play.")]
+    payoff_vs_optimal: Annotated[
+        Exact | None, Meta(description="What it gains a round against optimal play, less the value for its side.")
+    ]
     dominated_by: Annotated[list[str] | None, Meta(description="Moves that never do worse and sometimes do better.")]
+
+    @property
+    def label(self) -> str:
+        return label(self.side, self.name)
 
 
 class Report(Struct, frozen=True, kw_only=True):
     """A rule set's mistakes, its balance and its repair. A figure is null if the set is invalid or it was skipped."""
 
-    id: Annotated[str | None, Meta(description="The rule set's id, if it is valid.")]
+    id: Annotated[str | None, Meta(description="The rule set's id, if it is valid.")] = None
     valid: Annotated[bool, Meta(description="Every pair of moves is decided exactly once.")]
     balanced: Annotated[bool, Meta(description="Valid, and each move's wins equal its losses, by weight.")]
     findings: list[Finding]
     rule_set: RuleSet
     moves: list[MoveReport]
-    playable: Annotated[bool | None, Meta(description="Every move has a share in optimal play.")]
-    unique_equilibrium: Annotated[bool | None, Meta(description="There is only one optimal strategy.")]
-    imbalance: Annotated[Exact | None, Meta(description="What the best move gains a round against uniform play.")]
-    tie_probability: Annotated[Exact | None, Meta(description="How often uniform play draws.")]
-    fair_triples: Annotated[int | None, Meta(description="How many sets of three moves form a cycle.")]
-    symmetries: Annotated[str | None, Meta(description="How many renamings keep the rules, in decimal digits.")]
-    repair: Repair
+    value: Annotated[Exact | None, Meta(description="What the first side gains a round under optimal play.")] = None
+    value_approx: float | None = None
+    playable: Annotated[bool | None, Meta(description="Every move has a share in optimal play.")] = None
+    unique_equilibrium: Annotated[bool | None, Meta(description="There is only one optimal strategy.")] = None
+    imbalance: Annotated[Exact | None, Meta(description="What the best move gains a round against uniform play.")] = (
+        None
+    )
+    tie_probability: Annotated[Exact | None, Meta(description="How often uniform play draws.")] = None
+    fair_triples: Annotated[int | None, Meta(description="How many sets of three moves form a cycle.")] = None
+    symmetries: Annotated[str | None, Meta(description="How many renamings keep the rules, in decimal digits.")] = None
+    repair: Repair = field(default_factory=lambda: Repair("skipped"))
     skipped: Annotated[
         list[str], Meta(description="What ran out of time, such as `symmetries`, `equilibrium` or `repair`.")
     ]
 
 
 def report(
-    review: Review, budget: Budget = UNLIMITED, *, out_of: float | None = None, limits: Limits | None = None
+    review: AnyReview, budget: Budget = UNLIMITED, *, out_of: float | None = None, limits: Limits | None = None
 ) -> Report:
-    """`out_of` is what a pair's two scores add up to, and `limits` are on the repair."""
+    """`out_of` is what a pair's two scores add up to, in place of the rule set's own. `limits` are on the repair."""
+    out_of = out_of or review.rule_set.out_of
+    if isinstance(review, TwoSidedReview):
+        if limits and limits != Limits():
+            raise TwoSidedRuleSet.refusing("A repair", "repair")
+        return _of_two_sides(review, budget, out_of)
     margins, valid, size = review.margins, review.valid, len(review.margins)
     # Before any work is done, since a name in the limits may be unknown.
     target = limits.resolved(Roster(review.rule_set.moves))[1] if limits else None
-    skipped = []
-
-    def attempt(name: str, analysis: Callable[[], T]) -> T | None:
-        try:
-            return analysis()
-        except OutOfTime:
-            skipped.append(name)
-            return None
-
-    renamings = attempt("symmetries", lambda: symmetries(margins, budget)) if valid else None
-    play = attempt("equilibrium", lambda: optimal_play(margins, budget.share(0.7))) if valid else None
-    mended = attempt("repair", lambda: repair(review, budget, out_of=out_of, limits=limits)) or Repair("skipped")
-    mix = play and (attempt("evenest-strategy", lambda: play.evenest(budget.share(0.5))) or play)
+    skipped: list[str] = []
+    renamings = _attempt(skipped, "symmetries", lambda: symmetries(margins, budget)) if valid else None
+    play = _attempt(skipped, "equilibrium", lambda: optimal_play(margins, budget.share(0.7))) if valid else None
+    mended = _attempt(skipped, "repair", lambda: repair(review, budget, out_of=out_of, limits=limits)) or Repair(
+        "skipped"
+    )
+    mix = play and (_attempt(skipped, "evenest-strategy", lambda: play.evenest(budget.share(0.5))) or play)
     rates = win_rates(margins, out_of) if valid else None
     better = dominators(margins) if valid else None
     moves = [_move(review, position, mix, better, rates[position] if rates else None) for position in range(size)]
@@ -94,6 +107,8 @@ def report(
         findings=_findings(review, moves, out_of, target),
         rule_set=review.rule_set,
         moves=moves,
+        value="0" if valid else None,
+        value_approx=0.0 if valid else None,
         playable=all(play.probabilities) if play else None,
         unique_equilibrium=play.unique if play else None,
         imbalance=spelled(Fraction(max(map(sum, margins)), size * UNIT)) if valid else None,
@@ -103,6 +118,71 @@ def report(
         repair=mended,
         skipped=skipped,
     )
+
+
+def _of_two_sides(review: TwoSidedReview, budget: Budget, out_of: float | None) -> Report:
+    """Repair, cycles and symmetries have no meaning here. An invalid rule set has only its findings."""
+    if not review.valid:
+        return Report(
+            valid=False, balanced=False, findings=review.findings, rule_set=review.rule_set, moves=[], skipped=[]
+        )
+    game, findings = review.game(), Findings(review.findings)
+    skipped: list[str] = []
+    play = _attempt(skipped, "equilibrium", lambda: optimal_sides(game.payoffs, budget.share(0.8)))
+    mixes = None
+    if play:
+        mixes = _attempt(skipped, "evenest-strategy", lambda: play.evenest(budget.share(0.7))) or play.mixes
+    moves = [move for side in (FIRST, SECOND) for move in _moves_of_side(game, side, mixes, out_of)]
+    for side in FIRST, SECOND:
+        for _, message in out_of_range(game.labels(side), game.payoffs[side], out_of, game.labels(1 - side)):
+            findings.warning("margin-out-of-range", message)
+    _warn_of_weak_moves(moves, findings)
+    cells = list(chain(*game.payoffs[FIRST]))
+    return Report(
+        id=game.id,
+        valid=True,
+        balanced=game.balanced,
+        findings=findings.in_order(),
+        rule_set=game.rule_set,
+        moves=moves,
+        value=spelled(play.value) if play else None,
+        value_approx=float(play.value) if play else None,
+        playable=all(move.probability != "0" for move in moves) if play else None,
+        unique_equilibrium=play.unique if play else None,
+        imbalance=spelled(max(Fraction(sum(row), len(row) * UNIT) for row in chain(*game.payoffs))),
+        tie_probability=spelled(Fraction(cells.count(0), len(cells))),
+        skipped=skipped,
+    )
+
+
+def _attempt(skipped: list[str], name: str, analysis: Callable[[], T]) -> T | None:
+    try:
+        return analysis()
+    except OutOfTime:
+        skipped.append(name)
+        return None
+
+
+def _moves_of_side(
+    game: TwoSidedGame, side: int, mixes: tuple[Mix, Mix] | None, out_of: float | None
+) -> Iterator[MoveReport]:
+    names, opponents, table = game.rosters[side].names, game.rosters[1 - side].names, game.payoffs[side]
+    rates, better = win_rates(table, out_of, two_sided=True), dominators(table)
+    value = max(mixes[1 - side].payoffs) if mixes else 0
+    for i, row in enumerate(table):
+        yield MoveReport(
+            name=names[i],
+            side=game.side_names[side],
+            beats=[name for name, payoff in zip(opponents, row, strict=True) if payoff > 0],
+            loses_to=[name for name, payoff in zip(opponents, row, strict=True) if payoff < 0],
+            ties=[name for name, payoff in zip(opponents, row, strict=True) if not payoff],
+            net=sum(row) / UNIT,
+            win_rate=rates[i] if rates else None,
+            probability=spelled(mixes[side].probabilities[i]) if mixes else None,
+            probability_approx=float(mixes[side].probabilities[i]) if mixes else None,
+            payoff_vs_optimal=spelled(mixes[1 - side].payoffs[i] - value) if mixes else None,
+            dominated_by=[names[j] for j in better[i]],
+        )
 
 
 def _move(review: Review, i: int, play: Mix | None, better: list[list[int]] | None, rate: float | None) -> MoveReport:
@@ -129,12 +209,16 @@ def _findings(review: Review, moves: list[MoveReport], out_of: float | None, tar
     if target and (used := sum(map(bool, target))) % 2 == 0:
         message = f"The target uses an even number of moves ({used}), so other mixes of them are optimal too"
         findings.warning("even-target", message)
+    _warn_of_weak_moves(moves, findings)
+    return findings.in_order()
+
+
+def _warn_of_weak_moves(moves: list[MoveReport], findings: Findings) -> None:
     for move in moves:
         if better := move.dominated_by:
             named = abridged(better, "other move", _NAMED, "or")
-            message = f"{move.name} never does better than {named}, and sometimes does worse"
+            message = f"{move.label} never does better than {named}, and sometimes does worse"
             findings.warning("dominated-move", message, [move.name, *better[:_NAMED]])
     for move in moves:
         if move.probability == "0":
-            findings.warning("dead-move", f"{move.name} is never used in optimal play", [move.name])
-    return findings.in_order()
+            findings.warning("dead-move", f"{move.label} is never used in optimal play", [move.name])

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, permutations
+from itertools import chain
 
 from rpsls.problems import Problem
 from rpsls.rules.document import UNIT, Margins, decimal, margin_of
+from rpsls.rules.game import FIRST, SECOND, Game
 
 
 class MarginOutOfRange(Problem):
@@ -34,24 +35,29 @@ def rounded(margin: int, out_of: float) -> int:
     return 2 * round(margin // 2, 4 - len(str(margin_of(out_of)))) or margin
 
 
-def win_rates(margins: Margins, out_of: float | None) -> list[float] | None:
-    """Each move's, against uniform play over the others. None if the margins do not say."""
-    weights = set(chain(*margins))
-    if not (max(weights) <= margin_of(out_of) if out_of else weights <= {0, UNIT, -UNIT}):
+def win_rates(margins: Margins, out_of: float | None, *, two_sided: bool = False) -> list[float] | None:
+    """Each move's, against uniform play over the other moves or the other side. None if the margins do not say."""
+    weights = set(map(abs, chain(*margins)))
+    if not (max(weights) <= margin_of(out_of) if out_of else weights <= {0, UNIT}):
         return None
-    return [float(win_rate(Fraction(sum(row), len(row) - 1), out_of or 1)) for row in margins]
+    opponents = len(margins[0]) if two_sided else len(margins) - 1
+    return [float(win_rate(Fraction(sum(row), opponents), out_of or 1)) for row in margins]
 
 
-def out_of_range(names: Sequence[str], margins: Margins, out_of: float | None) -> Iterator[tuple[list[str], str]]:
-    """Each pair whose margin no two scores could give, and a message that says so."""
+def out_of_range(
+    names: Sequence[str], margins: Margins, out_of: float | None, opponents: Sequence[str] | None = None
+) -> Iterator[tuple[list[str], str]]:
+    """Each win whose margin no two scores could give, and a message that says so. `opponents` are another side's."""
     if out_of:
         most = margin_of(out_of)
-        for i, j in permutations(range(len(names)), 2):
-            if margins[i][j] > most:
-                rule = f"{names[i]} beats {names[j]} by {decimal(margins[i][j] / UNIT)}"
-                yield [names[i], names[j]], f"{rule}, which is more than a pair out of {decimal(out_of)} allows"
+        for name, row in zip(names, margins, strict=True):
+            for opponent, margin in zip(opponents or names, row, strict=True):
+                if margin > most:
+                    rule = f"{name} beats {opponent} by {decimal(margin / UNIT)}"
+                    yield [name, opponent], f"{rule}, which is more than a pair out of {decimal(out_of)} allows"
 
 
-def require_in_range(names: Sequence[str], margins: Margins, out_of: float | None) -> None:
-    for _, message in out_of_range(names, margins, out_of):
-        raise MarginOutOfRange(message, "out_of")
+def require_in_range(game: Game, out_of: float | None) -> None:
+    for side in FIRST, SECOND:
+        for _, message in out_of_range(game.labels(side), game.payoffs[side], out_of, game.labels(1 - side)):
+            raise MarginOutOfRange(message, "out_of")

@@ -12,8 +12,10 @@ from rpsls.balance.budget import UNLIMITED, Budget
 from rpsls.balance.exact import Exact, spelled
 from rpsls.balance.scores import require_in_range, win_rate
 from rpsls.problems import Problem
-from rpsls.rules.document import UNIT, Margins, margin_of
-from rpsls.rules.names import Roster
+from rpsls.rules.document import UNIT, margin_of
+from rpsls.rules.game import FIRST, Game, TwoSidedGame
+from rpsls.rules.names import fold
+from rpsls.text import listed
 
 
 class EmptyOpponent(Problem):
@@ -21,6 +23,13 @@ class EmptyOpponent(Problem):
 
     status = 422
     code = "empty-opponent"
+
+
+class UnknownSide(Problem):
+    """The rule set has no such side."""
+
+    status = 422
+    code = "unknown-side"
 
 
 class Prospect(Struct, frozen=True, kw_only=True):
@@ -41,31 +50,46 @@ class Strategy(Struct, frozen=True):
     best_of: int
     best_replies: Annotated[list[str], Meta(description="The moves with the highest payoff.")]
     moves: list[Prospect]
+    side: Annotated[str | None, Meta(description="Whose moves these are. Null in a game of one chart.")] = None
 
 
-def habits_of(roster: Roster, opponent: Mapping[str, float] | None) -> list[int]:
-    """How often the opponent plays each move, in whole numbers. All alike if nothing is known."""
+def side_named(game: Game, name: str | None) -> int:
+    """The first side, unless another is named."""
+    if name is None:
+        return FIRST
+    if not isinstance(game, TwoSidedGame):
+        raise UnknownSide("This game has one chart for both players, so it has no sides", "side")
+    for side, known in enumerate(game.side_names):
+        if fold(known) == fold(name):
+            return side
+    raise UnknownSide(f'"{name}" is not a side: they are {listed(game.side_names)}', "side")
+
+
+def habits_of(game: Game, opponent: Mapping[str, float] | None, side: int = FIRST) -> list[int]:
+    """How often this side's opponent plays each move, in whole numbers. All alike if nothing is known."""
+    size = len(game.payoffs[1 - side])
     if opponent is None:
-        return [1] * len(roster.moves)
-    habits = [0] * len(roster.moves)
+        return [1] * size
+    habits = [0] * size
     for name, amount in opponent.items():
-        habits[roster.find(name, "opponent")] += margin_of(amount)
+        habits[game.find(1 - side, name, "opponent")] += margin_of(amount)
     if not any(habits):
         raise EmptyOpponent("At least one move needs a count or probability of 0.000001 or more", "opponent")
     return habits
 
 
 def strategy(
-    names: Sequence[str],
-    margins: Margins,
+    game: Game,
     habits: Sequence[int],
     best_of: int,
     budget: Budget = UNLIMITED,
     *,
     out_of: float | None = None,
+    side: int = FIRST,
 ) -> Strategy:
     """With `out_of` a margin is a chance, and no round is drawn. Raises `OutOfTime` when the budget is spent."""
-    require_in_range(names, margins, out_of)
+    names, margins, out_of = game.rosters[side].names, game.payoffs[side], out_of or game.rule_set.out_of
+    require_in_range(game, out_of)
     total, match_win = sum(habits), cache(_match_win)
     payoffs = [Fraction(sum(map(mul, row, habits)), total * UNIT) for row in margins]
     moves = []
@@ -90,7 +114,8 @@ def strategy(
             )
         )
     best = max(payoffs)
-    return Strategy(best_of, [name for name, payoff in zip(names, payoffs, strict=True) if payoff == best], moves)
+    replies = [name for name, payoff in zip(names, payoffs, strict=True) if payoff == best]
+    return Strategy(best_of, replies, moves, game.side_names[side])
 
 
 def _match_win(chance: Fraction, best_of: int) -> Fraction:

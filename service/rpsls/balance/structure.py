@@ -13,7 +13,7 @@ def dominators(margins: Margins) -> list[list[int]]:
     """For each move, the moves that never do worse and sometimes do better."""
     nets = [sum(row) for row in margins]
     return [
-        [j for j, other in enumerate(margins) if nets[j] > nets[i] and other[i] >= 0 and all(map(ge, other, row))]
+        [j for j, other in enumerate(margins) if nets[j] > nets[i] and all(map(ge, other, row))]
         for i, row in enumerate(margins)
     ]
 

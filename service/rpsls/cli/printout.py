@@ -1,6 +1,7 @@
 """Reports as a terminal shows them. Click drops the colours when the output is not one."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 from unicodedata import category, east_asian_width
 
@@ -9,14 +10,15 @@ from click import style
 from rpsls.balance.comparison import Comparison, PairChange
 from rpsls.balance.estimate import Estimate
 from rpsls.balance.gate import Gate
-from rpsls.balance.report import Report
+from rpsls.balance.report import MoveReport, Report
 from rpsls.balance.scores import rounded, scoreline
 from rpsls.cli.files import printable
 from rpsls.formats.imported import Imported
 from rpsls.formats.write.changes import worded
-from rpsls.formats.write.figures import DEAD_MEANS, DOUBTFUL_MEANS, SHARE_MEANS, between, chance
+from rpsls.formats.write.figures import DEAD_MEANS, DOUBTFUL_MEANS, SHARE_MEANS, advantage, between, chance
 from rpsls.rules.document import decimal, margin_of
 from rpsls.rules.findings import MAX_RUN, Finding
+from rpsls.rules.names import label
 from rpsls.text import counted, listed, percent
 
 if TYPE_CHECKING:
@@ -45,10 +47,18 @@ def checked(result: Imported, *, limited: bool = False) -> str:
             [_finding(finding) for finding in report.findings if finding.code not in hidden],
             [*(_repair(result, limited) if limited else ()), *skipped],
         )
+    if report.rule_set.payoffs is not None:
+        return _paragraphs(
+            assumed,
+            [_headline_of_sides(report), printable(result.read_as)],
+            *_sides(report, result.out_of),
+            [_finding(finding) for finding in report.findings],
+            skipped,
+        )
     return _paragraphs(
         assumed,
         [_headline(report), printable(result.read_as)],
-        _table(report, rated=result.out_of is not None),
+        _table(report.moves, rated=result.out_of is not None),
         *(_estimate(estimate) if estimate and not report.valid else ()),
         [_finding(finding) for finding in report.findings],
         [*_repair(result, limited), *skipped],
@@ -73,7 +83,9 @@ def compared(comparison: Comparison, out_of: float | None) -> str:
         moves.append("It is the same game under other names.")
 
     pairs = [[f"{pair.a} against {pair.b}", *_before_and_after(pair, out_of)] for pair in found.pairs]
-    shares = [[share.name, percent(share.before), percent(share.after)] for share in found.shares or ()]
+    shares = [
+        [label(share.side, share.name), percent(share.before), percent(share.after)] for share in found.shares or ()
+    ]
     return _paragraphs(
         moves,
         _aligned(["Pair" if out_of else "Margin", "Before", "After"], pairs),
@@ -108,14 +120,32 @@ def _headline(report: Report) -> str:
     return f"{_word('Not balanced', good=False)} {game} has {moves}, of which {uneven} do not break even."
 
 
-def _table(report: Report, *, rated: bool) -> list[str]:
-    moves = report.moves
+def _headline_of_sides(report: Report) -> str:
+    game = report.rule_set.name or "the game"
+    if not report.valid:
+        return f"{_word('Invalid', good=False)} {game} has {_errors(report.findings)}."
+    sides = " and ".join(f"{counted(len(side.moves), 'move')} for {side.name}" for side in report.rule_set.sides or ())
+    if report.balanced:
+        return f"{_word('Balanced', good=True)} {game} has {sides}, and each wins as much as it loses."
+    uneven = sum(1 for move in report.moves if move.net)
+    return f"{_word('Not balanced', good=False)} {game} has {sides}, of which {uneven} do not break even."
+
+
+def _sides(report: Report, out_of: float | None) -> Iterator[list[str]]:
+    """Paragraphs: a table for each side, and which side optimal play favours."""
+    for _, moves in groupby(report.moves, lambda move: move.side):
+        yield _table(list(moves), rated=out_of is not None)
+    if report.value_approx is not None and report.rule_set.sides:
+        yield [advantage(report.rule_set.sides, report.value_approx, out_of)]
+
+
+def _table(moves: Sequence[MoveReport], *, rated: bool) -> list[str]:
     opponents = {"Beats": [move.beats for move in moves], "Loses to": [move.loses_to for move in moves]}
     if any(move.ties for move in moves):
         opponents["Ties with"] = [move.ties for move in moves]
     short = all(_width(", ".join(names)) <= _LONGEST_LIST for column in opponents.values() for names in column)
 
-    columns = [["Move", *(move.name for move in moves)]]
+    columns = [[next((move.side for move in moves), None) or "Move", *(move.name for move in moves)]]
     for heading, column in opponents.items():
         columns.append([heading, *((", ".join(names) or "-") if short else str(len(names)) for names in column)])
     columns.append(["Net", *(_signed(move.net) for move in moves)])

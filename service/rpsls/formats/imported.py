@@ -28,7 +28,7 @@ class Imported(Struct, frozen=True):
     def of(cls, reading: Reading, budget: Budget, limits: Limits | None = None, seed: int | None = None) -> "Imported":
         # Of results, the estimate says more than the report, so it is left most of the time.
         exact = report(
-            reading.review.symmetric("A report"),
+            reading.review,
             budget.share(0.3 if reading.tally else 1),
             out_of=reading.out_of,
             limits=limits,

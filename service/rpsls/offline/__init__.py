@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rpsls.balance import estimate as estimates
 from rpsls.balance import repair as repairs
 from rpsls.balance.budget import Budget, OutOfTime
-from rpsls.balance.comparison import Comparison, Shares, compare
+from rpsls.balance.comparison import Comparison, Shares, compare, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed
 from rpsls.balance.limits import Limits
 from rpsls.balance.results import ResultDraft, tally
@@ -73,6 +73,8 @@ def diff(old: Rules, new: Rules, **options: Option) -> Comparison:
     readings = [load(rules, options) for rules in (old, new)]
     if len(totals := {reading.out_of for reading in readings if reading.out_of}) > 1:
         raise Malformed(f"One game has scores out of {min(totals):g} and the other out of {max(totals):g}")
+    if any(reading.review.rule_set.sides for reading in readings):
+        return compare_games(readings[0].review.game(), readings[1].review.game(), _budget())
     (first, before), (second, after) = map(_version, readings)
     found = compare(first.names, first.margins, second.names, second.margins, _budget(), before=before, after=after)
     unplayed = {frozenset(map(fold, pair)) for each in readings if each.tally for pair in each.tally.unplayed()}
@@ -81,7 +83,7 @@ def diff(old: Rules, new: Rules, **options: Option) -> Comparison:
 
 
 def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: Option) -> Resolution:
-    """Who wins when `a` meets `b`."""
+    """Who wins when `a` meets `b`. In a game with two sides, `a` plays the first."""
     return load(rules, options).review.game().resolve(a, b)
 
 
@@ -177,10 +179,10 @@ def _budget() -> Budget:
 
 
 def _scored(reading: Reading, out_of: float | None) -> Reading:
-    """With the units that the caller gave, unless the file has its own."""
+    """With the units that the caller gave. They override a document's own, but must agree with a chart's scores."""
     if (out_of := _typed(out_of, OutOf | None, "out_of")) is None:
         return reading
-    if reading.out_of not in (None, out_of):
+    if reading.out_of not in (None, out_of) and (reading.format in ("csv", "markdown", "xlsx") or reading.tally):
         raise Malformed(f"The file was read as scores out of {reading.out_of:g}, not {out_of:g}", "out_of")
     return replace(reading, out_of=out_of)
 

@@ -30,9 +30,10 @@ def load(rules: Rules, options: Mapping[str, str | int | None]) -> Reading:
     if isinstance(rules, Reading):
         return rules
     if isinstance(rules, RuleSet):
-        return Reading("json", "A rule set.", review(rules))
+        return Reading("json", "A rule set.", review(rules), out_of=rules.out_of)
     if isinstance(rules, str) and rules in presets.NAMES:
-        return Reading("json", f"The preset {rules}.", review(presets.preset(rules).rule_set))
+        preset = presets.preset(rules).rule_set
+        return Reading("json", f"The preset {rules}.", review(preset), out_of=preset.out_of)
     try:
         # One byte past the limit is enough for the reader to refuse it.
         data = contents(rules, MAX_BYTES + 1)

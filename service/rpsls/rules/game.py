@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from rpsls.problems import Problem
 from rpsls.rules.document import UNIT, Margins, Pair, RuleSet, margin_of, opposite
 from rpsls.rules.identity import identify
-from rpsls.rules.names import Roster, UnknownMove
+from rpsls.rules.names import Roster, UnknownMove, label
 
 Outcome = Literal["a", "b", "draw"]
 
@@ -116,6 +116,9 @@ class Game(ABC):
     def symmetric(self, purpose: str, field: str | None = None) -> "SymmetricGame":
         """This game, for a purpose that has no meaning for two sides. Raises `TwoSidedRuleSet` if it has two."""
 
+    def labels(self, side: int) -> list[str]:
+        return [label(self.side_names[side], name) for name in self.rosters[side].names]
+
     def find(self, side: int, name: str, field: str | None = None) -> int:
         position = self.rosters[side].get(name)
         if position is None:
@@ -197,10 +200,6 @@ class TwoSidedGame(Game):
     def symmetric(self, purpose: str, field: str | None = None) -> "SymmetricGame":
         raise TwoSidedRuleSet.refusing(purpose, field)
 
-    def label(self, side: int, move: int) -> str:
-        """`Keeper's Left`."""
-        return f"{self.side_names[side]}'s {self.rosters[side].names[move]}"
-
     def explain_unknown(self, side: int, name: str) -> str:
         mine, theirs = self.side_names[side], self.side_names[1 - side]
         if self.rosters[1 - side].get(name) is not None:
@@ -209,4 +208,5 @@ class TwoSidedGame(Game):
 
     def _sentence(self, side: int, mine: int, theirs: int) -> str:
         verb = "beats" if self.payoffs[side][mine][theirs] else "draws with"
-        return f"{self.label(side, mine)} {verb} {self.label(1 - side, theirs)}"
+        move, other = self.rosters[side].names[mine], self.rosters[1 - side].names[theirs]
+        return f"{label(self.side_names[side], move)} {verb} {label(self.side_names[1 - side], other)}"

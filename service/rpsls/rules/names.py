@@ -35,6 +35,11 @@ def unlikeness(first: str, second: str) -> float:
     return edits / max(len(first), len(second), 1)
 
 
+def label(side: str | None, move: str) -> str:
+    """`Keeper's Left`, since two sides may have moves of one name. In a game of one chart it is just the name."""
+    return f"{side}'s {move}" if side else move
+
+
 class Roster:
     """Moves in order, found by name or alias."""
 

@@ -13,8 +13,9 @@ from rpsls.balance.limits import InvalidRepair
 from rpsls.balance.report import Report
 from rpsls.balance.results import NoGames
 from rpsls.balance.scores import MarginOutOfRange
-from rpsls.balance.strategy import EmptyOpponent, Strategy
+from rpsls.balance.strategy import EmptyOpponent, Strategy, UnknownSide
 from rpsls.match.refusals import InvalidTerms
+from rpsls.rules.game import TwoSidedRuleSet
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import TooManyMoves
 from rpsls.services.design.analysis import Analysis, CompareRequest, EstimateRequest, StrategyRequest, ValidateRequest
@@ -35,7 +36,16 @@ SOME_RESULTS = {
     "/v1/validate",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[AmbiguousRules, UnknownRuleSet, TooManyMoves, UnknownMove, InvalidRepair, StoreUnavailable, *COMPUTING],
+    problems=[
+        AmbiguousRules,
+        UnknownRuleSet,
+        TooManyMoves,
+        UnknownMove,
+        InvalidRepair,
+        TwoSidedRuleSet,
+        StoreUnavailable,
+        *COMPUTING,
+    ],
     example={"rule_set_id": "well"},
 )
 async def validate(
@@ -66,7 +76,7 @@ async def estimate_balance(
     "/v1/compare",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=FINDING_RULES,
+    problems=[*FINDING_RULES, TwoSidedRuleSet],
     example={"first": {"rule_set_id": "rpsls"}, "second": {"rule_set_id": "fire-water"}},
     sample=lambda: Comparison(False, None, Differences(["Fire", "Water"], ["Lizard", "Spock"], [], [])),
 )
@@ -81,7 +91,7 @@ async def compare_rule_sets(
     "/v1/strategy",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[*FINDING_RULES, UnknownMove, EmptyOpponent, InvalidTerms, MarginOutOfRange],
+    problems=[*FINDING_RULES, UnknownMove, UnknownSide, EmptyOpponent, InvalidTerms, MarginOutOfRange],
     example={"opponent": {"rock": 5, "spock": 3, "paper": 2}, "best_of": 3},
 )
 async def find_strategy(

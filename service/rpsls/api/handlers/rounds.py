@@ -11,12 +11,13 @@ from rpsls.api.handlers.problems import FINDING_RULES
 from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.request import Request, check_parameters
 from rpsls.api.http.responses import send_json
-from rpsls.rules import presets
-from rpsls.rules.game import Batch, BatchResolution, Resolution
+from rpsls.rules import group, presets
+from rpsls.rules.game import Batch, BatchResolution, Resolution, TwoSidedRuleSet
 from rpsls.rules.names import UnknownMove
-from rpsls.services.rule_sets.resolver import BatchRequest, Resolver, ResolveRequest
+from rpsls.services.rule_sets.resolver import BatchRequest, GroupRequest, Resolver, ResolveRequest
 
 _ROUNDS = [["lizard", "lizard"], ["spock", "rock"], ["paper", "scissors"], ["rock", "lizard"]]
+_THROWS = {"ann": "rock", "bob": "rock", "cy": "scissors"}
 
 
 @post(
@@ -28,7 +29,10 @@ _ROUNDS = [["lizard", "lizard"], ["spock", "rock"], ["paper", "scissors"], ["roc
     sample=lambda: presets.preset("rpsls").resolve("spock", "paper"),
 )
 async def resolve(data: JSONBody[ResolveRequest], request: Request, resolver: NamedDependency[Resolver]) -> Resolution:
-    """Decide one round."""
+    """Decide one round.
+
+    In a game with two sides, `a` plays the first.
+    """
     return await resolver.resolve(data, request.caller)
 
 
@@ -43,8 +47,26 @@ async def resolve(data: JSONBody[ResolveRequest], request: Request, resolver: Na
 async def resolve_batch(
     data: JSONBody[BatchRequest], request: Request, resolver: NamedDependency[Resolver]
 ) -> BatchResolution:
-    """Decide many rounds."""
+    """Decide many rounds.
+
+    In a game with two sides, `a` plays the first.
+    """
     return await resolver.resolve_batch(data, request.caller)
+
+
+@post(
+    "/v1/resolve/group",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=[*FINDING_RULES, UnknownMove, TwoSidedRuleSet],
+    example={"throws": _THROWS},
+    sample=lambda: group.resolve_group(presets.preset("rpsls").symmetric("An example"), _THROWS),
+)
+async def resolve_group(
+    data: JSONBody[GroupRequest], request: Request, resolver: NamedDependency[Resolver]
+) -> group.GroupResolution:
+    """Decide a throw by 2 to 1,000 players at once."""
+    return await resolver.resolve_group(data, request.caller)
 
 
 @asgi("/v1/resolve", copy_scope=False, serves=resolve)
@@ -59,4 +81,4 @@ async def resolve_directly(scope: Scope, receive: Receive, send: Send) -> None:
     await send_json(200, json.encode(resolution), scope, receive, send)
 
 
-router = Router("/", tags=["rules"], route_handlers=[resolve_directly, resolve_batch])
+router = Router("/", tags=["rules"], route_handlers=[resolve_directly, resolve_batch, resolve_group])

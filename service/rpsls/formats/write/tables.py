@@ -53,7 +53,7 @@ def _chart(
     game: SymmetricGame, names: Sequence[str], out_of: float | None, verbs: Mapping[Pair, str]
 ) -> Iterator[list[str]]:
     """Row against column. A verb follows the winner's cell, where it cannot be taken for a formula."""
-    require_in_range(game.names, game.margins, out_of)
+    require_in_range(game, out_of)
     plain = not out_of and all(rule.weight == 1 for rule in game.rule_set.rules)
 
     def cell(i: int, j: int) -> str:

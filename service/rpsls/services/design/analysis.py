@@ -5,12 +5,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from rpsls.balance.budget import Budget
-from rpsls.balance.comparison import Comparison, compare
+from rpsls.balance.comparison import Comparison, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed, estimate
 from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
 from rpsls.balance.results import ResultDraft, tally
-from rpsls.balance.strategy import Strategy, habits_of, strategy
+from rpsls.balance.strategy import Strategy, habits_of, side_named, strategy
 from rpsls.match.terms import BestOf, Terms
 from rpsls.rules.document import MAX_MOVES, OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
@@ -20,6 +20,7 @@ from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.work import Encoded, Work
+from rpsls.text import Name
 
 Habits = Annotated[
     dict[TypedMove, Annotated[float, Meta(ge=0, le=10**9)]],
@@ -58,6 +59,7 @@ class StrategyRequest(Rules, frozen=True, kw_only=True):
     opponent: Habits | None = None
     best_of: BestOf | None = None
     out_of: OutOf | None = None
+    side: Annotated[Name, Meta(description="With two sides, the one to advise. Default: the first.")] | None = None
 
 
 class Analysis:
@@ -75,21 +77,20 @@ class Analysis:
 
     async def compare(self, request: CompareRequest, caller: Caller) -> Encoded[Comparison]:
         first, second = await both_games(self._rule_sets, request.first, request.second, caller)
-        first, second = first.symmetric("Comparing"), second.symmetric("Comparing")
-        cost = costs.comparison(max(len(first.names), len(second.names)))
+        cost = costs.comparison(max(first.size, second.size))
         return await self._work.analyse(caller, cost, _compare, first, second)
 
     async def strategy(self, request: StrategyRequest, caller: Caller) -> Encoded[Strategy]:
         best_of, game = Terms.agreed(request.best_of).best_of, await self._rule_sets.game(request, caller)
-        game = game.symmetric("A strategy")
-        cost = costs.strategy(len(game.names), best_of) + costs.names(request.opponent or ())
-        return await self._work.analyse(caller, cost, _strategy, game, request.opponent, best_of, request.out_of)
+        cost = costs.strategy(game.size, best_of) + costs.names(request.opponent or ())
+        side = side_named(game, request.side)
+        return await self._work.analyse(caller, cost, _strategy, game, side, request.opponent, best_of, request.out_of)
 
 
 def _report(
     rules: RuleSetDraft | RuleSet, out_of: float | None, limits: Limits | None, budget: Budget
 ) -> Encoded[Report]:
-    return Encoded(report(review(rules).symmetric("A report"), budget, out_of=out_of, limits=limits))
+    return Encoded(report(review(rules), budget, out_of=out_of, limits=limits))
 
 
 def _estimate(request: EstimateRequest, budget: Budget) -> Encoded[Estimate]:
@@ -97,11 +98,11 @@ def _estimate(request: EstimateRequest, budget: Budget) -> Encoded[Estimate]:
 
 
 def _compare(first: Game, second: Game, budget: Budget) -> Encoded[Comparison]:
-    return Encoded(compare(first.names, first.margins, second.names, second.margins, budget))
+    return Encoded(compare_games(first, second, budget))
 
 
 def _strategy(
-    game: Game, opponent: Habits | None, best_of: int, out_of: float | None, budget: Budget
+    game: Game, side: int, opponent: Habits | None, best_of: int, out_of: float | None, budget: Budget
 ) -> Encoded[Strategy]:
-    habits = habits_of(game.roster, opponent)
-    return Encoded(strategy(game.names, game.margins, habits, best_of, budget, out_of=out_of))
+    habits = habits_of(game, opponent, side)
+    return Encoded(strategy(game, habits, best_of, budget, out_of=out_of, side=side))

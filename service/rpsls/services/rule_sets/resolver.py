@@ -5,12 +5,15 @@ from typing import Annotated
 from msgspec import Meta
 
 from rpsls.rules.game import FIRST, SECOND, Batch, BatchResolution, Resolution, TypedMove
+from rpsls.rules.group import GroupResolution, resolve_group
 from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.work import Work
+from rpsls.text import Name
 
 MAX_BATCH = 10_000
+MAX_GROUP = 1000
 
 
 class ResolveRequest(Rules, frozen=True, kw_only=True):
@@ -24,6 +27,12 @@ class BatchRequest(Rules, frozen=True, kw_only=True):
     """Rounds, each as a's move and b's, and the rules that decide them."""
 
     rounds: Annotated[list[Annotated[list[TypedMove], Meta(min_length=2, max_length=2)]], Meta(max_length=MAX_BATCH)]
+
+
+class GroupRequest(Rules, frozen=True, kw_only=True):
+    """Each player's move, and the rules that decide between them."""
+
+    throws: Annotated[dict[Name, TypedMove], Meta(min_length=2, max_length=MAX_GROUP)]
 
 
 class Resolver:
@@ -41,3 +50,7 @@ class Resolver:
         game = await self._rule_sets.game(request, caller)
         batch = Batch(request.rounds)
         return await self._work.run(caller, costs.batch(batch), game.resolve_batch, batch)
+
+    async def resolve_group(self, request: GroupRequest, caller: Caller) -> GroupResolution:
+        game = (await self._rule_sets.game(request, caller)).symmetric("A group's throw")
+        return await self._work.run(caller, costs.group(request.throws), resolve_group, game, request.throws)

@@ -3,14 +3,14 @@
 They were measured on games of 5 to 101 moves, and need only be right within a factor of two or three.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from math import inf
 from unicodedata import is_normalized
 
 from rpsls.balance.limits import Limits
 from rpsls.match.transcript import ClaimedTranscript
-from rpsls.rules.document import RuleSet, RuleSetDraft
+from rpsls.rules.document import MAX_MOVES, RuleSet, RuleSetDraft
 from rpsls.rules.game import Batch
 from rpsls.tournament.state import Tournament
 
@@ -75,6 +75,10 @@ def picture(rules: AnyRules, *, plain: bool) -> float:
 
 def batch(given: Batch) -> float:
     return 0.2 * len(given.rounds) + names(given.spellings)
+
+
+def group(throws: Mapping[str, str]) -> float:
+    return len(throws) + 0.5 * min(len(set(throws.values())), MAX_MOVES) ** 2 + names(throws.values())
 
 
 def comparison(moves: int) -> float:
