@@ -86,7 +86,7 @@ def test_reveal_is_not_taken_until_both_commitments_are_replicated(start, backen
         def exchanges():
             return primary.client.info("commandstats")["cmdstat_wait"]["calls"]
 
-        assert record(primary, table).seats.a.commitment == commitment
+        assert record(primary, table).seats.b.commitment == commitment
         assert refusal(held.result(10)) == UNAVAILABLE
         enough = exchanges() + 3
         eventually(lambda: refusal(table.a.reveal()) == UNAVAILABLE and exchanges() >= enough)

@@ -7,6 +7,7 @@ from itertools import combinations
 from secrets import token_hex
 
 import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from rpsls.services.hosting.reminders import WRITE_MS
@@ -46,7 +47,7 @@ def test_a_turn_starts_when_it_is_saved(link, far, near):
     ok(table.a.commit("rock"))
     table.b.look()
     commitment = table.b.choose("paper")
-    link.stall_at = commitment.encode()
+    link.stall_at = bytes.fromhex(commitment)
     assert refusal(table.b.commit_raw(commitment)) == UNAVAILABLE
     resumed = time.time()
     link.resumed.set()
@@ -100,7 +101,7 @@ def test_an_ending_is_told_although_its_server_dies_as_it_saves_it(link, far, st
     backend = Backend(far.api)
     a, b = backend.start(best_of=1)
     ok(a.move("rock"))
-    link.stall_at = b'"status":"finished"'
+    link.stall_at = msgpack.encode("finished")
     threads.submit(b.move, "paper")
     assert link.stalled.wait(30)
     far.kill()
@@ -113,7 +114,7 @@ def test_an_ending_is_told_although_its_server_dies_as_it_saves_it(link, far, st
 def test_a_hosted_match_that_reaches_redis_too_late_for_its_reminder_is_not_made(link, far, redis):
     backend = Backend(far.api)
     backend.start()
-    link.stall_at = b'"status":"committing"'
+    link.stall_at = msgpack.encode("committing")
     assert refusal(backend.create()) == UNAVAILABLE
     time.sleep(WRITE_MS / 1000)
     link.resumed.set()
@@ -124,7 +125,7 @@ def test_a_hosted_match_that_reaches_redis_too_late_for_its_reminder_is_not_made
 def test_a_pairing_is_made_although_its_server_dies_before_making_it(link, far, near, threads):
     backend = Backend(near.api)
     ok(backend.queue("ann", stay_seconds=600))
-    link.stall_at = b'"status":"committing"'
+    link.stall_at = msgpack.encode("committing")
     threads.submit(Backend(far.api, backend.key).queue, "bob")
     assert link.stalled.wait(30)
     far.kill()

@@ -85,7 +85,7 @@ def test_a_newer_servers_match_is_refused_and_left_alone(apis, redis, grow):
 
 
 def test_a_newer_servers_rule_set_is_refused(apis, redis):
-    redis.client.hset("rpsls:rule-sets:{all}", "f" * 64, '{"format": 2, "shape": "another"}')
+    redis.client.hset("rpsls:rule-sets:{all}", "f" * 64, '{"format": 99, "shape": "another"}')
     assert refusal(apis[0].get(f"/v1/rule-sets/{'f' * 64}")) == UNAVAILABLE
 
 

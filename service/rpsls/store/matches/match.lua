@@ -33,4 +33,4 @@ if expires_at ~= '0' then redis.call('PEXPIREAT', key, expires_at + late) end
 for listener in (listeners or ''):gmatch('%S+') do
   if listener ~= channel then redis.call('PUBLISH', listener, key) end
 end
-return late == 0 and now or {1, now, new, late, false}
+return late == 0 and now or {1, now, new, tostring(late), false}

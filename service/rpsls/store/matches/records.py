@@ -62,16 +62,9 @@ class MatchStore:
         match, name = new.match, match_key(new.match.id)
         # A tournament sets its matches' expiry once it has ended.
         expires_at = 0 if match.hosting and match.hosting.tournament else match.expires_at
-        phase_start = match.since if starts_phase else 0
+        phase_start, over = match.since if starts_phase else 0, int(match.status == "finished")
         expected = sha1(old.record, usedforsecurity=False).hexdigest() if old else ""
-        args: list[str | bytes | int] = [
-            expected,
-            new.record,
-            valid_until,
-            expires_at,
-            phase_start,
-            int(bool(match.result)),
-        ]
+        args: list[str | bytes | int] = [expected, new.record, valid_until, expires_at, phase_start, over]
         if old and (earlier := old.match.last_round) and earlier != match.last_round:
             args += (earlier.round, encode_round(earlier))
         answer = await self._database.run(SWAP if old else CREATE, (name,), *self._listening(name), recall, *args)
@@ -99,9 +92,7 @@ class MatchStore:
         return self._subscriptions.channel, int(name in self._subscriptions.open)
 
 
-def _snapshot(
-    match_id: str, time: int, record: bytes | None, delay: bytes | int | None, past: bytes | None
-) -> Snapshot:
+def _snapshot(match_id: str, time: int, record: bytes | None, delay: bytes | None, past: bytes | None) -> Snapshot:
     if not record:
         raise UnknownMatch
     return Snapshot(decode_match(match_id, record, int(delay or 0)), record, time, past)
