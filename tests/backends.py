@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from secrets import token_hex
 
@@ -57,14 +58,17 @@ class Backend:
 
 
 class Receiver(ThreadingHTTPServer):
-    """Keeps what is posted to it. `answers[path]` gives the status for a path, and may take its time."""
+    """Keeps what is posted to it. `answers[path]` gives a status, or one and headers, and may take its time."""
 
     request_queue_size = 1024
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.origin = f"http://127.0.0.1:{self.server_port}"
-        self.posts, self.answers = [], {}
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        self.posts, self.answers, self.raw = [], {}, defaultdict(list)
+        """`raw[path]` has the body and the headers of each post."""
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def __exit__(self, *_):
@@ -80,9 +84,14 @@ class Receiver(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.posts.append((self.path, json.loads(self.rfile.read(int(self.headers["content-length"])))))
-        self.send_response(self.server.answers.get(self.path, lambda: 204)())
-        self.send_header("Location", "/elsewhere")
+        body = self.rfile.read(int(self.headers["content-length"]))
+        self.server.raw[self.path].append((body, dict(self.headers)))
+        self.server.posts.append((self.path, json.loads(body)))
+        answer = self.server.answers.get(self.path, lambda: 204)()
+        status, headers = answer if isinstance(answer, tuple) else (answer, {"Location": "/elsewhere"})
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def log_message(self, *_):

@@ -31,6 +31,12 @@ JOB_DELAY = Histogram(
 )
 WATCHERS = Gauge("rpsls_watchers", "Open streams and held requests.", multiprocess_mode="livesum", registry=_registry)
 ANALYSES = Gauge("rpsls_analyses", "Heavy work, running or queued.", multiprocess_mode="livesum", registry=_registry)
+OPEN_MATCHES = Gauge(
+    "rpsls_open_hosted_matches", "Hosted matches under way.", multiprocess_mode="livemostrecent", registry=_registry
+)
+WAITING_PLAYERS = Gauge(
+    "rpsls_waiting_players", "Players who wait in hosts' pools.", multiprocess_mode="livemostrecent", registry=_registry
+)
 REDIS_UP = Gauge(
     "rpsls_redis_up", "Whether the last heartbeat was saved.", multiprocess_mode="livemostrecent", registry=_registry
 )

@@ -82,6 +82,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     api_keys: Annotated[
         str, about("Secrets, separated by commas. If any are set, creating, storing and hosting need one as X-API-Key.")
     ] = ""
+    hosts: Annotated[
+        str, about("ID:KEY pairs, separated by commas. If any are set, only those keys host. An id's first is current.")
+    ] = ""
     signing_keys: Annotated[
         str,
         about("A PEM file of keys for receipts, of which the first signs. Without it, one is made and kept in Redis."),
@@ -92,6 +95,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     webhook_origins: Annotated[
         str,
         about("The origins that hosts' webhooks may be sent to, separated by commas. With none, webhooks are refused."),
+    ] = ""
+    webhook_proxy: Annotated[
+        str, about("An http:// or https:// proxy to send webhooks through. Variables such as HTTP_PROXY are ignored.")
     ] = ""
     body_seconds: Annotated[
         float, Meta(gt=0), about("How long a request's body may take to arrive. Its headers may take twice as long.")
@@ -126,6 +132,22 @@ class Settings(Struct, frozen=True, kw_only=True):
             if not re.fullmatch(r"https?://(\[[0-9a-f:]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?", origin):
                 cause = f"{origin} is not an origin, such as https://example.com, in lower case and with no path"
                 raise Malformed(f"{variable('webhook_origins')}: {cause}", "webhook_origins")
+        if not re.fullmatch(r"(https?://([^\s/@]+@)?(\[[0-9a-fA-F:]+\]|[\w.-]+)(:[0-9]{1,5})?/?)?", self.webhook_proxy):
+            raise Malformed(f"{variable('webhook_proxy')}: Expected a URL such as http://proxy:3128", "webhook_proxy")
+        self.host_keys()
+
+    def host_keys(self) -> dict[str, list[str]]:
+        """Each listed host's keys, by its id."""
+        owners: dict[str, str] = {}
+        # A pair is named by its position, since it holds a secret.
+        for position, pair in enumerate(split(self.hosts), 1):
+            host, _, key = pair.partition(":")
+            if not re.fullmatch(r"[\w-]{1,64}:[\w-]{22,128}", pair, re.ASCII):
+                cause = "is not ID:KEY, which are 1 to 64 and 22 to 128 characters of A-Z, a-z, 0-9, _ and -"
+                raise Malformed(f"{variable('hosts')}: Pair {position} {cause}", "hosts")
+            if owners.setdefault(key, host) != host:
+                raise Malformed(f"{variable('hosts')}: Pair {position} has another host's key", "hosts")
+        return {host: [key for key in owners if owners[key] == host] for host in owners.values()}
 
     @classmethod
     def read(cls, environment: Mapping[str, str]) -> "Settings":

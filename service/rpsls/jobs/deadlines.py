@@ -15,7 +15,13 @@ async def follow_up(services: Services, reminder: str) -> float | None:
     match = seen.match
     if not match.hosting:
         return None
-    await asyncio.gather(services.events.announce(seen, match.hosting), services.reminders.list_for_host(match))
+    await asyncio.gather(
+        services.events.announce(seen, match.hosting),
+        services.reminders.list_for_host(match),
+        services.gauges.count(match, seen.now()),
+    )
+    if match.hosting.webhook and not match.result:
+        await services.hosts.webhook_secrets(match.hosting.host)  # Renews them, for as long as the match goes on.
     if match.result and match.hosting.tournament:
         await services.director.record(match, match.hosting.tournament)
     if match.result and match.hosting.pool:

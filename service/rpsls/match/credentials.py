@@ -4,11 +4,14 @@ All are derived from one random key per request. A client that sends its own key
 again, although only their digests are stored.
 """
 
+from base64 import b64encode
+from collections.abc import Iterable
 from hashlib import sha256
 
 from msgspec import Struct, json
 
 from rpsls.match.seats import Seat
+from rpsls.match.webhook_signatures import PREFIX
 
 
 def digest(secret: str) -> str:
@@ -45,17 +48,39 @@ class Applicant(Struct, frozen=True, gc=False):
 
 
 class HostKey(Struct, frozen=True, gc=False):
-    """A host's one secret, from which its id, its matches' ids and their tokens derive."""
+    """A host's secret, from which its matches' ids, their tokens and the secret for its webhooks derive."""
 
     key: str
 
     @property
-    def host(self) -> str:
-        return self.derive("id")
+    def webhook_secret(self) -> str:
+        return PREFIX + b64encode(sha256(f"host:{self.key}:webhooks".encode()).digest()).decode()
 
-    def token(self, match_id: str, seat: Seat) -> str:
-        return self.derive(f"token:{match_id}:{seat}")
+    def token(self, source: str, seat: Seat) -> str:
+        return self.derive(f"token:{source}:{seat}")
 
     def derive(self, purpose: str) -> str:
         """The same value each time, which nobody without the key can guess."""
         return digest(f"host:{self.key}:{purpose}")
+
+
+class Keyring(Struct, frozen=True, gc=False):
+    """The host that sent a request, and all of its keys."""
+
+    host: str
+    keys: tuple[HostKey, ...]
+    """New matches are made under the first. The others still find what was made under them."""
+    sent: HostKey
+
+    @classmethod
+    def of(cls, key: HostKey) -> "Keyring":
+        """A host that the operator has not listed has one key, which gives it its id."""
+        return cls(key.derive("id"), (key,), key)
+
+    @property
+    def current(self) -> HostKey:
+        return self.keys[0]
+
+
+def with_digest(wanted: str | None, secrets: Iterable[str]) -> str | None:
+    return next((secret for secret in secrets if digest(secret) == wanted), None)

@@ -23,4 +23,4 @@ class Hosting(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     created: int = 0
     """Orders the host's matches, and tells this one from an expired one that had the same id."""
     tokens_of: str | None = None
-    """What the tokens derive from, if not the match's id: a rematch's first match, or a tournament's secret nonce."""
+    """What the tokens derive from, if not the match's id: a nonce, which a rematch and a tournament hand down."""

@@ -26,10 +26,11 @@ class HostIdentity(Struct, frozen=True):
     """A host's public id, which is `host` in its matches and `aud` in their receipts."""
 
     id: str
+    webhook_secret: Annotated[str, Meta(description="For Standard Webhooks. Each key has its own.")]
 
 
 class Tokens(BySeat[str | None], frozen=True):
-    """Each seat's token. A bot has none."""
+    """Each seat's token. It is null for a bot, and if the key that made the match has been removed."""
 
 
 class HostedMatch(Struct, frozen=True):

@@ -8,7 +8,9 @@ from rpsls.services.design.census import Catalogue
 from rpsls.services.design.designer import Designer
 from rpsls.services.design.files import Files
 from rpsls.services.hosting.events import HostEvents
-from rpsls.services.hosting.matches import Hosts
+from rpsls.services.hosting.gauges import Gauges
+from rpsls.services.hosting.hosts import Hosts
+from rpsls.services.hosting.matches import HostMatches
 from rpsls.services.hosting.policy import HostingPolicy
 from rpsls.services.hosting.pools import Pools
 from rpsls.services.hosting.reminders import Reminders
@@ -30,7 +32,9 @@ from rpsls.services.tournaments.changes import Director
 from rpsls.services.tournaments.requests import Tournaments
 from rpsls.settings import Settings
 from rpsls.store.hosting.feeds import Feeds
+from rpsls.store.hosting.headcounts import Headcount
 from rpsls.store.hosting.match_lists import MatchLists
+from rpsls.store.hosting.webhook_secrets import WebhookSecrets
 from rpsls.store.matches.records import MatchStore
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.heartbeat import Heartbeat
@@ -51,6 +55,7 @@ class Services:
 
         self.health = Health(heartbeat)
         self.access = Access(settings, database)
+        self.hosts = Hosts(settings, self.access, WebhookSecrets(database, settings.keep_seconds))
         self.work = Work(settings)
         self.rule_sets = RuleSets(settings, rule_set_store, self.access, self.work)
 
@@ -68,13 +73,14 @@ class Services:
         self.receipts = Receipts(settings, database, self.matches)
         self.verifier = Verifier(self.work, self.receipts)
         self.play = Gameplay(self.matches, self.rule_sets, self.receipts, subscriptions, wait_limits)
-        self.rematches = Rematches(self.access, self.matches, topics)
+        self.rematches = Rematches(self.access, self.hosts, self.matches, topics)
 
-        policy = self.hosting_policy = HostingPolicy(settings)
+        policy = self.hosting_policy = HostingPolicy(settings, self.hosts)
         feeds = Feeds(database, settings.keep_seconds)
         self.events = HostEvents(feeds, Schedule(database, "webhooks"), self.receipts, topics)
-        self.hosts = Hosts(self.access, policy, self.lobby, bots, self.matches, match_lists)
-        self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics)
+        self.host_matches = HostMatches(self.access, policy, self.lobby, bots, self.matches, match_lists)
+        self.gauges = Gauges(Headcount(database, "open-matches"), Headcount(database, "waiting-players"))
+        self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics, self.gauges)
 
         tournament_store = TournamentStore(database)
         self.director = Director(

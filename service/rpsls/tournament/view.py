@@ -51,7 +51,7 @@ class TournamentView(Struct, frozen=True, gc=False):
 
 
 class HostedTournament(Struct, frozen=True):
-    """A tournament with its secrets, for its host."""
+    """A tournament with its secrets, for its host. They are empty if the key that made it has been removed."""
 
     tournament: TournamentView
     tokens: Annotated[dict[str, str], Meta(description="Each player's token, which acts in all of their matches.")]

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rpsls.api.http.responses import Response
 from rpsls.metrics import exposition
+from rpsls.services.hosting.gauges import Gauges
 from rpsls.services.runtime import health as probes
 from rpsls.store.errors import StoreFull, StoreUnavailable
 
@@ -29,8 +30,9 @@ async def readyz(health: NamedDependency[probes.Health]) -> Health:
 
 
 @get("/metrics", media_types=["text/plain"])
-async def metrics() -> Response[bytes]:
+async def metrics(gauges: NamedDependency[Gauges]) -> Response[bytes]:
     """Read this server's Prometheus metrics, summed over its workers."""
+    await gauges.refresh()
     return Response(exposition(), media_type="text/plain; version=0.0.4")
 
 

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from rpsls.api.handlers import examples
 from rpsls.api.handlers.matches import MatchId, Wait
-from rpsls.api.handlers.problems import HOSTING, READING_MATCH, SETTING_UP
+from rpsls.api.handlers.problems import CREATING, HOSTING, READING_MATCH, SETTING_UP
 from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.guards import require_api_key, require_host_key
 from rpsls.api.http.request import Request
@@ -19,7 +19,8 @@ from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placem
 from rpsls.match.view import MatchView
 from rpsls.problems import Busy
 from rpsls.services.hosting.events import EventCursor, EventLimit, HostEvents
-from rpsls.services.hosting.matches import HostedMatchRequest, Hosts, MatchCursor, MatchLimit
+from rpsls.services.hosting.hosts import Hosts
+from rpsls.services.hosting.matches import HostedMatchRequest, HostMatches, MatchCursor, MatchLimit
 from rpsls.services.hosting.policy import HostId, RequestKey
 from rpsls.services.hosting.pools import WAITING, PlaceRequest, Pools
 from rpsls.services.runtime.wait_limits import TooManyWatchers
@@ -39,13 +40,13 @@ def _sample() -> HostedMatch:
     return HostedMatch(examples.view(2), Tokens(examples.TOKENS.a, examples.TOKENS.b))
 
 
-@get("/v1/host", security=HOST_KEY, problems=HOSTING)
-async def get_host(request: Request) -> HostIdentity:
-    """Read the id that belongs to a host's key.
+@get("/v1/host", security=HOST_KEY, problems=[*HOSTING, *CREATING])
+async def get_host(request: Request, hosts: NamedDependency[Hosts]) -> HostIdentity:
+    """Read the id and the webhook secret that belong to a host's key.
 
-    A host needs no set-up. Make up a random key, keep it secret, and send it as X-Host-Key.
+    Unless the operator lists the hosts, make up a random key, keep it secret, and send it as X-Host-Key.
     """
-    return HostIdentity(request.host_key.host)
+    return await hosts.identity(request.keyring(), request.caller)
 
 
 @post(
@@ -59,16 +60,19 @@ async def get_host(request: Request) -> HostIdentity:
     links=_LINKS,
 )
 async def create_hosted_match(
-    data: JSONBody[HostedMatchRequest], request: Request, hosts: NamedDependency[Hosts], key: IdempotencyKey = None
+    data: JSONBody[HostedMatchRequest],
+    request: Request,
+    host_matches: NamedDependency[HostMatches],
+    key: IdempotencyKey = None,
 ) -> HostedMatch:
     """Start a match between two of the host's players, or against a bot."""
-    return await hosts.create(request.host_key, data, key, request.caller)
+    return await host_matches.create(request.keyring(), data, key, request.caller)
 
 
 @get("/v1/host/matches", security=HOST_KEY, problems=[*HOSTING, Busy])
 async def list_hosted_matches(
     request: Request,
-    hosts: NamedDependency[Hosts],
+    host_matches: NamedDependency[HostMatches],
     player: FromQuery[HostId | None] = None,
     finished: FromQuery[bool | None] = None,
     cursor: FromQuery[MatchCursor | None] = None,
@@ -78,13 +82,15 @@ async def list_hosted_matches(
 
     A page may be short, so read on until `next` is null.
     """
-    return await hosts.page(request.host_key, player, finished, cursor, limit, request.caller)
+    return await host_matches.page(request.keyring(), player, finished, cursor, limit, request.caller)
 
 
 @get("/v1/host/matches/{id:str}", security=HOST_KEY, problems=[*HOSTING, *READING_MATCH], sample=_sample)
-async def get_hosted_match(match_id: MatchId, request: Request, hosts: NamedDependency[Hosts]) -> HostedMatch:
+async def get_hosted_match(
+    match_id: MatchId, request: Request, host_matches: NamedDependency[HostMatches]
+) -> HostedMatch:
     """Read one of the host's matches, with its tokens."""
-    return await hosts.get(request.host_key, match_id)
+    return await host_matches.get(request.keyring(), match_id)
 
 
 @post(
@@ -93,9 +99,9 @@ async def get_hosted_match(match_id: MatchId, request: Request, hosts: NamedDepe
     security=HOST_KEY,
     problems=[*HOSTING, *READING_MATCH, WrongPhase],
 )
-async def abort_match(match_id: MatchId, request: Request, hosts: NamedDependency[Hosts]) -> MatchView:
+async def abort_match(match_id: MatchId, request: Request, host_matches: NamedDependency[HostMatches]) -> MatchView:
     """End one of the host's matches with no winner."""
-    return await hosts.abort(request.host_key, match_id)
+    return await host_matches.abort(request.keyring(), match_id)
 
 
 @put(
@@ -118,7 +124,7 @@ async def enter_pool(
 
     Asking again renews the player's place. Once they are paired it gives that match, until `after` names it.
     """
-    return await pools.enter(request.host_key, pool, player, data, wait, request.caller)
+    return await pools.enter(request.keyring(), pool, player, data, wait, request.caller)
 
 
 @delete(
@@ -135,7 +141,7 @@ async def leave_pool(
 
     The reply has their match if it was too late.
     """
-    return await pools.leave(request.host_key, pool, player)
+    return await pools.leave(request.keyring(), pool, player)
 
 
 @get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, TooManyWatchers, Busy])
@@ -150,7 +156,7 @@ async def list_events(
 
     With `wait`, the reply is held until there is an event after `cursor`.
     """
-    return await events.read(request.host_key.host, cursor, limit, wait, request.caller)
+    return await events.read(request.keyring().host, cursor, limit, wait, request.caller)
 
 
 router = Router(

@@ -3,7 +3,8 @@
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
 from rpsls.problems import Busy, Problem
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
-from rpsls.services.hosting.policy import WebhookNotAllowed, WrongHostKey
+from rpsls.services.hosting.hosts import WrongHostKey
+from rpsls.services.hosting.policy import WebhookNotAllowed
 from rpsls.services.rule_sets.library import AmbiguousRules, QuotaExceeded, UnknownRuleSet
 from rpsls.services.runtime.access import WrongApiKey
 from rpsls.services.runtime.processes import OverBudget

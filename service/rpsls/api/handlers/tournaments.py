@@ -57,7 +57,7 @@ async def create_tournament(
 
     List its players, hand out its invite, or both.
     """
-    return await tournaments.create(request.host_key, data, key, request.caller)
+    return await tournaments.create(request.keyring(), data, key, request.caller)
 
 
 @get("/v1/host/tournaments/{id:str}", security=HOST_KEY, problems=[*HOSTING, *READING])
@@ -65,7 +65,7 @@ async def get_hosted_tournament(
     tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments]
 ) -> HostedTournament:
     """Read one of the host's tournaments, with its invite and every player's token."""
-    return await tournaments.get_hosted(request.host_key, tournament_id)
+    return await tournaments.get_hosted(request.keyring(), tournament_id)
 
 
 @post(
@@ -81,7 +81,7 @@ async def start_tournament(
 
     Each later stage starts by itself. It is safe to send again.
     """
-    return await tournaments.start(request.host_key, tournament_id, request.caller)
+    return await tournaments.start(request.keyring(), tournament_id, request.caller)
 
 
 @post(
@@ -91,7 +91,7 @@ async def abort_tournament(
     tournament_id: TournamentId, request: Request, tournaments: NamedDependency[Tournaments]
 ) -> TournamentView:
     """End a tournament, and its matches, with no winner."""
-    return await tournaments.abort(request.host_key, tournament_id)
+    return await tournaments.abort(request.keyring(), tournament_id)
 
 
 @post(

@@ -20,6 +20,8 @@ from rpsls.api.operations import operation_of
 # A whole id would let a reader of the log watch the match. This much is enough to follow one.
 MATCH_PREFIX = 8
 FLUSH_SECONDS = 0.05
+# A key in a request's state.
+HOST = "rpsls.host"
 
 _encoder = json.Encoder()
 
@@ -35,6 +37,7 @@ class _Entry(Struct, gc=False, omit_defaults=True):
     code: str | None = None
     ms: float | None = None
     match: str | None = None
+    host: str | None = None
     traceback: str | None = None
 
 
@@ -42,6 +45,7 @@ class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         entry = _Entry(datetime.now(UTC), record.levelname.lower(), record.getMessage())
         entry.request_id = getattr(record, "request_id", None)
+        entry.host = getattr(record, "host", None)
         entry.traceback = self.formatException(record.exc_info) if record.exc_info else None
         return _encoder.encode(entry).decode()
 
@@ -73,9 +77,10 @@ class AccessLog:
             asyncio.get_running_loop().call_later(FLUSH_SECONDS, self.flush)
         address = scope["client"][0] if scope["client"] else ""
         match = scope["path_params"].get("id", "")[:MATCH_PREFIX] if routed else ""
+        host = scope["state"].get(HOST)
         now, ms = datetime.now(UTC), int(seconds * 1e6) / 1e3
         self._entries.append(
-            _Entry(now, "info", "request", request_id, address, operation, status, code, ms, match or None)
+            _Entry(now, "info", "request", request_id, address, operation, status, code, ms, match or None, host)
         )
 
     def flush(self) -> None:

@@ -6,7 +6,6 @@ from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 
 from rpsls.api.http.request import Request
-from rpsls.services.hosting.policy import host_key
 
 
 async def require_api_key(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
@@ -15,4 +14,4 @@ async def require_api_key(connection: ASGIConnection[Any, Any, Any, Any], _: Bas
 
 
 async def require_host_key(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
-    host_key(cast(Request, connection).header(b"x-host-key"))
+    cast(Request, connection).keyring()

@@ -8,14 +8,14 @@ import litestar
 from litestar.types import Receive
 from msgspec import convert
 
+from rpsls.api.http.access_log import HOST
 from rpsls.api.http.bodies import ARRIVED, UnsupportedEncoding
 from rpsls.api.http.decoding import decode_json, decode_query
 from rpsls.api.http.middleware import HEADERS
 from rpsls.api.operations import operation_of
-from rpsls.match.credentials import HostKey
+from rpsls.match.credentials import Keyring
 from rpsls.match.refusals import WrongToken
 from rpsls.services.container import Services
-from rpsls.services.hosting.policy import host_key
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.work import Encoded
@@ -49,9 +49,11 @@ class Request(litestar.Request[Any, Any, Any]):
         scheme, _, token = (self.header(b"authorization") or "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
 
-    @property
-    def host_key(self) -> HostKey:
-        return host_key(self.header(b"x-host-key"))
+    def keyring(self) -> Keyring:
+        """The host that X-Host-Key belongs to, which the request's line in the log then names."""
+        keyring = self.services.hosts.keyring(self.header(b"x-host-key"))
+        self.scope["state"][HOST] = keyring.host
+        return keyring
 
     def header(self, name: bytes) -> str | None:
         """By its name in lower case."""

@@ -64,11 +64,16 @@ def _webhook(schemas: Schemas) -> Json:
         "operationId": "receive_event",
         "tags": ["hosts"],
         "summary": "An event, posted to the `webhook` of a host's match or tournament.",
-        "description": "It comes at least once. Anyone can post to a URL, so trust only the receipt or a secret in it.",
+        "description": "It comes at least once, signed as Standard Webhooks says with the host's `webhook_secret`.",
+        "parameters": [
+            {"name": f"webhook-{name}", "in": "header", "schema": {"type": "string"}}
+            for name in ("id", "timestamp", "signature")
+        ],
         "requestBody": {"required": True, "content": {JSON: {"schema": schemas.of_reply(Event)}}},
         "responses": {
             "2XX": {"description": "The event was taken."},
-            "4XX": {"description": "After this or any other answer, the event is sent again for up to a day."},
+            "410": {"description": "The event is not sent again."},
+            "4XX": {"description": "After any other answer it is sent again for up to a day, minding Retry-After."},
         },
     }
 

@@ -8,13 +8,14 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rpsls.match.credentials import HostKey, digest, fingerprint
+from rpsls.match.credentials import Keyring, digest, fingerprint, with_digest
 from rpsls.match.occupants import Occupant, Opponent
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.replies import HostedMatch, HostedMatches, Tokens
 from rpsls.match.seats import Seat
 from rpsls.match.state import Match, Moment
 from rpsls.match.view import MatchView
+from rpsls.services.hosting.hosts import key_for
 from rpsls.services.hosting.policy import HostId, HostingPolicy, HostingRequest, Metadata
 from rpsls.services.play.bots import Bots
 from rpsls.services.play.lobby import Lobby
@@ -50,7 +51,7 @@ class HostedMatchRequest(HostingRequest, frozen=True, kw_only=True):
     metadata: Metadata | None = None
 
 
-class Hosts:
+class HostMatches:
     def __init__(
         self, access: Access, policy: HostingPolicy, lobby: Lobby, bots: Bots, matches: Matches, lists: MatchLists
     ) -> None:
@@ -59,65 +60,77 @@ class Hosts:
         self._pages = FairQueue("lists of matches", at_once=4, most_waiting=1000)
 
     async def create(
-        self, key: HostKey, request: HostedMatchRequest, request_key: str | None, caller: Caller
+        self, keyring: Keyring, request: HostedMatchRequest, request_key: str | None, caller: Caller
     ) -> HostedMatch:
         if not (rival := request.b or request.opponent) or (request.b and request.opponent):
             raise InvalidTerms("Give either b or opponent", "b")
         if request.b and request.b.player == request.a.player:
             raise InvalidTerms(f"{request.a.player} cannot sit in both seats", "b.player")
-        terms, hosting = request.terms, self._policy.hosting(key, request, request.metadata)
+        terms, hosting = request.terms, await self._policy.hosting(keyring, request, caller, request.metadata)
+        # A request's key gives the same id after its match has expired. The nonce keeps the old tokens out.
+        nonce = token_hex(8)
+        hosting = replace(hosting, tokens_of=nonce)
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller, hosting)
         if request.opponent:
             await self._bots.prepare(setup, caller)
 
-        match_id = key.derive(f"match:{request_key or token_hex(16)}")
+        purpose = f"match:{request_key or token_hex(16)}"
+        key = await key_for(keyring, purpose, self._matches.get, UnknownMatch)
         # A retry may send the same metadata in another order.
         ordered = replace(request, metadata=dict(sorted(hosting.metadata)))
-        a = request.a.occupant(key.token(match_id, "a"), fingerprint(ordered, key.key))
-        b = rival.occupant(key.token(match_id, "b")) if isinstance(rival, HostedPlayer) else rival
-        return _hosted(key, await self._lobby.start(match_id, setup, a, b))
+        a = request.a.occupant(key.token(nonce, "a"), fingerprint(ordered, key.key))
+        b = rival.occupant(key.token(nonce, "b")) if isinstance(rival, HostedPlayer) else rival
+        return _hosted(keyring, await self._lobby.start(key.derive(purpose), setup, a, b))
 
-    async def get(self, key: HostKey, match_id: str) -> HostedMatch:
-        return _hosted(key, await self._matches.get(match_id))
+    async def get(self, keyring: Keyring, match_id: str) -> HostedMatch:
+        return _hosted(keyring, await self._matches.get(match_id))
 
     async def page(
-        self, key: HostKey, player: str | None, finished: bool | None, cursor: str | None, limit: int, caller: Caller
+        self,
+        keyring: Keyring,
+        player: str | None,
+        finished: bool | None,
+        cursor: str | None,
+        limit: int,
+        caller: Caller,
     ) -> HostedMatches:
         async def find(match_id: str) -> HostedMatch | None:
             with suppress(UnknownMatch):
-                return await self.get(key, match_id)
+                return await self.get(keyring, match_id)
             return None
 
         async with self._pages.turn(caller.id):
-            ids, following = await self._lists.page(key.host, player, finished, cursor, limit)
+            ids, following = await self._lists.page(keyring.host, player, finished, cursor, limit)
             found = filter(None, await asyncio.gather(*map(find, ids)))
         # Reading a match can finish it, if its deadline has just passed.
         return HostedMatches([each for each in found if finished in (None, bool(each.match.result))], following)
 
-    async def abort(self, key: HostKey, match_id: str) -> MatchView:
+    async def abort(self, keyring: Keyring, match_id: str) -> MatchView:
         def abort(match: Match, moment: Moment) -> Match:
-            _require_host(key, match)
+            _require_host(keyring, match)
             return match.abort(moment)
 
         return (await self._matches.update(match_id, abort)).view()
 
 
-def _hosted(key: HostKey, seen: Snapshot) -> HostedMatch:
-    _require_host(key, seen.match)
-    return HostedMatch(seen.view(), Tokens(_token(key, seen.match, "a"), _token(key, seen.match, "b")))
+def _hosted(keyring: Keyring, seen: Snapshot) -> HostedMatch:
+    _require_host(keyring, seen.match)
+    return HostedMatch(seen.view(), Tokens(token_of(keyring, seen.match, "a"), token_of(keyring, seen.match, "b")))
 
 
-def _token(key: HostKey, match: Match, seat: Seat) -> str | None:
-    if seat == "b" and match.bot:
-        return None
-    hosting, player = match.hosting, match.seats[seat].player
+def token_of(keyring: Keyring, match: Match, seat: Seat) -> str | None:
+    """None for a bot, and if the key that made the match has been removed."""
+    hosting, occupant = match.hosting, match.seats[seat]
     source = (hosting and hosting.tokens_of) or match.id
-    if hosting and hosting.tournament and player:
-        return credentials.token(credentials.invite(key, hosting.tournament), source, player)
-    return key.token(source, seat)
+    if hosting and hosting.tournament and occupant.player:
+        invites = credentials.possible_invites(keyring, hosting.tournament, source)
+        tokens = (credentials.token(invite, source, occupant.player) for invite in invites)
+    else:
+        tokens = (key.token(source, seat) for key in keyring.keys)
+    return with_digest(occupant.token_digest, tokens)
 
 
-def _require_host(key: HostKey, match: Match) -> None:
-    if not match.hosting or match.hosting.host != key.host:
+def _require_host(keyring: Keyring, match: Match) -> None:
+    if not match.hosting or match.hosting.host != keyring.host:
         raise UnknownMatch

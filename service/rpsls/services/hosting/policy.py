@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from httpx import URL, InvalidURL
-from msgspec import Meta, ValidationError, convert
+from msgspec import Meta
 
-from rpsls.match.commitment import Salt
-from rpsls.match.credentials import HostKey
+from rpsls.match.credentials import Keyring
 from rpsls.match.hosting import Hosting, MatchEvent, NoShow
 from rpsls.problems import Malformed, Problem
+from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.play.lobby import MatchRequest
+from rpsls.services.runtime.access import Caller
 from rpsls.settings import Settings, split
 from rpsls.text import matching
 
@@ -19,13 +20,6 @@ HostId = Annotated[str, matching("[A-Za-z0-9_.:@|-]{1,128}", "1 to 128 character
 """A name that a host gives to a player or a pool."""
 RequestKey = Annotated[str, matching("[!-~]{1,128}", "1 to 128 visible ASCII characters")]
 Metadata = Annotated[dict[str, str], Meta(max_length=16, description="Shown with the match and signed. At most 2 KiB.")]
-
-
-class WrongHostKey(Problem):
-    """The host's key is missing or malformed."""
-
-    status = 401
-    code = "wrong-host-key"
 
 
 class WebhookNotAllowed(Problem):
@@ -50,17 +44,23 @@ class HostingRequest(MatchRequest, frozen=True, kw_only=True):
 class HostingPolicy:
     """What the operator lets hosts ask for."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, hosts: Hosts) -> None:
+        self._hosts = hosts
         self.origins = set(map(origin, split(settings.webhook_origins)))
+        self.webhook_proxy = settings.webhook_proxy or None
 
-    def hosting(self, key: HostKey, request: HostingRequest, metadata: Metadata | None = None) -> Hosting:
+    async def hosting(
+        self, keyring: Keyring, request: HostingRequest, caller: Caller, metadata: Metadata | None = None
+    ) -> Hosting:
         pairs = tuple((metadata or {}).items())
         if sum(len(text.encode()) for pair in pairs for text in pair) > MAX_METADATA_BYTES:
             raise Malformed(f"metadata: Its names and values may have {MAX_METADATA_BYTES:,} bytes in all", "metadata")
         if request.webhook is not None and not self.allows(request.webhook):
             raise WebhookNotAllowed("A webhook must be a URL at an origin in RPSLS_WEBHOOK_ORIGINS", "webhook")
+        if request.webhook:
+            await self._hosts.prepare_webhooks(keyring, caller)
         return Hosting(
-            host=key.host,
+            host=keyring.host,
             metadata=pairs,
             no_show=request.no_show or "forfeit",
             rematch=bool(request.rematch),
@@ -73,14 +73,6 @@ class HostingPolicy:
             return origin(webhook) in self.origins
         except (InvalidURL, UnicodeError):
             return False
-
-
-def host_key(text: str | None) -> HostKey:
-    try:
-        return HostKey(convert(text, Salt))
-    except ValidationError:
-        detail = "Send a secret of 22 to 128 random characters of A-Z, a-z, 0-9, _ and - as X-Host-Key"
-        raise WrongHostKey(detail, "X-Host-Key") from None
 
 
 def origin(address: str) -> tuple[str, bytes, int | None]:

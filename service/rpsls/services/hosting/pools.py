@@ -7,12 +7,14 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rpsls.match.credentials import HostKey, digest
+from rpsls.match.credentials import Keyring, digest
 from rpsls.match.occupants import Occupant
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.replies import Placement
 from rpsls.match.state import Match, Setup
 from rpsls.match.terms import DAY
+from rpsls.services.hosting.gauges import Gauges
+from rpsls.services.hosting.matches import token_of
 from rpsls.services.hosting.policy import HostingPolicy, HostingRequest
 from rpsls.services.play.lobby import Lobby
 from rpsls.services.play.matches import Matches
@@ -47,40 +49,49 @@ class PlaceRequest(HostingRequest, frozen=True, kw_only=True):
 
 class Pools:
     def __init__(
-        self, database: Database, access: Access, policy: HostingPolicy, lobby: Lobby, matches: Matches, topics: Topics
+        self,
+        database: Database,
+        access: Access,
+        policy: HostingPolicy,
+        lobby: Lobby,
+        matches: Matches,
+        topics: Topics,
+        gauges: Gauges,
     ) -> None:
+        self._waiting = gauges.waiting_players
         self._database, self._access, self._policy = database, access, policy
         self._lobby, self._matches, self._topics = lobby, matches, topics
 
     async def enter(
-        self, key: HostKey, pool_name: str, player: str, request: PlaceRequest, wait: float, caller: Caller
+        self, keyring: Keyring, pool_name: str, player: str, request: PlaceRequest, wait: float, caller: Caller
     ) -> Placement:
         if request.rating_range is not None and request.rating is None:
             raise InvalidTerms("A rating_range needs a rating", "rating")
         terms = request.terms
         terms = replace(terms, start_seconds=request.start_seconds or terms.turn_seconds)
-        hosting = replace(self._policy.hosting(key, request), pool=pool_name)
+        hosting = replace(await self._policy.hosting(keyring, request, caller), pool=pool_name)
         setup = await self._lobby.set_up(request, terms, caller, hosting)
         stay = request.stay_seconds or STAY_SECONDS
         who = Candidate(player, request.name, request.rating, request.rating_range, stay, request.after)
-        pool = Pool(self._database, key.host, pool_name)
+        pool = Pool(self._database, keyring.host, pool_name)
 
         place = await self._take_place(pool, who, setup, caller)
         try:
             if place.match_id:
-                return await self._placement(key, pool, place)
+                return await self._placement(keyring, pool, place)
         except UnknownMatch:
             # Their last match has expired, so they are free for another.
             place = await self._take_place(pool, who._replace(after=place.match_id), setup, caller)
         if wait and not place.match_id:
             topic = pool.topic(player)
             place = await self._topics.poll(topic, lambda: pool.read(player), _is_paired, wait, caller, (topic, player))
-        return await self._placement(key, pool, place)
+        return await self._placement(keyring, pool, place)
 
-    async def leave(self, key: HostKey, pool_name: str, player: str) -> Placement:
-        pool = Pool(self._database, key.host, pool_name)
+    async def leave(self, keyring: Keyring, pool_name: str, player: str) -> Placement:
+        pool = Pool(self._database, keyring.host, pool_name)
+        place, _ = await asyncio.gather(pool.leave(player), self._waiting.leave(pool.topic(player)))
         try:
-            return await self._placement(key, pool, await pool.leave(player))
+            return await self._placement(keyring, pool, place)
         except UnknownMatch:
             return WAITING
 
@@ -94,22 +105,25 @@ class Pools:
         while not (place := await pool.enter(who, setup, token_hex(16), may_be_new=may_be_new)):
             await self._access.spend(caller, self._access.creates)
             may_be_new = True
+        if not place.match_id:
+            await self._waiting.stay(pool.topic(who.player), 1000 * who.stay_seconds)
         return place
 
-    async def _placement(self, key: HostKey, pool: Pool, place: Place) -> Placement:
+    async def _placement(self, keyring: Keyring, pool: Pool, place: Place) -> Placement:
         if not place.match_id:
             return WAITING
         if place.pairing:
-            await self._make(key, pool, place.match_id, place.pairing)
+            await self._make(keyring, pool, place.match_id, place.pairing)
         seen = await self._matches.get(place.match_id)
-        return Placement(seen.view(), place.seat, key.token(place.match_id, place.seat))
+        return Placement(seen.view(), place.seat, token_of(keyring, seen.match, place.seat))
 
-    async def _make(self, key: HostKey, pool: Pool, match_id: str, pairing: Pairing) -> None:
-        a = Occupant(pairing.a.name, digest(key.token(match_id, "a")), player=pairing.a.player)
-        b = Occupant(pairing.b.name, digest(key.token(match_id, "b")), player=pairing.b.player)
+    async def _make(self, keyring: Keyring, pool: Pool, match_id: str, pairing: Pairing) -> None:
+        a = Occupant(pairing.a.name, digest(keyring.current.token(match_id, "a")), player=pairing.a.player)
+        b = Occupant(pairing.b.name, digest(keyring.current.token(match_id, "b")), player=pairing.b.player)
         await self._lobby.start(match_id, pairing.setup, a, b)
         await pool.made(match_id, pairing)
-        await asyncio.gather(*(self._topics.notify(pool.topic(each.player)) for each in (pairing.a, pairing.b)))
+        places = [pool.topic(each.player) for each in (pairing.a, pairing.b)]
+        await asyncio.gather(*map(self._topics.notify, places), *map(self._waiting.leave, places))
 
 
 def _is_paired(place: Place) -> bool:

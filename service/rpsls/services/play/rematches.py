@@ -3,10 +3,13 @@
 from contextlib import suppress
 from functools import partial
 
+from rpsls.match.hosting import Hosting
+from rpsls.match.refusals import RematchNotAllowed
 from rpsls.match.replies import Seated
 from rpsls.match.state import Match
 from rpsls.match.view import MatchView
 from rpsls.problems import Problem
+from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
@@ -22,14 +25,17 @@ class NoRematch(Problem):
 
 
 class Rematches:
-    def __init__(self, access: Access, matches: Matches, topics: Topics) -> None:
-        self._access, self._matches, self._topics = access, matches, topics
+    def __init__(self, access: Access, hosts: Hosts, matches: Matches, topics: Topics) -> None:
+        self._access, self._hosts, self._matches, self._topics = access, hosts, matches, topics
 
     async def ask(self, match_id: str, token: str, caller: Caller) -> Seated:
         """Offer a rematch, or accept the other seat's offer."""
         finished = await self._matches.get(match_id)
         offer = finished.match.rematch(token, finished.time)
-        if not await self._find(finished.match):
+        found = await self._find(finished.match)
+        if offer.hosting and (not found or found.match.status == "waiting"):
+            self._require_standing(offer.hosting)
+        if not found:
             if not offer.hosting:
                 self._access.require_key(caller)
             await self._access.spend(caller, self._access.creates)
@@ -46,6 +52,11 @@ class Rematches:
         if seen := await self._topics.poll(_topic(match_id), read, bool, wait, caller, seat and (match_id, seat)):
             return seen.view()
         raise NoRematch("Neither seat has offered a rematch of this match")
+
+    def _require_standing(self, hosting: Hosting) -> None:
+        """Players bring no key, so their rematches rest on those that made the first match."""
+        if self._hosts.is_removed(hosting.host):
+            raise RematchNotAllowed("This match's host has been removed from the server")
 
     async def _find(self, match: Match) -> Snapshot | None:
         with suppress(UnknownMatch):

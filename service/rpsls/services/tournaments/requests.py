@@ -5,8 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rpsls.match.credentials import HostKey, digest, fingerprint
+from rpsls.match.credentials import Keyring, digest, fingerprint, with_digest
 from rpsls.match.refusals import InvalidTerms
+from rpsls.services.hosting.hosts import key_for
 from rpsls.services.hosting.matches import HostedPlayer
 from rpsls.services.hosting.policy import HostingPolicy, HostingRequest, Metadata
 from rpsls.services.play.lobby import JoinRequest, Lobby
@@ -66,10 +67,10 @@ class Tournaments:
         self._store, self._director, self._topics = store, director, topics
 
     async def create(
-        self, key: HostKey, request: TournamentRequest, request_key: str | None, caller: Caller
+        self, keyring: Keyring, request: TournamentRequest, request_key: str | None, caller: Caller
     ) -> HostedTournament:
         request.check()
-        terms, hosting = request.terms, self._policy.hosting(key, request, request.metadata)
+        terms, hosting = request.terms, await self._policy.hosting(keyring, request, caller, request.metadata)
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller)
         plan = Plan(
@@ -83,30 +84,31 @@ class Tournaments:
             leased=setup.leased,
             hosting=hosting,
         )
-        tournament_id = key.derive(f"tournament:{request_key or token_hex(16)}")
-        invite = credentials.invite(key, tournament_id)
+        purpose, nonce = f"tournament:{request_key or token_hex(16)}", token_hex(16)
+        key = await key_for(keyring, purpose, self._store.read, UnknownTournament)
+        invite = credentials.invite(key, nonce)
         new = Tournament(
-            id=tournament_id,
+            id=key.derive(purpose),
             plan=plan,
             fingerprint=fingerprint(request, key.key),
             invite_digest=digest(invite),
-            nonce=token_hex(16),
+            nonce=nonce,
         )
         stored = await self._director.create(new.listing([(p.player, p.name) for p in request.players or ()], invite))
         stored.tournament.require_same_request(new)
-        return _hosted(key, stored)
+        return _hosted(keyring, stored)
 
-    async def get_hosted(self, key: HostKey, tournament_id: str) -> HostedTournament:
-        return _hosted(key, await self._store.read(tournament_id))
+    async def get_hosted(self, keyring: Keyring, tournament_id: str) -> HostedTournament:
+        return _hosted(keyring, await self._store.read(tournament_id))
 
-    async def start(self, key: HostKey, tournament_id: str, caller: Caller) -> TournamentView:
-        tournament = _own(key, (await self._store.read(tournament_id)).tournament)
+    async def start(self, keyring: Keyring, tournament_id: str, caller: Caller) -> TournamentView:
+        tournament = _own(keyring, (await self._store.read(tournament_id)).tournament)
         if tournament.start() is not tournament:
             await self._access.spend(caller, self._access.creates, tournament.planned_matches, overdraw=True)
         return (await self._director.update(tournament_id, Tournament.start)).view
 
-    async def abort(self, key: HostKey, tournament_id: str) -> TournamentView:
-        return (await self._director.update(tournament_id, lambda tournament: _own(key, tournament).abort())).view
+    async def abort(self, keyring: Keyring, tournament_id: str) -> TournamentView:
+        return (await self._director.update(tournament_id, lambda tournament: _own(keyring, tournament).abort())).view
 
     async def join(self, tournament_id: str, request: JoinRequest, request_key: str | None) -> Entry:
         request_key = request_key or token_hex(16)
@@ -149,14 +151,18 @@ class Tournaments:
         return TournamentSeat(stored.view, player, seen.view(), seen.match.seat_of(token), done=False)
 
 
-def _own(key: HostKey, tournament: Tournament) -> Tournament:
-    if tournament.plan.hosting.host != key.host:
+def _own(keyring: Keyring, tournament: Tournament) -> Tournament:
+    if tournament.plan.hosting.host != keyring.host:
         raise UnknownTournament
     return tournament
 
 
-def _hosted(key: HostKey, stored: StoredTournament) -> HostedTournament:
-    tournament = _own(key, stored.tournament)
-    invite = credentials.invite(key, tournament.id)
+def _hosted(keyring: Keyring, stored: StoredTournament) -> HostedTournament:
+    tournament = _own(keyring, stored.tournament)
+    invite = with_digest(
+        tournament.invite_digest, credentials.possible_invites(keyring, tournament.id, tournament.nonce)
+    )
+    if not invite:
+        return HostedTournament(stored.view, {}, "")
     tokens = {each.player: credentials.token(invite, tournament.nonce, each.player) for each in tournament.entrants}
     return HostedTournament(stored.view, tokens, invite)
