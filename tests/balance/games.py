@@ -5,7 +5,7 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from rpsls.rules.document import UNIT, Move, assemble
+from rpsls.rules.document import UNIT, Move, RuleSetDraft, SideDraft, assemble
 from rpsls.rules.review import review
 
 
@@ -56,3 +56,17 @@ def rule_set(margins):
 
 def reviewed(margins):
     return review(rule_set(margins))
+
+
+def random_payoffs(rows, columns, seed=0, payoff=lambda random: random.randint(-1000 * UNIT, 1000 * UNIT)):
+    random = Random(seed)
+    return [[payoff(random) for _ in range(columns)] for _ in range(rows)]
+
+
+def two_sided(payoffs, names=("Row", "Column"), **more):
+    """A draft with these weights. Row's moves are r0, r1 and so on."""
+    counts = len(payoffs), len(payoffs[0])
+    sides = [
+        SideDraft(name, [f"{name[0].lower()}{i}" for i in range(n)]) for name, n in zip(names, counts, strict=True)
+    ]
+    return RuleSetDraft(sides=sides, payoffs=payoffs, **more)

@@ -13,6 +13,7 @@ NAMES = [
     "tournaments",
     "latency",
     "equilibrium",
+    "two_sides",
     "estimates",
     "intervals",
     "reading",

@@ -99,7 +99,7 @@ def convert(
     """A valid rule set as the text of a file. With `repair`, True or its limits, any rule set once it is mended."""
     to, reading = _chosen(to, TextFormat, "to"), _scored(load(rules, options), out_of)
     if repair is False:
-        return written(reading.review.game().symmetric("Exporting"), to, out_of=out_of, verbs=verbs)
+        return written(reading.review.game(), to, out_of=out_of, verbs=verbs)
     limits = _typed({} if repair is True else repair, Limits, "repair")
     try:
         mended = repairs.repair(
@@ -132,7 +132,7 @@ def draw(
         reading.review.game()
     if reading.tally and (found := estimate_of(reading, _budget(), _typed(seed, Seed | None, "seed"))):
         return ranking(found, plain=plain)
-    return picture(reading.review.symmetric("A picture"), _budget(), plain=plain, out_of=reading.out_of)
+    return picture(reading.review, _budget(), plain=plain, out_of=reading.out_of)
 
 
 def generate(

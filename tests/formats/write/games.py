@@ -5,9 +5,10 @@ from itertools import combinations
 from hypothesis import strategies as st
 from msgspec import ValidationError, convert
 
-from rpsls.rules.document import UNIT, Move, assemble
+from rpsls.rules.document import UNIT, Move, RuleSetDraft, SideDraft, assemble
 from rpsls.rules.game import SymmetricGame
 from rpsls.rules.names import fold
+from rpsls.rules.review import review
 from rpsls.text import Name
 
 # Each means something to one of the formats, or to a reader of it.
@@ -64,3 +65,13 @@ def triangle(first, second="Paper", third="Scissors", verb="beats", name=None):
     """Each move beats the next."""
     margins = [[0, UNIT, -UNIT], [-UNIT, 0, UNIT], [UNIT, -UNIT, 0]]
     return SymmetricGame(assemble([Move(first), Move(second), Move(third)], margins, {(0, 1): verb}, name=name))
+
+
+@st.composite
+def two_sided_games(draw, max_moves=4):
+    moves = st.lists(names, min_size=1, max_size=max_moves, unique_by=fold)
+    sides = [SideDraft(name, draw(moves)) for name in draw(st.lists(names, min_size=2, max_size=2, unique_by=fold))]
+    margin = draw(st.sampled_from(_margins))
+    payoffs = [[draw(margin) / UNIT for _ in sides[1].moves] for _ in sides[0].moves]
+    name, out_of = draw(st.none() | names), draw(st.sampled_from([None, 1000]))
+    return review(RuleSetDraft(name=name, out_of=out_of, sides=sides, payoffs=payoffs)).game()

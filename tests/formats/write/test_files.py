@@ -11,7 +11,7 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from rpsls.formats.write import FILES
+from rpsls.formats.write import written
 from rpsls.rules import presets
 from rpsls.rules.document import MoveDraft, RuleDraft, RuleSetDraft
 from rpsls.rules.review import review
@@ -48,12 +48,12 @@ CHART = review(
     ],
 )
 def test_weights_and_ties_are_spelled_out(to, lines):
-    assert FILES[to].write(CHART).splitlines() == lines
+    assert written(CHART, to).splitlines() == lines
 
 
 @pytest.mark.parametrize(("to", "parse"), [("json", json.loads), ("yaml", yaml.safe_load)])
 def test_document_keeps_every_field_and_leaves_out_defaults(to, parse):
-    assert parse(FILES[to].write(CHART)) == {
+    assert parse(written(CHART, to)) == {
         "name": "Chart",
         "credit": "A. Designer",
         "moves": ["Ryu", {"name": "Chun Li", "aliases": ["Chun"], "gesture": "Kick"}, "Ken"],
@@ -67,25 +67,25 @@ def test_document_keeps_every_field_and_leaves_out_defaults(to, parse):
 
 def test_yaml_names_stay_text():
     for name in AWKWARD:
-        assert yaml.safe_load(FILES["yaml"].write(triangle(name, "B", "C")))["moves"] == [name, "B", "C"]
+        assert yaml.safe_load(written(triangle(name, "B", "C"), "yaml"))["moves"] == [name, "B", "C"]
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+A1", "-A1", "@SUM(A1)", "'tis"])
 def test_spreadsheet_cell_is_no_formula(name):
-    header, first, *_ = csv.reader(FILES["csv"].write(triangle(name)).splitlines())
+    header, first, *_ = csv.reader(written(triangle(name), "csv").splitlines())
     assert header == ["Row against column", f"'{name}", "Paper", "Scissors"]
     assert first == [f"'{name}", "draw", "win", "lose"]
 
 
 def test_spreadsheet_is_marked_as_utf8_only_where_that_matters():
-    assert FILES["csv"].write(triangle("石头")).startswith("\ufeffRow")
-    assert FILES["csv"].write(triangle("Rock")).startswith("Row")
+    assert written(triangle("石头"), "csv").startswith("\ufeffRow")
+    assert written(triangle("Rock"), "csv").startswith("Row")
 
 
 def test_markdown_names_render_as_text():
     # This renderer trims a byte order mark as if it were a space.
     for name in (name for name in AWKWARD if "\ufeff" not in name):
-        page = MarkdownIt().enable("table").render(FILES["markdown"].write(triangle(name, "B", "C", name=name)))
+        page = MarkdownIt().enable("table").render(written(triangle(name, "B", "C", name=name), "markdown"))
         body = ElementTree.fromstring(f"<body>{page}</body>")
         assert body.findtext("h1") == name
         assert [cell.text for cell in body.iter("td")] == [name, "B", "C", "B", "C", name, "C", name, "B"]
@@ -93,7 +93,7 @@ def test_markdown_names_render_as_text():
 
 def graphviz(*games):
     """What `dot` draws, with no flag that chooses a layout."""
-    source = "".join(FILES["dot"].write(game) for game in games)
+    source = "".join(written(game, "dot") for game in games)
     drawn = subprocess.run(["dot", "-Tjson"], input=source.encode(), capture_output=True, check=True).stdout
     return json.loads(b"[" + drawn.replace(b"\n}\n{", b"},{") + b"]")
 

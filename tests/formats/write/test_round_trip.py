@@ -21,7 +21,7 @@ def verbs(game):
 
 
 def assert_reads_back(game, to):
-    reading = read(FILES[to].write(game).encode(), Options())
+    reading = read(written(game, to).encode(), Options())
     again = reading.review.game()
     assert (reading.format, pairs(again)) == (to, pairs(game))
     if to in ("json", "yaml"):

@@ -1,6 +1,6 @@
 import pytest
 
-from rpsls.formats.write import FILES
+from rpsls.formats.write import written
 from rpsls.formats.write.picture import picture
 from rpsls.rules import presets
 from rpsls.rules.review import review
@@ -26,7 +26,7 @@ def named(name):
 )
 def test_both_routes_give_the_file(api, to, media_type, file_name):
     game = presets.preset("rps-7")
-    expected = picture(review(game.rule_set)) if to == "svg" else FILES[to].write(game)
+    expected = picture(review(game.rule_set)) if to == "svg" else written(game, to)
     posted = api.post("/v1/export", json={"rule_set_id": "rps-7", "format": to})
     for reply in posted, api.get("/v1/rule-sets/rps-7/export", params={"format": to}):
         assert (reply.status_code, reply.headers["content-type"], reply.text) == (200, media_type, expected)

@@ -18,6 +18,7 @@ from rpsls.balance.results import NoGames
 from rpsls.balance.scores import MarginOutOfRange
 from rpsls.formats.write import FILES
 from rpsls.rules.document import OutOf
+from rpsls.rules.game import TwoSidedRuleSet
 from rpsls.rules.review import TooManyMoves
 from rpsls.services.design.analysis import EstimateRequest
 from rpsls.services.design.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain, Verbs
@@ -31,7 +32,7 @@ _MEDIA_TYPES = [*(file.media_type for file in FILES.values()), SVG]
     "/v1/export",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[*FINDING_RULES, MarginOutOfRange],
+    problems=[*FINDING_RULES, MarginOutOfRange, TwoSidedRuleSet],
     media_types=_MEDIA_TYPES,
     example={"rule_set_id": "rpsls", "format": "markdown"},
 )
@@ -47,7 +48,7 @@ async def export_rules(
 
 @get(
     "/v1/rule-sets/{rule_set_id:str}/export",
-    problems=[UnknownRuleSet, MarginOutOfRange, StoreUnavailable, *COMPUTING],
+    problems=[UnknownRuleSet, MarginOutOfRange, TwoSidedRuleSet, StoreUnavailable, *COMPUTING],
     media_types=_MEDIA_TYPES,
 )
 async def export_rule_set(

@@ -1,40 +1,52 @@
 """Writing a game as a file that reads back as the same game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from rpsls.balance.scores import require_in_range
 from rpsls.formats.write.document import as_json, as_yaml
 from rpsls.formats.write.dot import as_dot
 from rpsls.formats.write.sentences import as_sentences
-from rpsls.formats.write.tables import as_csv, as_markdown, as_markdown_chart
-from rpsls.rules.game import SymmetricGame
+from rpsls.formats.write.tables import as_csv, as_markdown
+from rpsls.rules.game import Game
 
 TextFormat = Literal["json", "yaml", "csv", "markdown", "sentences", "dot"]
 
 
 class FileType(NamedTuple):
-    """A format's writer, and how its files are labelled. The first suffix is the usual one.
+    """How a format's files are labelled. The first suffix is the usual one."""
 
-    A format that can hold a chart has a second writer, which takes `out_of` and whether to keep the verbs.
-    """
-
-    write: Callable[[SymmetricGame], str]
     media_type: str
     suffixes: tuple[str, ...]
-    write_chart: Callable[[SymmetricGame, float | None, bool], str] | None = None
 
 
 FILES: Mapping[TextFormat, FileType] = {
-    "json": FileType(as_json, "application/json", (".json",)),
-    "yaml": FileType(as_yaml, "application/yaml", (".yaml", ".yml")),
-    "csv": FileType(as_csv, "text/csv", (".csv",), as_csv),
-    "markdown": FileType(as_markdown, "text/markdown", (".md", ".markdown"), as_markdown_chart),
-    "sentences": FileType(as_sentences, "text/plain", (".txt",)),
-    "dot": FileType(as_dot, "text/vnd.graphviz", (".gv", ".dot")),
+    "json": FileType("application/json", (".json",)),
+    "yaml": FileType("application/yaml", (".yaml", ".yml")),
+    "csv": FileType("text/csv", (".csv",)),
+    "markdown": FileType("text/markdown", (".md", ".markdown")),
+    "sentences": FileType("text/plain", (".txt",)),
+    "dot": FileType("text/vnd.graphviz", (".gv", ".dot")),
 }
 
 
-def written(game: SymmetricGame, to: TextFormat, *, out_of: float | None = None, verbs: bool = False) -> str:
-    """`out_of` and `verbs` bear only on charts. The other formats always hold margins and verbs."""
-    file = FILES[to]
-    return file.write_chart(game, out_of, verbs) if file.write_chart and (out_of or verbs) else file.write(game)
+def written(game: Game, to: TextFormat, *, out_of: float | None = None, verbs: bool = False) -> str:
+    """`out_of` takes the place of the game's own. `verbs` bears only on tables: the other formats always hold them."""
+    if out_of:
+        require_in_range(game, out_of)
+        game = Game.of(replace(game.rule_set, out_of=out_of))
+    match to:
+        case "json":
+            return as_json(game.rule_set)
+        case "yaml":
+            return as_yaml(game.rule_set)
+        case "csv":
+            return as_csv(game, verbs=verbs)
+        case "markdown":
+            return as_markdown(game, verbs=verbs)
+        case "sentences":
+            return as_sentences(game.symmetric("Writing sentences"))
+        case "dot":
+            return as_dot(game.symmetric("Writing DOT"))

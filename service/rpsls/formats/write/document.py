@@ -1,39 +1,38 @@
-"""Our own document, as JSON and as YAML: one move, rule or tie a line, with defaults left out."""
+"""Our own document, as JSON and as YAML: one move, rule, tie, side or row of payoffs a line, with defaults left out."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rpsls.formats.write.quoting import quoted
-from rpsls.rules.document import PLAIN_VERB, Move, Rule, decimal
-from rpsls.rules.game import SymmetricGame
+from rpsls.rules.document import PLAIN_VERB, Move, Rule, RuleSet, decimal
 
 # What YAML 1.1 and 1.2 both take as text when it has no quotes.
 _BARE_YAML = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d_]\w*(?:[ -]\w+)*")
 
-_Value = str | float | list[str] | Mapping[str, "_Value"]
+_Value = str | float | Sequence["_Value"] | Mapping[str, "_Value"]
 
 
-def as_json(game: SymmetricGame) -> str:
+def as_json(rule_set: RuleSet) -> str:
     def field(key: str, value: str | list[str]) -> str:
         written = value if isinstance(value, str) else "[\n    " + ",\n    ".join(value) + "\n  ]" if value else "[]"
         return f'  "{key}": {written}'
 
-    return "{\n" + ",\n".join(field(*entry) for entry in _fields(game, quoted)) + "\n}\n"
+    return "{\n" + ",\n".join(field(*entry) for entry in _fields(rule_set, quoted)) + "\n}\n"
 
 
-def as_yaml(game: SymmetricGame) -> str:
+def as_yaml(rule_set: RuleSet) -> str:
     def field(key: str, value: str | list[str]) -> str:
         written = f" {value}" if isinstance(value, str) else "".join(f"\n  - {line}" for line in value) or " []"
         return f"{key}:{written}\n"
 
-    return "".join(field(*entry) for entry in _fields(game, _yaml_text))
+    return "".join(field(*entry) for entry in _fields(rule_set, _yaml_text))
 
 
 def _yaml_text(text: str) -> str:
     return text if _BARE_YAML.fullmatch(text) else quoted(text)
 
 
-def _fields(game: SymmetricGame, spell: Callable[[str], str]) -> Iterator[tuple[str, str | list[str]]]:
+def _fields(rule_set: RuleSet, spell: Callable[[str], str]) -> Iterator[tuple[str, str | list[str]]]:
     """The document's keys, each with its value on one line or with a line for each entry."""
 
     def inline(value: _Value) -> str:
@@ -42,15 +41,20 @@ def _fields(game: SymmetricGame, spell: Callable[[str], str]) -> Iterator[tuple[
                 return spell(value)
             case float() | int():
                 return decimal(value)
-            case list():
-                return f"[{', '.join(map(spell, value))}]"
-        return "{" + ", ".join(f"{spell(key)}: {inline(entry)}" for key, entry in value.items()) + "}"
+            case Mapping():
+                return "{" + ", ".join(f"{spell(key)}: {inline(entry)}" for key, entry in value.items()) + "}"
+        return f"[{', '.join(map(inline, value))}]"
 
-    rule_set = game.rule_set
     if rule_set.name:
         yield "name", inline(rule_set.name)
     if rule_set.credit:
         yield "credit", inline(rule_set.credit)
+    if rule_set.out_of:
+        yield "out_of", inline(rule_set.out_of)
+    if rule_set.sides:
+        yield "sides", [inline({"name": side.name, "moves": list(map(_move, side.moves))}) for side in rule_set.sides]
+        yield "payoffs", [inline(row) for row in rule_set.payoffs or ()]
+        return
     yield "moves", [inline(_move(move)) for move in rule_set.moves]
     yield "rules", [inline(_rule(rule)) for rule in rule_set.rules]
     if rule_set.ties:

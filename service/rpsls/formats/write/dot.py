@@ -24,6 +24,8 @@ def as_dot(game: SymmetricGame) -> str:
     radius = max(widest * size / 5, min(0.6 * size, 6))
 
     lines = list(_STYLE)
+    if rule_set.out_of:
+        lines.append(f'out_of="{decimal(rule_set.out_of)}"')
     for position, name in enumerate(game.names):
         angle = tau * position / size
         # Graphviz shows a node's id, but expands entities in it and keeps ids that start with % for itself.

@@ -30,7 +30,8 @@ def as_sentences(game: SymmetricGame) -> str:
 
     # A win that is worded as a tie would read back as one.
     wins = [sentence(r.winner, PLAIN_VERB if r.verb == _TIE else r.verb, r.loser, r.weight) for r in rule_set.rules]
-    return "".join([heading(rule_set.name), *wins, *(sentence(a, _TIE, b) for a, b in rule_set.ties)])
+    scale = f"Scores are out of {decimal(rule_set.out_of)}.\n" if rule_set.out_of else ""
+    return "".join([heading(rule_set.name), scale, *wins, *(sentence(a, _TIE, b) for a, b in rule_set.ties)])
 
 
 def _is_plain_name(name: str) -> bool:

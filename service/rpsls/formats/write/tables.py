@@ -1,34 +1,38 @@
 """A game as a table: a matrix for spreadsheets, and what each move beats and loses to for a README."""
 
 import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator
 from io import StringIO
 
 from rpsls.balance.scores import require_in_range, score
-from rpsls.formats.write.quoting import escaped, heading
-from rpsls.rules.document import PLAIN_VERB, UNIT, Pair, decimal
-from rpsls.rules.game import SymmetricGame
+from rpsls.formats.write.quoting import escaped, heading, quoted
+from rpsls.rules.document import PLAIN_VERB, UNIT, decimal
+from rpsls.rules.game import FIRST, SECOND, Game, SymmetricGame
 
 _OUTCOMES = {UNIT: "win", 0: "draw", -UNIT: "lose"}
+# Any other name of a side is quoted, so that the corner can be taken apart again.
+_PLAIN_SIDE = re.compile(r"\w+(?:[ -]\w+)*")
 
 
-def as_csv(game: SymmetricGame, out_of: float | None = None, verbs: bool = False) -> str:
-    # A spreadsheet would run these as formulas, and hides one leading apostrophe.
-    names = [f"'{name}" if name[0] in "=+-@'" else name for name in game.names]
+def as_csv(game: Game, *, verbs: bool) -> str:
     sheet = StringIO()
-    csv.writer(sheet, lineterminator="\n").writerows(_chart(game, names, out_of, game.verbs if verbs else {}))
+    # A verb follows the winner's cell, where it cannot be taken for a formula.
+    csv.writer(sheet, lineterminator="\n").writerows(_chart(game, _inert, str, verbs=verbs))
     text = sheet.getvalue()
     # Excel reads UTF-8 only after a byte order mark.
     return text if text.isascii() else f"\ufeff{text}"
 
 
-def as_markdown_chart(game: SymmetricGame, out_of: float | None, verbs: bool) -> str:
-    worded = {pair: escaped(verb) for pair, verb in game.verbs.items() if verbs}
-    top, *rows = _chart(game, [escaped(name) for name in game.names], out_of, worded)
+def as_markdown(game: Game, *, verbs: bool) -> str:
+    """A chart, unless lists of opponents can say it all."""
+    if isinstance(game, SymmetricGame) and not (game.rule_set.out_of or verbs):
+        return _opponents(game)
+    top, *rows = _chart(game, escaped, escaped, verbs=verbs)
     return heading(game.rule_set.name) + "".join(map(_row, [top, ["---"] * len(top), *rows]))
 
 
-def as_markdown(game: SymmetricGame) -> str:
+def _opponents(game: SymmetricGame) -> str:
     names = [escaped(name) for name in game.names]
     columns = {"Beats": 1, "Loses to": -1} | ({"Ties with": 0} if game.rule_set.ties else {})
 
@@ -50,21 +54,31 @@ def as_markdown(game: SymmetricGame) -> str:
 
 
 def _chart(
-    game: SymmetricGame, names: Sequence[str], out_of: float | None, verbs: Mapping[Pair, str]
+    game: Game, spell_move: Callable[[str], str], spell: Callable[[str], str], *, verbs: bool
 ) -> Iterator[list[str]]:
-    """Row against column. A verb follows the winner's cell, where it cannot be taken for a formula."""
+    """Row against column. The corner says what the cells are."""
+    out_of = game.rule_set.out_of
     require_in_range(game, out_of)
-    plain = not out_of and all(rule.weight == 1 for rule in game.rule_set.rules)
+    unit = f"score out of {decimal(out_of)}" if out_of else "margin"
+    if isinstance(game, SymmetricGame):
+        plain = not out_of and all(rule.weight == 1 for rule in game.rule_set.rules)
+        corner, worded = "Row against column" if plain else f"Row's {unit} against column", game.verbs if verbs else {}
+    else:
+        sides = " \\ ".join(name if _PLAIN_SIDE.fullmatch(name) else quoted(name) for name in map(str, game.side_names))
+        plain, corner, worded = False, f"{spell(sides)} (row's {unit})", {}
 
-    def cell(i: int, j: int) -> str:
-        margin, verb = game.margins[i][j], verbs.get((i, j), PLAIN_VERB)
+    def cell(margin: int, verb: str) -> str:
         result = _OUTCOMES[margin] if plain else score(margin, out_of) if out_of else decimal(margin / UNIT)
-        return result if verb == PLAIN_VERB else f"{result}: {verb}"
+        return result if verb == PLAIN_VERB else f"{result}: {spell(verb)}"
 
-    subject = "Row" if plain else f"Row's score out of {decimal(out_of)}" if out_of else "Row's margin"
-    yield [f"{subject} against column", *names]
-    for i, name in enumerate(names):
-        yield [name, *(cell(i, j) for j in range(len(names)))]
+    yield [corner, *map(spell_move, game.rosters[SECOND].names)]
+    for i, (name, row) in enumerate(zip(game.rosters[FIRST].names, game.payoffs[FIRST], strict=True)):
+        yield [spell_move(name), *(cell(margin, worded.get((i, j), PLAIN_VERB)) for j, margin in enumerate(row))]
+
+
+def _inert(name: str) -> str:
+    """A spreadsheet would run these as formulas, and hides one leading apostrophe."""
+    return f"'{name}" if name[0] in "=+-@'" else name
 
 
 def _row(cells: Iterable[str]) -> str:

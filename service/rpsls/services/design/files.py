@@ -11,7 +11,7 @@ from rpsls.formats.write import FILES, TextFormat, written
 from rpsls.formats.write.picture import picture
 from rpsls.formats.write.picture.ranking import ranking
 from rpsls.rules.document import OutOf, RuleSet, RuleSetDraft
-from rpsls.rules.game import Game
+from rpsls.rules.game import Game, SymmetricGame
 from rpsls.rules.review import review
 from rpsls.services.design.analysis import EstimateRequest
 from rpsls.services.rule_sets.library import Rules, RuleSets
@@ -21,8 +21,11 @@ from rpsls.services.runtime.work import Encoded, Work
 
 SVG = "image/svg+xml"
 
-ExportFormat = Annotated[Literal[TextFormat, "svg"], Meta(description="Only svg takes a rule set that is not valid.")]
-Plain = Annotated[bool, Meta(description="In svg, leave unbalanced moves and repair changes unmarked.")]
+ExportFormat = Annotated[
+    Literal[TextFormat, "svg"],
+    Meta(description="Only svg takes one chart that is not valid. Two sides have no sentences or dot."),
+]
+Plain = Annotated[bool, Meta(description="In svg, leave out unbalanced moves, repair changes and optimal play.")]
 Verbs = Annotated[bool, Meta(description="In csv and markdown, keep the verbs.")]
 
 
@@ -54,7 +57,7 @@ class Files:
         found = await self._rule_sets.draft(request)
         rules = found.rule_set if isinstance(found, Game) else found
         if request.format == "svg":
-            plain = bool(request.plain) or (isinstance(found, Game) and found.balanced)
+            plain = bool(request.plain) or (isinstance(found, SymmetricGame) and found.balanced)
             return await self._work.analyse(
                 caller, costs.picture(rules, plain=plain), _draw, rules, plain, request.out_of
             )
@@ -71,7 +74,7 @@ def _read(content: bytes, options: Options, budget: Budget) -> Encoded[Imported]
 
 def _draw(rules: RuleSetDraft | RuleSet, plain: bool, out_of: float | None, budget: Budget) -> Exported:
     return Exported(
-        picture(review(rules).symmetric("A picture"), budget, plain=plain, out_of=out_of).encode(),
+        picture(review(rules), budget, plain=plain, out_of=out_of).encode(),
         SVG,
         rules.name,
         ".svg",
@@ -83,5 +86,5 @@ def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exp
 
 
 def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, out_of: float | None, verbs: bool) -> Exported:
-    file, text = FILES[to], written(review(rules).game().symmetric("Exporting"), to, out_of=out_of, verbs=verbs)
+    file, text = FILES[to], written(review(rules).game(), to, out_of=out_of, verbs=verbs)
     return Exported(text.encode(), file.media_type, rules.name, file.suffixes[0])

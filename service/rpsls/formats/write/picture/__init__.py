@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.repair import repair
 from rpsls.formats.write.changes import worded
-from rpsls.formats.write.picture import circle, grid
+from rpsls.formats.write.picture import circle, grid, sides
 from rpsls.formats.write.picture.lettering import fit
 from rpsls.formats.write.picture.page import Page
 from rpsls.formats.write.picture.scene import Scene
-from rpsls.formats.write.picture.svg import FAULT, QUIET, element, placed
+from rpsls.formats.write.picture.svg import FAULT, QUIET, Figure, element, placed
 from rpsls.rules.document import UNIT, margin_of
-from rpsls.rules.review import Review
+from rpsls.rules.review import AnyReview, TwoSidedReview
 from rpsls.text import counted
 
 _NARROWEST = 440
@@ -23,14 +23,24 @@ _MAX_LISTED = 6
 _DRAWN_ERRORS = ("missing-pair", "contradiction")
 
 
-def picture(review: Review, budget: Budget = UNLIMITED, *, plain: bool = False, out_of: float | None = None) -> str:
-    """`plain` leaves unbalanced moves and repair changes unmarked. So does a spent budget, for the changes."""
+def picture(review: AnyReview, budget: Budget = UNLIMITED, *, plain: bool = False, out_of: float | None = None) -> str:
+    """`plain` leaves out unbalanced moves, repair changes and optimal play. A spent budget leaves out the last two."""
+    out_of = out_of or review.rule_set.out_of
+    if isinstance(review, TwoSidedReview):
+        return _framed(sides.sides(review.game(), budget, plain=plain, out_of=out_of), review, "A game with two sides")
     try:
         changes = [] if plain else repair(review, budget, out_of=out_of).changes
     except OutOfTime:
         changes = []
-    scene, rule_set = Scene(review, changes, plain=plain, out_of=out_of), review.rule_set
+    scene = Scene(review, changes, plain=plain, out_of=out_of)
     figure = circle.circle(scene) if len(scene.names) <= circle.MAX_MOVES else grid.grid(scene)
+    figure = figure._replace(notes=[*figure.notes, *_changes(scene)])
+    return _framed(figure, review, f"A game of {counted(len(scene.names), 'move')}")
+
+
+def _framed(figure: Figure, review: AnyReview, untitled: str) -> str:
+    """The figure on a page, with its title, legend, notes and credit."""
+    rule_set = review.rule_set
     zoom = max(1, figure.width / _PAGE)
     page = Page(max(_NARROWEST, figure.width / zoom))
 
@@ -42,11 +52,11 @@ def picture(review: Review, budget: Budget = UNLIMITED, *, plain: bool = False, 
     page.legend(figure.keys)
     if unseen := [f for f in review.findings if f.severity == "error" and f.code not in _DRAWN_ERRORS]:
         page.write(fit(unseen[0].message, page.width, 60, 15), fill=FAULT)
-    for note in *figure.notes, *_changes(scene):
+    for note in figure.notes:
         page.write(fit(note, page.width, 60, 15))
     if rule_set.credit:
         page.write(fit(rule_set.credit, page.width, 60, 13), fill=QUIET)
-    return page.finished(rule_set.name or f"A game of {counted(len(scene.names), 'move')}", zoom)
+    return page.finished(rule_set.name or untitled, zoom)
 
 
 def _changes(scene: Scene) -> list[str]:
