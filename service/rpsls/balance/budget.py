@@ -22,9 +22,9 @@ class Budget:
             raise OutOfTime
         return left
 
-    def share(self, part: float) -> "Budget":
-        """A part of what is left, so that one hard analysis does not starve the next."""
-        return Budget(part * (self._deadline - self._clock()), self._clock)
+    def share(self, part: float, most: float = inf) -> "Budget":
+        """A part of what is left, so that one hard analysis does not starve the next. `most` is in seconds."""
+        return Budget(min(part * (self._deadline - self._clock()), most), self._clock)
 
 
 UNLIMITED = Budget(inf, lambda: 0)

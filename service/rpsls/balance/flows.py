@@ -7,7 +7,7 @@ flow of least cost. A change to an undecided pair costs nothing, since that pair
 from collections.abc import Collection, Sequence, Set
 from contextlib import suppress
 from itertools import permutations
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from rpsls.balance.budget import Budget, OutOfTime
@@ -27,52 +27,83 @@ class Nearest(NamedTuple):
     minimal: bool
 
 
-def by_reweighting(margins: Margins, floors: Margins, undecided: Set[Pair], budget: Budget) -> Nearest:
+class Nets(NamedTuple):
+    """The range in which each move's margins are to add up. It holds 0, and by default nothing else."""
+
+    low: int = 0
+    high: int = 0
+
+    def hold(self, margins: Margins) -> bool:
+        return all(self.low <= sum(row) <= self.high for row in margins)
+
+    def in_steps(self, step: int) -> "Nets":
+        return Nets(-(-self.low // step), self.high // step)
+
+    def columns(self, size: int, cost: int) -> list[Column]:
+        """What each move may keep of its surplus, or of its shortfall."""
+        ends = (self.high, 1), (-self.low, -1)
+        return [Column(cost, most, [move], [sign]) for most, sign in ends if most for move in range(size)]
+
+
+EVEN = Nets()
+
+
+def by_reweighting(
+    margins: Margins, floors: Margins, undecided: Set[Pair], budget: Budget, nets: Nets = EVEN
+) -> Nearest:
     """With the smallest total change of margins, none going below its floor. Raises `Infeasible` if there is none."""
     room = leeway(margins, floors)
     free = undecided | {(j, i) for i, j in undecided}
     columns = [Column(1 if pair in free else _CHANGE, amount, pair, (1, -1)) for pair, amount in room.items()]
+    # Among equal repairs, the one that leaves the moves nearest to even: a surplus goes to a weak move.
+    columns += nets.columns(len(margins), 1)
     flows, minimal = _flow(Program(columns, [Row(sum(row)) for row in margins]), budget)
-    return Nearest(lowered(margins, dict(zip(room, flows, strict=True))), minimal)
+    return Nearest(lowered(margins, dict(zip(room, flows, strict=False))), minimal)
 
 
-def by_reversing(margins: Margins, floors: Margins, undecided: Set[Pair], weight: int, budget: Budget) -> Nearest:
+def by_reversing(
+    margins: Margins, floors: Margins, undecided: Set[Pair], weight: int, budget: Budget, nets: Nets = EVEN
+) -> Nearest:
     """With the fewest reversals, or else the fewest reversals and new ties, or else by making wins of ties too.
 
     All wins weigh alike, and each floor is a win, a tie or a loss. Raises `Infeasible` if nothing will do.
     """
     margins, floors = ([[value // weight for value in row] for row in table] for table in (margins, floors))
+    # Nets add up to 0, so if none may be on one side of it, none can be on the other.
+    nets = nets.in_steps(weight) if all(nets.in_steps(weight)) else EVEN
     # An undecided pair starts as a win for its earlier move, which is free to change.
     signs = lowered(margins, dict.fromkeys(undecided, -1))
     wins = [(i, j) for i, j in leeway(signs, floors) if signs[i][j] > 0]
     reversible = all(floors[i][j] < 0 for i, j in wins)
     try:
         if reversible:
-            found = _Wins(signs, wins, undecided, budget).balance()
+            game = _Wins(signs, wins, undecided, budget)
+            found = game.balance() if nets == EVEN else game.within(nets)
         else:
             ties_stay = [
                 [floor if sign else 0 for sign, floor in zip(*rows, strict=True)]
                 for rows in zip(signs, floors, strict=True)
             ]
-            found = by_reweighting(signs, ties_stay, undecided, budget)
+            found = by_reweighting(signs, ties_stay, undecided, budget, nets)
     except Infeasible:
-        found = by_reweighting(signs, floors, undecided, budget)
+        found = by_reweighting(signs, floors, undecided, budget, nets)
         # A flow counts a reversal as two changes.
         found = Nearest(found.margins, found.minimal and not reversible)
     return Nearest([[sign * weight for sign in row] for row in found.margins], found.minimal)
 
 
-def bottleneck(margins: Margins, floors: Margins, budget: Budget) -> set[int]:
-    """In a game that cannot be balanced, moves that together gain from the others even at their floors."""
-    room, nets = leeway(margins, floors), [sum(row) for row in margins]
+def bottleneck(margins: Margins, floors: Margins, most: int, budget: Budget) -> set[int]:
+    """Moves that, even at their floors, gain more from the others than `most` each. Empty if there are none."""
+    room, size = leeway(margins, floors), len(margins)
     passed = [Column(0, amount, pair, (1, -1)) for pair, amount in room.items()]
-    left = [Column(1, abs(net), [move], [1 if net > 0 else -1]) for move, net in enumerate(nets)]
-    flows = Program(passed + left, list(map(Row, nets))).optimum(budget).rounded
+    left = [Column(1, inf, [move], [1]) for move in range(size)]
+    flows = Program(passed + left, [Row(sum(row) - most, at_least=True) for row in margins]).optimum(budget).rounded
     closest = lowered(margins, dict(zip(room, flows, strict=False)))
     # A move that is left with a surplus can pass it only to moves that have no use for it.
-    reached = [max(range(len(nets)), key=lambda move: sum(closest[move]))]
+    best = max(range(size), key=lambda move: sum(closest[move]))
+    reached = [best] if sum(closest[best]) > most else []
     for i in reached:
-        reached += [j for j in set(range(len(nets))).difference(reached) if closest[i][j] > floors[i][j]]
+        reached += [j for j in set(range(size)).difference(reached) if closest[i][j] > floors[i][j]]
     return set(reached)
 
 
@@ -96,6 +127,18 @@ class _Wins:
         if not self._evening(self.wins):
             raise Infeasible
         return self._tying(self.wins)
+
+    def within(self, nets: Nets) -> Nearest:
+        """By reversals alone. The range holds 1 and -1, so no move needs a tie."""
+        columns, rows = [Column(self._cost(win), 1, win, (1, -1)) for win in self.wins], []
+        for move, row in enumerate(self.signs):
+            fewest, most = ceil((sum(row) - nets.high) / 2), (sum(row) - nets.low) // 2
+            columns.append(Column(0, most - fewest, [move], [-1]))
+            rows.append(Row(fewest))
+        flows, minimal = _flow(Program(columns, rows), self.budget)
+        signs = lowered(self.signs, {win: 2 * flow for win, flow in zip(self.wins, flows, strict=False)})
+        # A tie for an undecided pair, which is not tried, might have saved a reversal.
+        return Nearest(signs, minimal and not (self.undecided and self._changes(signs)))
 
     def _tying(self, tieable: Sequence[Pair]) -> Nearest:
         # Choosing the ties is an integer program, but rounding its relaxation often meets the relaxation's bound.

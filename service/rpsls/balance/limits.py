@@ -1,10 +1,13 @@
 """What a designer will not have a repair change, and how low that lets each margin go."""
 
 from itertools import chain, combinations
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from rpsls.balance.flows import EVEN, Nets
+from rpsls.balance.scores import Band, Rates, scale
 from rpsls.problems import Problem
 from rpsls.rules.document import MAX_MOVES, MAX_PAIRS, MAX_WEIGHT, UNIT, Margins, NamePair, Pair, decimal, margin_of
 from rpsls.rules.game import TypedMove
@@ -14,6 +17,14 @@ from rpsls.rules.review import Review
 _Keep = Annotated[list[NamePair], Meta(max_length=MAX_PAIRS, description="Pairs that stay as they are.")]
 _Reversals = Annotated[bool, Meta(description="If false, no winner becomes the loser, though a win may become a tie.")]
 _MaxChange = Annotated[float, Meta(ge=0, le=2 * MAX_WEIGHT, description="The most by which one margin may move.")]
+_MaxMargin = Annotated[
+    float, Meta(ge=0, le=MAX_WEIGHT, description="No pair ends more lopsided. Default: the largest margin before.")
+]
+_WinRate = Annotated[Rates, Meta(description="The band to bring every move's win rate within, such as [0.45, 0.55].")]
+_Method = Annotated[
+    Literal["margins", "handicap"],
+    Meta(description="Change pairs' margins, even in a chart of multipliers, or give each move one buff or nerf."),
+]
 _Target = Annotated[
     dict[TypedMove, Annotated[float, Meta(ge=0, le=10**9)]],
     Meta(
@@ -40,9 +51,29 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     reversals: _Reversals | None = None
     max_change: _MaxChange | None = None
     target: _Target | None = None
+    max_margin: _MaxMargin | None = None
+    win_rate: _WinRate | None = None
+    method: _Method | None = None
+
+    @property
+    def band(self) -> Band | None:
+        return Band(*self.win_rate) if self.win_rate else None
+
+    @property
+    def given(self) -> dict[str, str]:
+        """Each limit that holds a repair back, by its field, as a reason names it."""
+        named = {"keep": "keep"} if self.keep else {}
+        if self.reversals is False:
+            named["reversals"] = "reversals (false)"
+        amounts = {"max_change": self.max_change, "max_margin": self.max_margin}
+        return named | {name: f"{name} ({decimal(most)})" for name, most in amounts.items() if most is not None}
 
     def resolved(self, roster: Roster) -> tuple[set[Pair], list[int] | None]:
         """The pairs to keep, and the target's shares in whole numbers."""
+        if self.band and not self.band.holds_even:
+            raise InvalidRepair("Win rates average 0.5, so the band needs an end on each side of it", "repair.win_rate")
+        if self.target is not None and (self.band or self.method == "handicap"):
+            raise InvalidRepair("A repair with a target can have no band of win rates or handicaps", "repair.target")
         kept = set()
         for index, pair in enumerate(self.keep or ()):
             i, j = sorted(roster.find(name, f"repair.keep[{index}]") for name in pair)
@@ -60,31 +91,41 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Bounds:
-    """The limits as they bear on one rule set."""
+    """The limits as they bear on one rule set. `weights` are those of all its rules, even contradicted ones."""
 
-    def __init__(self, review: Review, out_of: float | None, limits: Limits) -> None:
+    def __init__(self, review: Review, weights: set[int], out_of: float | None, limits: Limits) -> None:
         roster = Roster(review.rule_set.moves)
         self.names, self.margins, self.undecided = roster.names, review.margins, review.undecided
+        self.limits, self.out_of, self.weights, self._review = limits, out_of, weights, review
         self.kept, self.target = limits.resolved(roster)
-        self._scored, self._largest = out_of is not None, margin_of(out_of or MAX_WEIGHT)
+        self.nets = EVEN
+        if limits.band:
+            self.nets = Nets(*limits.band.margins(scale(self.margins, out_of), max(len(self.names) - 1, 0)))
+        self._whole = margin_of(out_of or MAX_WEIGHT)
+        self.largest = self._whole if limits.max_margin is None else min(self._whole, margin_of(limits.max_margin))
         self._reversals = limits.reversals is not False
         self._step = None if limits.max_change is None else margin_of(limits.max_change)
-        self.in_range = max(chain(*self.margins), default=0) <= self._largest
+        self.in_range = max(chain(*self.margins), default=0) <= self.largest
 
-    def only_weight(self, weights: set[int]) -> int | None:
+    def but(self, **limits: object) -> "Bounds":
+        """The same with these limits changed."""
+        return Bounds(self._review, self.weights, self.out_of, replace(self.limits, **limits))
+
+    @property
+    def only_weight(self) -> int | None:
         """What every win weighs, if the repair is to keep it so. None for a chart, whose weights may change."""
-        weight = min(weights, default=min(UNIT, self._largest))
-        limited = self.kept or not self._reversals or self._step is not None
+        weight = min(self.weights, default=min(UNIT, self._whole))
+        limited = self.kept or not self._reversals or self._step is not None or self.limits.band
         # That every pair of a chart goes 60-40 is no reason to call a repair impossible.
-        scores = self._scored and limited and weight < self._largest
-        return None if len(weights) > 1 or self.target or weight > self._largest or scores else weight
+        scores = self.out_of and limited and weight < self._whole
+        return None if len(self.weights) > 1 or self.target or weight > self.largest or scores else weight
 
-    def room(self, weight: int | None) -> tuple[Margins, Margins]:
+    def room(self, weight: int | None = None) -> tuple[Margins, Margins]:
         """The nearest margins within the limits, and each margin's floor. Its ceiling is its opposite's floor.
 
         With a `weight`, every floor is a win, a tie or a loss by that much.
         """
-        size, largest = len(self.names), weight or self._largest
+        size, largest = len(self.names), weight or self.largest
         step = 2 * MAX_WEIGHT * UNIT if self._step is None else self._step - self._step % (weight or 1)
         start, floors = [[0] * size for _ in range(size)], [[0] * size for _ in range(size)]
         for i, j in combinations(range(size), 2):

@@ -1,22 +1,25 @@
 """The smallest change that makes a rule set valid and balanced, told as edits to its rules."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import combinations, product
-from typing import Annotated, Literal
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rpsls.balance.budget import UNLIMITED, Budget
-from rpsls.balance.flows import Nearest, bottleneck, by_reversing, by_reweighting
+from rpsls.balance.flows import by_reversing, by_reweighting
+from rpsls.balance.handicaps import Handicap, by_handicaps
 from rpsls.balance.highs import Infeasible
 from rpsls.balance.limits import Bounds, Impossible, Limits
+from rpsls.balance.multipliers import CellChange, Multipliers, by_cells, changed_cells, margins_in
+from rpsls.balance.obstacles import add_two, explained, newcomers, obstacle
 from rpsls.balance.target import is_optimal, towards
-from rpsls.rules.document import MIN_MOVES, UNIT, Margins, Move, Pair, Rule, RuleSet, assemble, decimal, margin_of
+from rpsls.rules.document import MIN_MOVES, UNIT, Margins, Move, Pair, Rule, RuleSet, assemble, margin_of
 from rpsls.rules.names import Roster
 from rpsls.rules.review import Review
-from rpsls.text import abridged
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -35,29 +38,57 @@ class Repair(Struct, frozen=True):
     minimal: bool = False
     changes: list[Change] = []
     rule_set: RuleSet | None = None
-    reason: Annotated[str | None, Meta(description="Why it is impossible, with the moves concerned.")] = None
+    reason: Annotated[str | None, Meta(description="Why it is impossible, or what would be better.")] = None
+    handicaps: Annotated[list[Handicap], Meta(description="With the method `handicap`, one for each move.")] = []
+    multipliers: Multipliers | None = None
+    cells: Annotated[list[CellChange], Meta(description="The multipliers that changed.")] = []
+
+
+class _Mended(NamedTuple):
+    margins: Margins
+    minimal: bool
+    handicaps: Sequence[Handicap] = ()
+    multipliers: Multipliers | None = None
 
 
 def repair(
-    review: Review, budget: Budget = UNLIMITED, *, out_of: float | None = None, limits: Limits | None = None
+    review: Review,
+    budget: Budget = UNLIMITED,
+    *,
+    out_of: float | None = None,
+    limits: Limits | None = None,
+    multipliers: Multipliers | None = None,
 ) -> Repair:
-    """Raises `OutOfTime` if the budget is spent before any repair is found."""
-    given, roster = review.rule_set, Roster(review.rule_set.moves)
-    bounds = Bounds(review, out_of, limits or Limits())
-    met = is_optimal(review.margins, bounds.target) if bounds.target else review.balanced
-    if review.valid and met and bounds.in_range:
-        return Repair("not-needed", True, [], given)
-    if len(given.moves) < MIN_MOVES:
-        return Repair("impossible", reason=f"A game needs at least {MIN_MOVES} different moves")
-
+    """`multipliers` are the chart that gave the margins. Raises `OutOfTime` if no repair is found in the budget."""
+    given, roster, limits = review.rule_set, Roster(review.rule_set.moves), limits or Limits()
     claims, strays = _claims(given, roster)
     weights = {margin_of(rule.weight) for rules in claims.values() for rule in rules} - {0}
-    try:
-        margins, minimal = _nearest(bounds, weights, budget)
-    except Impossible as impossible:
-        return Repair("impossible", reason=str(impossible))
+    bounds = Bounds(review, weights, out_of or given.out_of, limits)
+    # A chart's few values can seldom meet a target, and handicaps would give it new ones.
+    multipliers = None if limits.method or bounds.target else multipliers
+    other_aim = limits.band or limits.method == "handicap" or bounds.target or multipliers
+    added = [] if other_aim else newcomers(review.margins)
 
-    changes = [_change("remove", rule) for rule in strays]
+    met = is_optimal(review.margins, bounds.target) if bounds.target else bounds.nets.hold(review.margins)
+    if review.valid and met and bounds.in_range:
+        advice = add_two(roster.names[added[0]]) if added else None
+        return Repair("not-needed", True, [], given, advice, multipliers=multipliers)
+    if len(given.moves) < MIN_MOVES:
+        return Repair("impossible", reason=f"A game needs at least {MIN_MOVES} different moves")
+    try:
+        mended = _capped(bounds, multipliers, budget)
+    except Impossible as impossible:
+        reason = explained(impossible, bounds, lambda fewer: _nearest(fewer, multipliers, budget.share(0.3)))
+        return Repair("impossible", reason=reason)
+
+    advice = None
+    if idle := [move for move in added if not any(mended.margins[move])]:
+        advice = add_two(roster.names[idle[0]])
+        if not (other := _keeping_a_rule_of(idle[0], bounds, budget)):
+            return Repair("impossible", reason=advice)
+        mended = other
+
+    margins, changes = mended.margins, [_change("remove", rule) for rule in strays]
     for i, j in combinations(range(len(margins)), 2):
         if margins[i][j] != review.margins[i][j] or (i, j) in review.undecided:
             changes += _edits(claims[i, j], _rule(roster, margins, i, j), (i, j) in review.undecided)
@@ -67,44 +98,50 @@ def repair(
         for rule in reversed(rules)
         if rule.weight
     }
-    return Repair("found", minimal, changes, assemble(_distinct(roster), margins, verbs, given.name, given.credit))
+    result = assemble(_distinct(roster), margins, verbs, given.name, given.credit, given.out_of and bounds.out_of)
+    cells = changed_cells(roster.names, multipliers, mended.multipliers) if multipliers and mended.multipliers else []
+    return Repair("found", mended.minimal, changes, result, advice, list(mended.handicaps), mended.multipliers, cells)
 
 
-def _nearest(bounds: Bounds, weights: set[int], budget: Budget) -> Nearest:
-    weight = bounds.only_weight(weights)
+def _capped(bounds: Bounds, multipliers: Multipliers | None, budget: Budget) -> _Mended:
+    """With no pair more lopsided than the worst was, unless the limits set another cap or leave no such repair."""
+    worst = max(bounds.weights, default=0)
+    if bounds.limits.max_margin is None and bounds.limits.method != "handicap" and 0 < worst < bounds.largest:
+        with suppress(Impossible):
+            return _nearest(bounds.but(max_margin=worst / UNIT), multipliers, budget)
+    return _nearest(bounds, multipliers, budget)
+
+
+def _nearest(bounds: Bounds, multipliers: Multipliers | None, budget: Budget) -> _Mended:
+    if bounds.limits.method == "handicap":
+        margins, handicaps = by_handicaps(bounds, budget)
+        return _Mended(margins, False, handicaps)
+    weight = None if multipliers else bounds.only_weight
     start, floors = bounds.room(weight)
     if bounds.target:
-        return towards(bounds.target, bounds.names, start, floors, bounds.undecided, budget)
+        return _Mended(*towards(bounds.target, bounds.names, start, floors, bounds.undecided, budget))
     try:
-        if weight:
-            found = by_reversing(start, floors, bounds.undecided, weight, budget)
+        if multipliers:
+            chart, minimal = by_cells(multipliers, floors, bounds.nets, budget)
+            mended = _Mended(margins_in(chart), minimal, multipliers=chart)
+        elif weight:
+            mended = _Mended(*by_reversing(start, floors, bounds.undecided, weight, budget, bounds.nets))
         else:
-            found = by_reweighting(start, floors, bounds.undecided, budget)
+            mended = _Mended(*by_reweighting(start, floors, bounds.undecided, budget, bounds.nets))
     except Infeasible:
-        raise Impossible(_obstacle(bounds.names, floors, bottleneck(start, floors, budget))) from None
-    if any(map(sum, found.margins)):
+        raise Impossible(obstacle(bounds, start, floors, budget, weight or 1)) from None
+    if not bounds.nets.hold(mended.margins):
         raise ArithmeticError("The repair is not balanced")
-    return found
+    return mended
 
 
-def _obstacle(names: list[str], floors: Margins, ahead: set[int]) -> str:
-    """Why the game cannot be balanced: the moves that cannot break even alone, or else a group that cannot together."""
-    moves = set(range(len(names)))
-
-    def lead(group: set[int]) -> int:
-        return sum(floors[i][j] for i, j in product(group, moves - group))
-
-    def told(group: set[int]) -> str:
-        gained = lead(group)
-        return f"must {'gain' if gained > 0 else 'give up'} at least {decimal(max(gained, lead(moves - group)) / UNIT)}"
-
-    leads = {move: max(lead({move}), lead(moves - {move})) for move in moves}
-    if alone := sorted((move for move in moves if leads[move] > 0), key=lambda move: -leads[move]):
-        who = abridged([names[move] for move in alone], "other move")
-        return f"{who} cannot break even: within these limits {names[alone[0]]} {told({alone[0]})} overall"
-    few = min(ahead, moves - ahead, key=len)
-    who = abridged([names[move] for move in sorted(few)], "other move")
-    return f"{who} cannot all break even: within these limits they {told(few)} against the rest"
+def _keeping_a_rule_of(move: int, bounds: Bounds, budget: Budget) -> _Mended | None:
+    """A repair in which the move still wins or loses, if it was given a rule and the limits allow. Not the smallest."""
+    if rules := [[bounds.names[move], bounds.names[other]] for other, by in enumerate(bounds.margins[move]) if by]:
+        with suppress(Impossible):
+            keeping = bounds.but(keep=[*(bounds.limits.keep or ()), rules[0]])
+            return _capped(keeping, None, budget)._replace(minimal=False)
+    return None
 
 
 def _claims(given: RuleSet, roster: Roster) -> tuple[dict[Pair, list[Rule]], list[Rule]]:

@@ -3,10 +3,39 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
+from typing import Annotated, NamedTuple
 
-from rpsls.problems import Problem
+from msgspec import Meta
+
+from rpsls.problems import Malformed, Problem
 from rpsls.rules.document import UNIT, Margins, decimal, margin_of
 from rpsls.rules.game import FIRST, SECOND, Game
+
+Rates = Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(min_length=2, max_length=2)]
+"""A `Band` as it is sent."""
+
+
+class Band(NamedTuple):
+    """Win rates from 0 to 1, both ends included."""
+
+    low: float
+    high: float
+
+    @property
+    def holds_even(self) -> bool:
+        return self.low <= 0.5 <= self.high
+
+    def misses(self, least: float, most: float) -> bool:
+        """Whether all of the rates between these are outside."""
+        return round(most - self.low, 11) < 0 or round(least - self.high, 11) > 0
+
+    def margins(self, out_of: float, pairs: int = 1) -> tuple[int, int]:
+        """The least and the most that the margins of so many pairs may add up to."""
+        low, high = (int((2 * Fraction(repr(rate)) - 1) * margin_of(out_of) * pairs) for rate in self)
+        return low, high
+
+    def __str__(self) -> str:
+        return f"{100 * self.low:g}-{100 * self.high:g}%"
 
 
 class MarginOutOfRange(Problem):
@@ -42,6 +71,13 @@ def win_rates(margins: Margins, out_of: float | None, *, two_sided: bool = False
         return None
     opponents = len(margins[0]) if two_sided else len(margins) - 1
     return [float(win_rate(Fraction(sum(row), opponents), out_of or 1)) for row in margins]
+
+
+def scale(margins: Margins, out_of: float | None) -> float:
+    """What a pair's two scores add up to, for whatever needs win rates. In a game of plain wins it is 1."""
+    if not out_of and not set(chain(*margins)) <= {0, UNIT, -UNIT}:
+        raise Malformed("These weights give no win rates. Say what a pair's two scores add up to", "out_of")
+    return out_of or 1
 
 
 def out_of_range(
