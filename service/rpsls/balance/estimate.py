@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.equilibrium import optimal_play
-from rpsls.balance.results import PERCENT, Record, Tally, margins_of
+from rpsls.balance.results import PERCENT, Record, Tally, margins_of, observed
 from rpsls.balance.scores import win_rates
 from rpsls.rules.document import Move, Pair, RuleSet, assemble
 from rpsls.text import abridged, counted
@@ -36,6 +36,7 @@ class MoveEstimate(Struct, frozen=True, kw_only=True):
     """How one move stands. Rates and shares are from 0 to 1, and `_low` and `_high` are the ends of 90% intervals."""
 
     name: str
+    side: Annotated[str | None, Meta(description="Its side's name, in results with two sides.")] = None
     games: int | None = None
     win_rate: Annotated[float | None, Meta(description="Against the opponents it met. A draw is half a win.")] = None
     win_rate_low: float | None = None
@@ -44,6 +45,10 @@ class MoveEstimate(Struct, frozen=True, kw_only=True):
     share_low: float | None = None
     share_high: float | None = None
     chance_played: Annotated[float | None, Meta(description="The chance that it has any part in optimal play.")] = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.side}'s {self.name}" if self.side else self.name
 
     @property
     def dead(self) -> bool:
@@ -81,6 +86,8 @@ def estimate(
     played: Tally, budget: Budget = UNLIMITED, *, min_games: int | None = None, seed: int | None = None
 ) -> Estimate:
     """Raises `OutOfTime` if the budget is spent before the chart is fitted. After that it takes fewer samples."""
+    if played.sides:
+        return _of_two_sides(played)
     from rpsls.balance.posterior import Posterior, summary
 
     names, min_games = played.names, MIN_GAMES if min_games is None else min_games
@@ -105,13 +112,10 @@ def estimate(
     chart = margins_of(len(names), (((i, j), rates[i][j]) for i, j in combinations(range(len(names)), 2)))
     few = [move.name for move in moves if (move.games or 0) < min_games]
     return Estimate(
-        games=round(sum(record.games for record in played.records.values())),
+        games=played.games,
         moves=_best_first(moves),
-        pairs=[
-            PairEstimate(names[i], names[j], round(record.games), *_rate_and_interval(record))
-            for (i, j), record in played.records.items()
-        ],
-        rule_set=assemble([Move(name) for name in names], chart),
+        pairs=_pairs(played),
+        rule_set=assemble([Move(name) for name in names], chart, out_of=PERCENT),
         min_games=min_games,
         samples=len(plays),
         notes=[*_result_notes(played, few, min_games), *_sampling_notes(len(plays), planned)],
@@ -135,7 +139,7 @@ def estimate_chart(names: Sequence[str], rates: Mapping[Pair, float], budget: Bu
         games=None,
         moves=_best_first(moves),
         pairs=[PairEstimate(names[i], names[j], None, round(rate, 8)) for (i, j), rate in agreed.items()],
-        rule_set=assemble([Move(name) for name in names], margins),
+        rule_set=assemble([Move(name) for name in names], margins, out_of=PERCENT),
         min_games=None,
         samples=None,
         notes=notes,
@@ -160,6 +164,28 @@ def reconciled(names: Sequence[str], rates: Mapping[Pair, float]) -> tuple[dict[
         if pairs
     ]
     return agreed, notes
+
+
+def _of_two_sides(played: Tally) -> Estimate:
+    """Raises `InvalidRuleSet` if a pair never met."""
+    seen = enumerate(map(_seen, played.names, played.totals()))
+    moves = [replace(move, side=played.side_of(position)) for position, move in seen]
+    return Estimate(
+        games=played.games,
+        moves=_best_first(moves[: played.split]) + _best_first(moves[played.split :]),
+        pairs=_pairs(played),
+        rule_set=observed(played).game().rule_set,
+        min_games=None,
+        samples=None,
+        notes=["With two sides, shares are not estimated. Optimal play takes the observed win rates as exact."],
+    )
+
+
+def _pairs(played: Tally) -> list[PairEstimate]:
+    return [
+        PairEstimate(played.names[i], played.names[j], round(record.games), *_rate_and_interval(record))
+        for (i, j), record in played.records.items()
+    ]
 
 
 def _seen(name: str, record: Record) -> MoveEstimate:

@@ -34,6 +34,10 @@ _SECONDS = 5
 # With more choices than about this, a cell may take only the values nearest its own.
 _MOST_CHOICES = 200_000
 _FEWEST_VALUES = 4
+# A chart of up to this many moves is solved whole, which is what can prove a repair minimal.
+_PROVABLE = 40
+# Otherwise groups of about this many moves are solved, until so many in a row have saved nothing.
+_GROUP, _PATIENCE = 7, 100
 
 _Cells = dict[Pair, tuple[int, int]]
 """New values for some pairs: the first move's attack on the second, and the second's on the first."""
@@ -133,42 +137,48 @@ class _Search:
                 raise
 
     def _improve(self, choices: dict[Pair, list[_Choice]], budget: Budget) -> None:
-        """Let fractions of choices show which ones are worth making, then solve for more and more of the pairs."""
-        every = list(chain(*choices.values()))
-        program = self._program(every, [])
+        """Start from the best fractions of choices. Then solve a few moves' pairs afresh, and if time allows, all."""
+        every, pairs = list(chain(*choices.values())), list(choices)
+        program = self._program(every, {})
         relaxed = program.optimum(budget)
         if self.complete:
             self.fewest = ceil(program.floor(relaxed.prices))
-        taken = {choice.pair: choice for choice, part in zip(every, relaxed.values, strict=False) if part > 0.999}
-        split = {choice.pair for choice, part in zip(every, relaxed.values, strict=False) if 0.001 < part <= 0.999}
-        forced = {pair for pair in choices if not self._allows(pair, self.margins[pair[0]][pair[1]])}
-        random, count = Random(0), 3 * self.size
-        while not self.proved:
-            free = split | (forced - taken.keys()) | set(random.sample(list(choices), min(count, len(choices))))
-            last = len(free) == len(choices)
-            fixed = [choice for pair, choice in taken.items() if pair not in free]
-            offered = [choice for pair in sorted(free) for choice in choices[pair]]
-            part = self._program(offered, fixed)
-            try:
-                found = part.solve(budget if last else budget.share(0.4), {"mip_rel_gap": 0}, whole=True)
-            except Infeasible:
-                if last:
-                    raise
-                found = None
-            if found:
-                made = [choice for choice, chosen in zip(offered, found.rounded, strict=False) if chosen]
-                self._offer({choice.pair: choice.cells for choice in (*fixed, *made)})
-                if last and found.optimal and self.complete:
-                    self.fewest = part.cost(found.rounded)
-            if last:
-                return
-            count *= 3
+        parts = list(zip(every, relaxed.values, strict=False))
+        taken = {choice.pair: choice.cells for choice, part in parts if part > 0.999}
+        split = {choice.pair for choice, part in parts if 0.001 < part <= 0.999}
+        random = Random(0)
+        if len(pairs) > 3 * self.size:
+            with suppress(Infeasible):
+                self._solve(choices, split.union(random.sample(pairs, 3 * self.size)), taken, budget.share(0.4))
+        if self.size <= _PROVABLE or self.best is None:
+            found = self._solve(choices, set(pairs), {}, budget.share(0.5 if self.best else 1))
+            if found is not None and self.complete:
+                self.fewest = found
+        idle = 0
+        while self.best and not self.proved and idle < _PATIENCE:
+            best = self.best
+            # A cell is saved where several changed pairs meet.
+            moves = set(chain(*random.sample(list(best), min(len(best), 2))))
+            linked = [pair for pair in best if moves.intersection(pair)]
+            moves.update(*random.sample(linked, min(len(linked), _GROUP - len(moves))))
+            moves.update(random.sample(range(self.size), min(self.size, 2)))
+            self._solve(choices, set(combinations(sorted(moves), 2)), best, budget.share(0.1))
+            idle = idle + 1 if self.best is best else 0
+            budget.check()
 
-    def _program(self, choices: Sequence[_Choice], fixed: Sequence[_Choice]) -> Program:
+    def _solve(self, choices: dict[Pair, list[_Choice]], free: set[Pair], given: _Cells, budget: Budget) -> int | None:
+        """Choose again for the free pairs. Gives the fewest cells among those, if the search came to its end."""
+        fixed = {pair: cells for pair, cells in given.items() if pair not in free}
+        offered = [choice for pair in sorted(free) for choice in choices[pair]]
+        program = self._program(offered, fixed)
+        if not offered or not (found := program.solve(budget, {"mip_rel_gap": 0}, whole=True)):
+            return None
+        self._offer(fixed | {c.pair: c.cells for c, chosen in zip(offered, found.rounded, strict=False) if chosen})
+        return program.cost(found.rounded) if found.optimal else None
+
+    def _program(self, choices: Sequence[_Choice], fixed: _Cells) -> Program:
         """A row levels each move, and one for each pair lets it take one choice, which it must if it breaks a limit."""
-        surplus = [sum(row) for row in self.margins]
-        for (i, j), _, _, fall in fixed:
-            surplus[i], surplus[j] = surplus[i] - fall, surplus[j] + fall
+        surplus = map(sum, self._margins_after(fixed))
         once = {pair: row for row, pair in enumerate(dict.fromkeys(choice.pair for choice in choices), self.size)}
         columns = [
             Column(cost, 1, (*pair, once[pair]), (fall // self.step, -fall // self.step, -1))
@@ -232,9 +242,11 @@ class _Search:
 
     def _offer(self, found: _Cells) -> None:
         """Keep a repair if it is the best so far, and holds in whole numbers."""
-        margins = lowered(self.margins, {(i, j): self.margins[i][j] - a + b for (i, j), (a, b) in found.items()})
-        if self.nets.hold(margins) and (self.best is None or self._cost(found) < self._cost(self.best)):
+        if self.nets.hold(self._margins_after(found)) and (not self.best or self._cost(found) < self._cost(self.best)):
             self.best = found
+
+    def _margins_after(self, found: _Cells) -> Margins:
+        return lowered(self.margins, {(i, j): self.margins[i][j] - a + b for (i, j), (a, b) in found.items()})
 
 
 def _millionths(chart: Multipliers) -> Margins:

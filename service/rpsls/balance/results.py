@@ -1,18 +1,18 @@
 """Games that were played, and their tally. Results are measurements, so a pair may come many times."""
 
-from collections.abc import Iterable
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import combinations, product
 from math import sqrt
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rpsls.problems import Problem
-from rpsls.rules.document import MAX_MOVES, UNIT, Move, Pair, assemble
+from rpsls.problems import Malformed, Problem
+from rpsls.rules.document import MAX_MOVES, UNIT, Move, Pair, RuleSet, Side, assemble
 from rpsls.rules.findings import Findings
-from rpsls.rules.names import Roster
-from rpsls.rules.review import Review, TooManyMoves, review_chart
+from rpsls.rules.names import Roster, fold
+from rpsls.rules.review import AnyReview, Origins, TooManyMoves, review_chart, review_sides
 from rpsls.text import Name, counted
 
 PERCENT = 100
@@ -22,6 +22,9 @@ PERCENT = 100
 _Z = 1.6448536
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
+SideNames = Annotated[
+    list[Name], Meta(min_length=2, max_length=2, description="The names of two sides. `a` is then the first one's move.")
+]
 
 
 class NoGames(Problem):
@@ -76,10 +79,22 @@ class Record(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """The moves in order of mention, and for each pair that was played, the record of its earlier move."""
+    """The moves in order of mention, and for each pair that was played, the record of its earlier move.
+
+    With two `sides`, the first side's moves come first, and `split` is how many they are.
+    """
 
     names: list[str]
     records: dict[Pair, Record]
+    sides: Sequence[str] | None = None
+    split: int = 0
+
+    @property
+    def games(self) -> int:
+        return round(sum(record.games for record in self.records.values()))
+
+    def side_of(self, move: int) -> str | None:
+        return self.sides[move >= self.split] if self.sides else None
 
     def totals(self) -> list[Record]:
         """Each move's record against all its opponents."""
@@ -90,15 +105,22 @@ class Tally(NamedTuple):
 
     def unplayed(self) -> list[tuple[str, str]]:
         """The pairs that never met."""
-        pairs = combinations(range(len(self.names)), 2)
+        moves = range(len(self.names))
+        pairs = product(moves[: self.split], moves[self.split :]) if self.sides else combinations(moves, 2)
         return [(self.names[i], self.names[j]) for i, j in pairs if (i, j) not in self.records]
 
 
-def tally(results: Iterable[Result | ResultDraft]) -> Tally:
-    """Mirror games are left out. Names are matched as moves are, whatever their case."""
-    roster, records = Roster(), dict[Pair, Record]()
+def tally(results: Iterable[Result | ResultDraft], sides: Sequence[str] | None = None) -> Tally:
+    """Names are matched as moves are, whatever their case.
 
-    def position(name: str) -> int:
+    With the names of two `sides`, `a` is the first side's move. Without, mirror games are left out.
+    """
+    if sides and fold(sides[0]) == fold(sides[1]):
+        raise Malformed("The two sides need different names", "sides")
+    ours, records = Roster(), dict[Pair, Record]()
+    theirs = Roster() if sides else ours
+
+    def position(name: str, roster: Roster) -> int:
         if roster.get(name) is None:
             if len(roster.moves) == MAX_MOVES:
                 raise TooManyMoves(f"The results name more than {MAX_MOVES} moves, which is the limit", "results")
@@ -106,13 +128,17 @@ def tally(results: Iterable[Result | ResultDraft]) -> Tally:
         return roster.find(name)
 
     for result in results:
-        i, j = position(result.a), position(result.b)
-        if i != j and (games := result.wins + result.losses + result.draws):
-            pair, wins = ((i, j), result.wins) if i < j else ((j, i), result.losses)
+        i, j = position(result.a, ours), position(result.b, theirs)
+        if (sides or i != j) and (games := result.wins + result.losses + result.draws):
+            pair, wins = ((i, j), result.wins) if sides or i < j else ((j, i), result.losses)
             records[pair] = records.get(pair, Record()).plus(wins + result.draws / 2, games, result.draws)
     if not records:
         raise NoGames("The results have no game between two different moves", "results")
-    return Tally(roster.names, dict(sorted(records.items())))
+    if not sides:
+        return Tally(ours.names, dict(sorted(records.items())))
+    split = len(ours.names)
+    across = {(i, split + j): record for (i, j), record in sorted(records.items())}
+    return Tally([*ours.names, *theirs.names], across, [side.strip() for side in sides], split)
 
 
 def margins_of(size: int, rates: Iterable[tuple[Pair, float]]) -> list[list[int]]:
@@ -124,11 +150,20 @@ def margins_of(size: int, rates: Iterable[tuple[Pair, float]]) -> list[list[int]
     return margins
 
 
-def observed(played: Tally) -> Review:
+def observed(played: Tally) -> AnyReview:
     """The win rates as they were seen, taken for rules."""
-    names, records = played
-    margins = margins_of(len(names), ((pair, record.rate) for pair, record in records.items()))
-    seen = review_chart(assemble([Move(name) for name in names], margins))
+    margins = margins_of(len(played.names), ((pair, record.rate) for pair, record in played.records.items()))
+    moves, split = [Move(name) for name in played.names], played.split
+    if played.sides:
+        (first, second), errors = played.sides, Findings()
+        # A tie would mean nothing, since even rates are not what two unlike sides expect.
+        for a, b in played.unplayed():
+            errors.error("missing-pair", f"{first}'s {a} never met {second}'s {b}", (a, b))
+        sides = [Side(first, moves[:split]), Side(second, moves[split:])]
+        payoffs = [[margin / UNIT for margin in row[split:]] for row in margins[:split]]
+        rule_set = RuleSet(out_of=PERCENT, moves=[], rules=[], sides=sides, payoffs=payoffs)
+        return review_sides(rule_set, Origins(findings=errors.in_order()))
+    seen = review_chart(assemble(moves, margins, out_of=PERCENT))
     findings = Findings()
     if unplayed := played.unplayed():
         first, second = unplayed[0]

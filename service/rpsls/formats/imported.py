@@ -50,6 +50,8 @@ class Imported(Struct, frozen=True):
 
 def estimate_of(reading: Reading, budget: Budget, seed: int | None = None) -> Estimate | None:
     """None for a file of rules. Raises `OutOfTime` if the budget is spent."""
+    if reading.tally and reading.tally.sides and reading.tally.unplayed():
+        return None  # The report has the error.
     if reading.tally:
         return estimate(reading.tally, budget, min_games=reading.min_games, seed=seed)
     if reading.rates:

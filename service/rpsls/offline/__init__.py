@@ -15,7 +15,7 @@ from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.balance.comparison import Comparison, Shares, compare, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed
 from rpsls.balance.limits import Limits
-from rpsls.balance.results import ResultDraft, tally
+from rpsls.balance.results import ResultDraft, SideNames, tally
 from rpsls.formats.imported import Imported, estimate_of
 from rpsls.formats.read import Reading
 from rpsls.formats.write import TextFormat, written
@@ -60,10 +60,14 @@ def check(
 
 
 def estimate(
-    results: Iterable[Mapping[str, Any]], *, min_games: int | None = None, seed: int | None = None
+    results: Iterable[Mapping[str, Any]],
+    *,
+    min_games: int | None = None,
+    seed: int | None = None,
+    sides: Sequence[str] | None = None,
 ) -> Estimate:
     """How each move stands, from results such as `{"a": "Rush", "b": "Wall", "wins": 12, "losses": 8}`."""
-    played = tally(_typed(list(results), list[ResultDraft], "results"))
+    played = tally(_typed(list(results), list[ResultDraft], "results"), _typed(sides, SideNames | None, "sides"))
     min_games, seed = _typed(min_games, MinGames | None, "min_games"), _typed(seed, Seed | None, "seed")
     return estimates.estimate(played, _budget(), min_games=min_games, seed=seed)
 

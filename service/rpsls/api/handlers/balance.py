@@ -17,7 +17,7 @@ from rpsls.balance.strategy import EmptyOpponent, Strategy, UnknownSide
 from rpsls.match.refusals import InvalidTerms
 from rpsls.rules.game import TwoSidedRuleSet
 from rpsls.rules.names import UnknownMove
-from rpsls.rules.review import TooManyMoves
+from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.design.analysis import Analysis, CompareRequest, EstimateRequest, StrategyRequest, ValidateRequest
 from rpsls.services.rule_sets.library import AmbiguousRules, UnknownRuleSet
 from rpsls.services.runtime.work import Encoded
@@ -62,7 +62,7 @@ async def validate(
     "/v1/estimate",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[NoGames, TooManyMoves, *COMPUTING],
+    problems=[NoGames, TooManyMoves, InvalidRuleSet, *COMPUTING],
     example=SOME_RESULTS,
 )
 async def estimate_balance(

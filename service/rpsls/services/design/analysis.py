@@ -9,8 +9,8 @@ from rpsls.balance.comparison import Comparison, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed, estimate
 from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
-from rpsls.balance.results import ResultDraft, tally
 from rpsls.balance.strategy import Strategy, habits_of, side_named, strategy
+from rpsls.balance.results import ResultDraft, SideNames, tally
 from rpsls.match.terms import BestOf, Terms
 from rpsls.rules.document import MAX_MOVES, OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
@@ -41,9 +41,10 @@ class EstimateRequest(Struct, frozen=True, forbid_unknown_fields=True):
     results: list[ResultDraft]
     min_games: MinGames | None = None
     seed: Seed | None = None
+    sides: SideNames | None = None
 
     def estimated(self, budget: Budget) -> Estimate:
-        return estimate(tally(self.results), budget, min_games=self.min_games, seed=self.seed)
+        return estimate(tally(self.results, self.sides), budget, min_games=self.min_games, seed=self.seed)
 
 
 class CompareRequest(Struct, frozen=True, forbid_unknown_fields=True):
