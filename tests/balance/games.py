@@ -70,3 +70,9 @@ def two_sided(payoffs, names=("Row", "Column"), **more):
         SideDraft(name, [f"{name[0].lower()}{i}" for i in range(n)]) for name, n in zip(names, counts, strict=True)
     ]
     return RuleSetDraft(sides=sides, payoffs=payoffs, **more)
+
+
+def type_chart(size, values=(0, 0.5, 1, 2)):
+    """Attack multipliers, of which most are the third value and few the first."""
+    random = Random(size)
+    return [random.choices(values, (3, 19, 62, 16), k=size) for _ in range(size)]

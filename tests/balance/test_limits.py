@@ -6,18 +6,19 @@ from operator import mul
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from rpsls.balance.equilibrium import optimal_play
 from rpsls.balance.limits import InvalidRepair, Limits
 from rpsls.balance.repair import repair
 from rpsls.balance.report import report
+from rpsls.problems import Malformed
 from rpsls.rules.document import UNIT, Move, assemble
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import review
 from tests.balance.games import game, random_game, reviewed
-from tests.balance.test_repair import drafts, written
+from tests.balance.test_repair import advises_two, drafts, written
 
 ELEMENTS = written(
     *(pair.split(">") for pair in ("Fire>Grass", "Water>Fire", "Rock>Fire", "Wind>Fire", "Grass>Water")),
@@ -37,11 +38,23 @@ DECKS = chart((25, 75, 20, 30), (20, 70, 70), (70, 80), (70,))
 
 
 @st.composite
-def limited(draw, most, weights, steps):
+def limited(draw, most, weights, steps, caps=(None,)):
     rules = draw(drafts(most, weights))
     pairs = list(combinations([move.name for move in rules.rule_set.moves], 2))
     keep = [list(pair) for pair in pairs if draw(st.integers(0, 3)) == 0]
-    return rules, Limits(keep=keep, reversals=draw(st.booleans()), max_change=draw(st.sampled_from(steps)))
+    return rules, Limits(
+        keep=keep,
+        reversals=draw(st.booleans()),
+        max_change=draw(st.sampled_from(steps)),
+        max_margin=draw(st.sampled_from(caps)),
+        win_rate=draw(st.sampled_from([None, None, [0.4, 0.6], [0.25, 0.7], [0.5, 0.8], [0.3, 0.55]])),
+    )
+
+
+def within(limits, net, opponents, out_of):
+    """Whether a move whose margins add up to this has reached the repair's aim."""
+    low, high = (Fraction(str(end)) for end in limits.win_rate or (0.5, 0.5))
+    return low <= (1 + Fraction(net, opponents * out_of)) / 2 <= high
 
 
 def obeys(limits, pair, old, new):
@@ -52,8 +65,8 @@ def obeys(limits, pair, old, new):
     )
 
 
-def least(rules, limits, values, cost, allowed=lambda old, new: True):
-    """The lowest cost of any balanced game within the limits, or None. Undecided pairs are free."""
+def least(rules, limits, values, cost, allowed=lambda old, new: True, out_of=UNIT):
+    """The lowest cost of any game that reaches the aim within the limits, or None. Undecided pairs are free."""
     size = len(rules.margins)
     best = {(0,) * size: 0}
     for i, j in combinations(range(size), 2):
@@ -62,17 +75,17 @@ def least(rules, limits, values, cost, allowed=lambda old, new: True):
         for (nets, spent), new in product(best.items(), choices):
             nets = tuple(net + new * ((move == i) - (move == j)) for move, net in enumerate(nets))
             spent += 0 if free else cost(old, new)
-            if j < size - 1 or not nets[i]:
+            if j < size - 1 or within(limits, nets[i], size - 1, out_of):
                 after[nets] = min(spent, after.get(nets, spent))
         best = after
-    return best.get((0,) * size)
+    return min((spent for nets, spent in best.items() if within(limits, nets[-1], size - 1, out_of)), default=None)
 
 
-def changed(rules, limits, found):
-    """Each decided pair's old and new margin, once the repair is seen to be balanced and within the limits."""
+def changed(rules, limits, found, out_of=UNIT):
+    """Each decided pair's old and new margin, once the repair is seen to reach its aim within the limits."""
     mended = review(found.rule_set)
     pairs = set(combinations(range(len(mended.margins)), 2)) - rules.undecided
-    assert mended.balanced
+    assert all(within(limits, sum(row), len(row) - 1, out_of) for row in mended.margins)
     assert all(obeys(limits, (i, j), rules.margins[i][j], mended.margins[i][j]) for i, j in pairs)
     return [(rules.margins[i][j], mended.margins[i][j]) for i, j in pairs]
 
@@ -82,21 +95,23 @@ def changed(rules, limits, found):
 def test_equal_weights_get_the_fewest_changes_that_the_limits_allow(case):
     rules, limits = case
     found = repair(rules, limits=limits)
+    assume(not advises_two(found))
     reversals, new_ties = (lambda old, new: abs(old) == abs(new)), (lambda old, new: old or not new)
     for allowed in reversals, new_ties, lambda old, new: True:
         if (fewest := least(rules, limits, (UNIT, 0, -UNIT), int.__ne__, allowed)) is not None:
             pairs = changed(rules, limits, found)
-            assert all(allowed(*pair) for pair in pairs)
-            assert found.minimal or allowed not in (reversals, new_ties)
+            if not limits.win_rate:
+                assert all(allowed(*pair) for pair in pairs)
+                assert found.minimal or allowed not in (reversals, new_ties)
             assert not found.minimal or sum(old != new for old, new in pairs) == fewest
             return
     assert (found.status, found.minimal, found.rule_set) == ("impossible", False, None)
-    assert "break even" in found.reason
+    assert ("come within" if limits.win_rate else "break even") in found.reason
 
 
 @settings(max_examples=150)
 @given(
-    limited(4, [0.000001, 0.000003], [None, 0.000001, 0.000002]).filter(
+    limited(4, [0.000001, 0.000003], [None, 0.000001, 0.000002], [None, None, 0.000002, 1]).filter(
         lambda case: len({rule.weight for rule in case[0].rule_set.rules}) > 1
     ),
     st.integers(2, 4),
@@ -104,12 +119,35 @@ def test_equal_weights_get_the_fewest_changes_that_the_limits_allow(case):
 def test_a_chart_gets_the_smallest_total_change_that_the_limits_allow(case, out_of):
     rules, limits = case
     found = repair(rules, out_of=out_of / UNIT, limits=limits)
-    smallest = least(rules, limits, range(-out_of, out_of + 1), lambda old, new: abs(old - new))
+    assume(not advises_two(found))
+    # With no cap of its own, a repair goes past the worst margin only if it must.
+    caps = [round(limits.max_margin * UNIT)] if limits.max_margin else [3, out_of]
+    for cap in (min(cap, out_of) for cap in caps):
+        smallest = least(rules, limits, range(-cap, cap + 1), lambda old, new: abs(old - new), out_of=out_of)
+        if smallest is not None:
+            break
     if smallest is None:
         assert (found.status, found.minimal, bool(found.reason)) == ("impossible", False, True)
     else:
-        assert (sum(abs(old - new) for old, new in changed(rules, limits, found)), found.minimal) == (smallest, True)
-        assert max(map(max, review(found.rule_set).margins)) <= out_of
+        pairs = changed(rules, limits, found, out_of)
+        assert (sum(abs(old - new) for old, new in pairs), found.minimal) == (smallest, True)
+        assert max(map(max, review(found.rule_set).margins)) <= cap
+
+
+TIERS = chart((70, 70, 70, 70), (60, 60, 60), (60, 60), (60,))
+
+
+def test_by_default_no_pair_ends_more_lopsided_than_the_worst_was():
+    worst = [
+        max(rule.weight for rule in repair(TIERS, out_of=100, limits=Limits(max_margin=cap)).rule_set.rules)
+        for cap in (None, 20, 100)
+    ]
+    assert worst == [40, 20, 60]
+
+
+def test_a_surplus_above_the_band_goes_to_the_weakest_move():
+    found = repair(chart((56, 60, 60), (56, 56), (56,)), out_of=100, limits=Limits(win_rate=[0.4, 0.58]))
+    assert [(change.winner, change.loser, change.weight) for change in found.changes] == [("Rush", "Ramp", 16)]
 
 
 def test_keeping_water_over_fire_reverses_two_other_pairs():
@@ -135,22 +173,35 @@ def test_a_chart_whose_pairs_all_go_60_40_can_be_reweighted():
         (
             ELEMENTS,
             Limits(keep=[["Fire", other] for other in ("Water", "Rock", "Wind")]),
-            "Fire cannot break even: within these limits Fire must give up at least 2 overall",
+            "Fire cannot break even: within these limits Fire must give up at least 2 overall. The limit in the way is keep",
         ),
         (
             chart((50, 60, 60), (60, 60), (50,)),
             Limits(keep=[[a, b] for a in ("Rush", "Wall") for b in ("Trick", "Ramp")]),
-            "Rush and Wall cannot all break even: within these limits they must gain at least 80 against the rest",
+            "Rush and Wall cannot all break even: within these limits they must gain at least 80 against the rest. "
+            "The limit in the way is keep",
         ),
         (
             DECKS,
             Limits(max_change=1, target={"Mill": 1}),
-            f"{NOT_OPTIMAL} Wall, Trick and Ramp",
+            f"{NOT_OPTIMAL} Wall, Trick and Ramp. The limit in the way is max_change (1)",
         ),
         (
             chart((50, 60), (60,)),
             Limits(keep=[["Rush", "Trick"], ["Wall", "Trick"]], target={"Rush": 1, "Wall": 1, "Trick": 1}),
-            f"{NOT_OPTIMAL} Rush and Wall",
+            f"{NOT_OPTIMAL} Rush and Wall. The limit in the way is keep",
+        ),
+        (
+            TIERS,
+            Limits(keep=[["Rush", "Wall"]], max_margin=30, max_change=90, reversals=False),
+            "The margin of Rush against Wall cannot be brought down to 30 within these limits. "
+            "The limits in the way are keep and max_margin (30)",
+        ),
+        (
+            TIERS,
+            Limits(keep=[["Wall", "Trick"]], max_change=20, win_rate=[0.45, 0.55]),
+            "Rush cannot come within 45-55%: within these limits Rush must gain at least 80 overall. "
+            "The limits in the way are max_change (20) and win_rate (45-55%)",
         ),
     ],
 )
@@ -166,6 +217,9 @@ def test_an_impossible_repair_names_the_moves_in_its_way(rules, limits, reason):
         (Limits(keep=[["Rush", "rush"]]), InvalidRepair, "repair.keep[0]", "Rush twice"),
         (Limits(target={"Tricks": 1}), UnknownMove, "repair.target", 'the nearest is "Trick"'),
         (Limits(target={"Rush": 0}), InvalidRepair, "repair.target", "needs a share"),
+        (Limits(win_rate=[0.55, 0.45]), InvalidRepair, "repair.win_rate", "an end on each side"),
+        (Limits(target={"Rush": 1}, method="handicap"), InvalidRepair, "repair.target", "no band"),
+        (Limits(win_rate=[0.45, 0.55]), Malformed, "out_of", "no win rates"),
     ],
 )
 def test_limits_that_make_no_sense_are_refused_even_if_no_repair_is_needed(limits, problem, field, words):
@@ -207,7 +261,8 @@ def test_no_chart_nearer_than_the_repair_has_the_target_optimal(seed):
         )
         for ab, ac, bc in product(range(-24, 25, 2), repeat=3)
     )
-    found = repair(reviewed(margins), limits=Limits(target={f"m{i}": share for i, share in enumerate(shares)}))
+    limits = Limits(target={f"m{i}": share for i, share in enumerate(shares)}, max_margin=1000)
+    found = repair(reviewed(margins), limits=limits)
     new = review(found.rule_set).margins
     assert sum(abs(new[i][j] - margins[i][j]) for i, j in combinations(range(4), 2)) == nearest * UNIT
 

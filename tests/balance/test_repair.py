@@ -2,11 +2,12 @@ from collections import Counter
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec import convert, json
 
 from rpsls.balance.highs import Program
+from rpsls.balance.limits import Limits
 from rpsls.balance.repair import Change, repair
 from rpsls.rules.document import UNIT, RuleSetDraft
 from rpsls.rules.presets import preset
@@ -41,6 +42,10 @@ def mended(given):
             pairs[frozenset(names)] = {claim}
     assert set().union(*pairs.values()) == set(claims(found.rule_set))
     return found
+
+
+def advises_two(found):
+    return "Add two moves" in (found.reason or "")
 
 
 def ops(found):
@@ -83,6 +88,7 @@ def spent_on(given, found, cost):
 @settings(max_examples=80)
 @given(drafts(6, [1]))
 def test_equal_weights_get_the_fewest_changes(given):
+    assume(not advises_two(repair(given)))
     found, anything = mended(given), (UNIT, 0, -UNIT)
     fewest = least(given, lambda old: anything if old is None else {old, -old}, int.__ne__)
     if fewest is None:
@@ -96,8 +102,10 @@ def test_equal_weights_get_the_fewest_changes(given):
 @settings(max_examples=40)
 @given(drafts(4, [0.000001, 0.000002]).filter(lambda given: len({r.weight for r in given.rule_set.rules}) > 1))
 def test_a_chart_gets_the_smallest_total_change(given):
+    assume(not advises_two(repair(given)))
     found, distance = mended(given), lambda old, new: abs(old - new)
-    assert (spent_on(given, found, distance), found.minimal) == (least(given, lambda _: range(-6, 7), distance), True)
+    assert (spent_on(given, found, distance), found.minimal) == (least(given, lambda _: range(-2, 3), distance), True)
+    assert max(map(max, review(found.rule_set).margins)) <= 2
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if "fewest_reversals" in case])
@@ -168,3 +176,22 @@ def test_a_repair_is_not_called_minimal_without_proof(monkeypatch):
     hurried = mended(given)
     assert (proved.minimal, hurried.minimal) == (True, False)
     assert len(proved.changes) < len(hurried.changes)
+
+
+CYCLE = ("a", "b"), ("b", "c"), ("c", "a")
+
+
+@pytest.mark.parametrize("rules", [CYCLE, [(*rule, 20) for rule in CYCLE]])
+def test_a_fourth_move_is_not_repaired_by_tying_with_everything(rules):
+    found = repair(written(*rules, moves=list("abcd")))
+    assert (found.status, found.rule_set, advises_two(found)) == ("impossible", None, True)
+    assert "balanced without d" in found.reason
+    idle = repair(written(*rules, moves=list("abcd"), unlisted="tie"))
+    assert (idle.status, advises_two(idle)) == ("not-needed", True)
+
+
+@pytest.mark.parametrize("signs", list(product((1, -1), repeat=3)))
+def test_a_fourth_move_that_was_given_rules_keeps_some(signs):
+    added = [("d", old)[::sign] for old, sign in zip("abc", signs, strict=True)]
+    assert all(map(any, review(mended(written(*CYCLE, *added)).rule_set).margins))
+    assert repair(written(*CYCLE, *added), limits=Limits(keep=list(map(list, CYCLE)))).status == "impossible"

@@ -14,6 +14,7 @@ from rpsls.balance.equilibrium import optimal_play
 from rpsls.balance.results import PERCENT, Record, Tally, margins_of, observed
 from rpsls.balance.scores import win_rates
 from rpsls.rules.document import Move, Pair, RuleSet, assemble
+from rpsls.rules.names import label
 from rpsls.text import abridged, counted
 
 MIN_GAMES = 30
@@ -48,7 +49,7 @@ class MoveEstimate(Struct, frozen=True, kw_only=True):
 
     @property
     def label(self) -> str:
-        return f"{self.side}'s {self.name}" if self.side else self.name
+        return label(self.side, self.name)
 
     @property
     def dead(self) -> bool:

@@ -23,7 +23,8 @@ _Z = 1.6448536
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 SideNames = Annotated[
-    list[Name], Meta(min_length=2, max_length=2, description="The names of two sides. `a` is then the first one's move.")
+    list[Name],
+    Meta(min_length=2, max_length=2, description="The names of two sides. `a` is then the first one's move."),
 ]
 
 

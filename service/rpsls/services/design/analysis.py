@@ -9,8 +9,8 @@ from rpsls.balance.comparison import Comparison, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed, estimate
 from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
-from rpsls.balance.strategy import Strategy, habits_of, side_named, strategy
 from rpsls.balance.results import ResultDraft, SideNames, tally
+from rpsls.balance.strategy import Strategy, habits_of, side_named, strategy
 from rpsls.match.terms import BestOf, Terms
 from rpsls.rules.document import MAX_MOVES, OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
