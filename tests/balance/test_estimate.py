@@ -6,7 +6,7 @@ import pytest
 from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.balance.estimate import estimate, estimate_chart
 from rpsls.balance.results import NoGames, Record, Result, observed, tally
-from rpsls.rules.review import TooManyMoves, review
+from rpsls.rules.review import InvalidRuleSet, TooManyMoves, review
 from tests.balance.seasons import KINDS, coverage, season
 
 CYCLE = [Result("Rush", "Wall", 600, 400), Result("Wall", "Trick", 600, 400), Result("Trick", "Rush", 600, 400)]
@@ -18,7 +18,7 @@ def by_name(found):
 
 def test_a_pair_is_tallied_in_either_order_and_any_case_without_mirror_games():
     played = tally([Result("Rush", "Wall", 3, 1), Result("WALL ", "rush", 2, 0, 2), Result("Rush", "rush", 9, 9)])
-    assert played == (["Rush", "Wall"], {(0, 1): Record(won=4, games=8, draws=2)})
+    assert (played.names, played.records) == (["Rush", "Wall"], {(0, 1): Record(won=4, games=8, draws=2)})
 
 
 @pytest.mark.parametrize(
@@ -142,3 +142,30 @@ def test_intervals_cover_a_known_truth(kinds, monkeypatch):
     assert seen["shares"] >= 0.9
     assert seen["shares above 0"] >= 0.75
     assert seen["called dead but played"] < 0.05
+
+
+SERVES = [
+    Result("Wide", "Wide", 6, 4),
+    Result("Wide", "Tee", 9, 1),
+    Result("Tee", "Wide", 8, 2),
+    Result("tee", "Tee", 5, 5),
+]
+
+
+def test_with_two_sides_like_names_are_no_mirror_and_each_move_has_its_own_sides_rate():
+    found = estimate(tally(SERVES, ["Server", "Receiver"]))
+    assert (found.games, found.rule_set.payoffs, found.rule_set.out_of) == (40, [[20, 80], [60, 0]], 100)
+    assert [(move.label, move.win_rate) for move in found.moves] == [
+        ("Server's Wide", 0.75),
+        ("Server's Tee", 0.65),
+        ("Receiver's Wide", 0.3),
+        ("Receiver's Tee", 0.3),
+    ]
+    assert all(each.win_rate_low < each.win_rate < each.win_rate_high for each in (*found.moves, *found.pairs))
+
+
+def test_with_two_sides_a_pair_that_never_met_is_an_error():
+    played = tally(SERVES[:3], ["Server", "Receiver"])
+    assert [finding.code for finding in observed(played).findings] == ["missing-pair"]
+    with pytest.raises(InvalidRuleSet, match="Server's Tee never met Receiver's Tee"):
+        estimate(played)

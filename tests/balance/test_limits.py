@@ -173,7 +173,8 @@ def test_a_chart_whose_pairs_all_go_60_40_can_be_reweighted():
         (
             ELEMENTS,
             Limits(keep=[["Fire", other] for other in ("Water", "Rock", "Wind")]),
-            "Fire cannot break even: within these limits Fire must give up at least 2 overall. The limit in the way is keep",
+            "Fire cannot break even: within these limits Fire must give up at least 2 overall. "
+            "The limit in the way is keep",
         ),
         (
             chart((50, 60, 60), (60, 60), (50,)),

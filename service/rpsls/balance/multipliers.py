@@ -189,7 +189,7 @@ class _Search:
         return Program(columns + self.nets.in_steps(self.step).columns(self.size, 0), rows)
 
     def _weight_by_weight(self, budget: Budget) -> _Cells:
-        """Balance the pairs of each weight among themselves, by ties and reversals. With no limits that always works."""
+        """Balance the pairs of each weight among themselves, by ties and reversals. With no limits it never fails."""
         by_weight, found = defaultdict[int, list[Pair]](list), _Cells()
         for i, j in combinations(range(self.size), 2):
             by_weight[abs(self.margins[i][j])].append((i, j))

@@ -60,7 +60,7 @@ def _read_as(book: Rulebook) -> str:
     return " ".join([f"Read as {book.how}{example}.", *dict.fromkeys(book.notes), *unused])
 
 
-def _review(book: Rulebook) -> Review:
+def _review(book: Rulebook) -> AnyReview:
     if book.tally:
         seen = observed(book.tally)
         return replace(seen, findings=Findings([*book.findings.in_order(), *seen.findings]).in_order())
