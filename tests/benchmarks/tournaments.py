@@ -71,7 +71,7 @@ async def run(port):
 
 def seconds_to_pair(stages):
     start = perf_counter()
-    pair("swiss", PLAYERS, (), stages)
+    pair("swiss", PLAYERS, (), stages, 8)
     return perf_counter() - start
 
 

@@ -135,7 +135,8 @@ def test_a_tournament(backend):
     players = [{"player": "alex"}, {"player": "sam"}, {"player": "kim"}]
     opened = host.create_tournament(body={"format": "knockout", "players": players, "best_of": 1})
     cup, tokens = opened["tournament"]["id"], opened["tokens"]
-    guest, leaver = (client.join_tournament(cup, opened["invite"], name=name) for name in ("Lee", "Pat"))
+    guest, leaver, pest = (client.join_tournament(cup, opened["invite"], name=name) for name in ("Lee", "Pat", "Jo"))
+    assert host.remove_player(cup, pest["player"])["departed"][0]["left"] == "removed"
     assert len(client.withdraw(cup, leaver["token"])["standings"]) == 4
     assert client.tournament_seat(cup, guest["token"])["match"] is None
     assert host.start_tournament(cup)["status"] == client.tournament(cup)["status"] == "running"

@@ -14,8 +14,9 @@ from rpsls.match.verification import Verdict
 from rpsls.offline.documents import decoded
 from rpsls.offline.sources import contents
 from rpsls.problems import Malformed
-from rpsls.text import counted
+from rpsls.text import counted, listed
 from rpsls.tournament import verification as tournaments
+from rpsls.tournament.stages import EDITION
 from rpsls.tournament.view import TournamentView
 
 JWKS = "/.well-known/jwks.json"
@@ -86,6 +87,13 @@ def _locate(target: str) -> tuple[str, str | None, str]:
 def _summary(view: TournamentView) -> str:
     played = sum(len(tournaments.recorded_matches(each)) for stage in view.stages for each in stage.pairings)
     receipts = counted(played, "signed transcript")
-    if view.status != "finished":
-        return f"the standings so far follow from {receipts}. The tournament is {view.status}."
-    return f"the standings follow from {receipts}. {f'The winner is {view.winner}' if view.winner else 'Nobody won'}."
+    if view.status == "finished":
+        outcome = f"The winner is {view.winner}" if view.winner else "Nobody won"
+        lines = [f"the standings follow from {receipts}. {outcome}."]
+    else:
+        lines = [f"the standings so far follow from {receipts}. The tournament is {view.status}."]
+    if gone := [row.player for row in view.standings if row.withdrawn]:
+        lines.append(f"Taken on trust: that {listed(gone, 'and')} withdrew or had been removed.")
+    if view.edition < EDITION:
+        lines.append("Taken on trust: that it ran under release 1.1.0, whose rules let a player gain by quitting.")
+    return "\n".join(lines)

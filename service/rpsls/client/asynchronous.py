@@ -86,6 +86,7 @@ class AsyncHost(Facade[HostCore, AsyncTransport]):
     tournament = _call(HostCore.tournament)
     start_tournament = _call(HostCore.start_tournament)
     abort_tournament = _call(HostCore.abort_tournament)
+    remove_player = _call(HostCore.remove_player)
 
 
 class AsyncClient(Facade[ClientCore, AsyncTransport]):

@@ -70,6 +70,7 @@ class Host(Facade[HostCore, BlockingTransport]):
     tournament = _call(HostCore.tournament)
     start_tournament = _call(HostCore.start_tournament)
     abort_tournament = _call(HostCore.abort_tournament)
+    remove_player = _call(HostCore.remove_player)
 
 
 class Client(Facade[ClientCore, BlockingTransport]):

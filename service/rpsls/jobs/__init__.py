@@ -19,7 +19,9 @@ async def running(services: Services) -> AsyncIterator[None]:
     try:
         async with services.health.supervising(
             deadlines=Runner(services.reminders.schedule, partial(follow_up, services), at_once=100).keep_running,
-            tournaments=Runner(services.director.schedule, services.director.follow_up, at_once=50).keep_running,
+            tournaments=Runner(
+                services.tournament_writer.schedule, services.tournament_writer.follow_up, at_once=50
+            ).keep_running,
             webhooks=Runner(services.events.deliveries, webhooks.deliver, at_once=webhooks.at_once).keep_running,
         ):
             yield

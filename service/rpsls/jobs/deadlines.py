@@ -23,7 +23,7 @@ async def follow_up(services: Services, reminder: str) -> float | None:
     if match.hosting.webhook and not match.result:
         await services.hosts.webhook_secrets(match.hosting.host)  # Renews them, for as long as the match goes on.
     if match.result and match.hosting.tournament:
-        await services.director.record(match, match.hosting.tournament)
+        await services.tournament_writer.record(match, match.hosting.tournament)
     if match.result and match.hosting.pool:
         await services.pools.expire_places(match, match.hosting.host, match.hosting.pool, seen.now())
     if match.deadline is None:

@@ -28,7 +28,7 @@ from rpsls.services.runtime.health import Health
 from rpsls.services.runtime.long_poll import Topics
 from rpsls.services.runtime.wait_limits import WaitLimits
 from rpsls.services.runtime.work import Work
-from rpsls.services.tournaments.changes import Director
+from rpsls.services.tournaments.changes import TournamentWriter
 from rpsls.services.tournaments.requests import Tournaments
 from rpsls.settings import Settings
 from rpsls.store.hosting.feeds import Feeds
@@ -83,7 +83,7 @@ class Services:
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics, self.gauges)
 
         tournament_store = TournamentStore(database)
-        self.director = Director(
+        self.tournament_writer = TournamentWriter(
             store=tournament_store,
             schedule=Schedule(database, "tournaments"),
             heartbeat=heartbeat,
@@ -92,9 +92,12 @@ class Services:
             rule_sets=self.rule_sets,
             lobby=self.lobby,
             matches=self.matches,
+            lists=match_lists,
             events=self.events,
         )
-        self.tournaments = Tournaments(self.access, policy, self.lobby, tournament_store, self.director, topics)
+        self.tournaments = Tournaments(
+            self.access, policy, self.lobby, tournament_store, self.tournament_writer, topics
+        )
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -15,3 +15,10 @@ class TooFewPlayers(Problem):
 
     status = 409
     code = "too-few-players"
+
+
+class UnknownPlayer(Problem):
+    """The tournament has no player with this id."""
+
+    status = 404
+    code = "unknown-player"

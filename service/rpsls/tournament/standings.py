@@ -1,15 +1,19 @@
 """The table. Points are halves and tiebreaks quarters, so floats hold them exactly."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
 
-from rpsls.match.seats import OTHER, SEATS
-from rpsls.tournament.stages import Format, RankBy, Stage, stage_count
+from rpsls.match.receipt import SignedTerms
+from rpsls.match.seats import OTHER, Seat
+from rpsls.tournament.entrants import Departure
+from rpsls.tournament.stages import Format, Pairing, RankBy, Stage, stage_count
 
 POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0, "void": 0.0}
+
+Joined = Annotated[int, Meta(description="1 for the first player to be listed or to join, and so on. It seeds them.")]
 
 
 class Competitor(Protocol):
@@ -18,7 +22,20 @@ class Competitor(Protocol):
     @property
     def name(self) -> str | None: ...
     @property
+    def joined(self) -> int: ...
+    @property
+    def left(self) -> Departure | None: ...
+    @property
     def withdrawn(self) -> bool: ...
+
+
+class Ranking(Struct, frozen=True, gc=False):
+    """All that a table depends on, besides the players and their results."""
+
+    edition: int
+    format: Format
+    rank_by: RankBy
+    terms: SignedTerms
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -37,17 +54,19 @@ class Standing(Struct, frozen=True, gc=False):
         float,
         Meta(description="Sonneborn-Berger in a round robin, Buchholz in Swiss, the stage reached in a knockout."),
     ]
-    withdrawn: bool
+    withdrawn: Annotated[bool, Meta(description="Whether they have left, in either way.")]
+    left: Annotated[Departure, Meta(description="Whether they withdrew, or the host removed them.")] | None = None
+    joined: Joined = 0
 
 
 class _Meeting(Struct, frozen=True, gc=False):
     """A finished pairing, as one of its two players saw it."""
 
+    pairing: Pairing
+    seat: Seat
     player: str
     opponent: str
     ending: str
-    rounds_won: int
-    rounds_lost: int
 
 
 def points(format_: Format, stages: Sequence[Stage]) -> defaultdict[str, float]:
@@ -55,40 +74,41 @@ def points(format_: Format, stages: Sequence[Stage]) -> defaultdict[str, float]:
     for meeting in _meetings(stages):
         earned[meeting.player] += POINTS[meeting.ending]
     if format_ == "swiss":
-        for player in byes(stages):
+        for player in _byes(stages):
             earned[player] += 1
     return earned
 
 
-def byes(stages: Sequence[Stage]) -> list[str]:
-    return [pairing.a for stage in stages for pairing in stage.pairings if pairing.b is None]
-
-
-def standings(
-    format_: Format, rank_by: RankBy, players: Sequence[Competitor], stages: Sequence[Stage]
-) -> list[Standing]:
+def standings(ranking: Ranking, players: Sequence[Competitor], stages: Sequence[Stage]) -> list[Standing]:
     """Best first. Players who are level share a rank, and keep the order in which they are given."""
-    earned, meetings = points(format_, stages), list(_meetings(stages))
+    earned, meetings = points(ranking.format, stages), list(_meetings(stages))
     endings = Counter((meeting.player, meeting.ending) for meeting in meetings)
-    won, lost, tiebreak = Counter[str](), Counter[str](), defaultdict[str, float](float)
+    tiebreak = _tiebreaks(ranking, stages, meetings, earned)
+    won, lost = Counter[str](), Counter[str]()
     for meeting in meetings:
-        won[meeting.player] += meeting.rounds_won
-        lost[meeting.player] += meeting.rounds_lost
-        share = POINTS[meeting.ending] if format_ == "round-robin" else 1
-        tiebreak[meeting.player] += share * earned[meeting.opponent]
-    if format_ == "knockout":
-        tiebreak = _stages_reached(stages)
+        taken, conceded = _rounds(ranking, meeting)
+        won[meeting.player] += taken
+        lost[meeting.player] += conceded
+    margin = {each.player: won[each.player] - lost[each.player] for each in players}
 
-    def merit(competitor: Competitor) -> tuple[float, float]:
-        player = competitor.player
-        if format_ == "knockout":
-            return 0, tiebreak[player]
-        return won[player] - lost[player] if rank_by == "rounds" else earned[player], tiebreak[player]
+    def merit(each: Competitor) -> tuple[float, ...]:
+        player = each.player
+        if ranking.format == "knockout":
+            return ranking.edition == 1 or not each.withdrawn, tiebreak[player]
+        first = margin[player] if ranking.rank_by == "rounds" else earned[player]
+        if ranking.edition == 1:
+            return first, tiebreak[player]
+        # Points come before the tiebreak, or resigning a match that is already won could lower a rival's tiebreak.
+        return not each.withdrawn, first, earned[player], tiebreak[player]
 
-    ranks: dict[tuple[float, float], int] = {}
+    merits = {each.player: merit(each) for each in players}
+    if ranking.edition > 1 and ranking.format != "knockout":
+        between = _points_among_equals(merits, meetings)
+        merits = {player: (*merits[player], between[player], margin[player]) for player in merits}
+    ranks: dict[tuple[float, ...], int] = {}
     return [
         Standing(
-            rank=ranks.setdefault(merit(each), place),
+            rank=ranks.setdefault(merits[each.player], place),
             player=each.player,
             name=each.name,
             points=earned[each.player],
@@ -98,29 +118,79 @@ def standings(
             rounds_won=won[each.player],
             rounds_lost=lost[each.player],
             tiebreak=tiebreak[each.player],
-            withdrawn=each.withdrawn,
+            withdrawn=each.withdrawn or each.left is not None,
+            left=each.left,
+            joined=each.joined,
         )
-        for place, each in enumerate(sorted(players, key=merit, reverse=True), 1)
+        for place, each in enumerate(sorted(players, key=lambda each: merits[each.player], reverse=True), 1)
     ]
 
 
-def winner(format_: Format, table: Sequence[Standing]) -> str | None:
-    """The sole leader of a finished tournament. In a knockout they must also have come through the final."""
+def winner(ranking: Ranking, table: Sequence[Standing]) -> str | None:
+    """The sole leader of a finished tournament, if they stayed. In a knockout they must have come through the final."""
     first, second = table[:2]
-    unbeaten = format_ != "knockout" or first.tiebreak > stage_count(format_, len(table))
-    return first.player if second.rank > 1 and unbeaten else None
+    unbeaten = ranking.format != "knockout" or first.tiebreak > stage_count("knockout", len(table))
+    stayed = ranking.edition == 1 or not first.withdrawn
+    return first.player if second.rank > 1 and unbeaten and stayed else None
 
 
 def _meetings(stages: Sequence[Stage]) -> Iterator[_Meeting]:
     for stage in stages:
         for pairing in stage.pairings:
-            if pairing.b is None or not pairing.result or not pairing.score:
+            if not (pairing.b and pairing.result and pairing.score):
                 continue
-            outcome, players = pairing.result.outcome, {"a": pairing.a, "b": pairing.b}
-            for seat in SEATS:
-                other = OTHER[seat]
-                ending = "win" if outcome == seat else "loss" if outcome == other else outcome
-                yield _Meeting(players[seat], players[other], ending, pairing.score[seat], pairing.score[other])
+            outcome, players = pairing.result.outcome, pairing.players
+            for seat, player in players.items():
+                ending = "win" if outcome == seat else "loss" if outcome == OTHER[seat] else outcome
+                yield _Meeting(pairing, seat, player, players[OTHER[seat]], ending)
+
+
+def _byes(stages: Sequence[Stage]) -> list[str]:
+    return [pairing.a for stage in stages for pairing in stage.pairings if pairing.b is None]
+
+
+def _rounds(ranking: Ranking, meeting: _Meeting) -> tuple[int, int]:
+    """Those won and those lost. To forfeit is to lose every round that was left, so it never pays, or robs a rival."""
+    pairing, seat, terms = meeting.pairing, meeting.seat, ranking.terms
+    score = pairing.score
+    assert score
+
+    def by_forfeit(taker: Seat) -> int:
+        if ranking.edition == 1 or not pairing.forfeited_by(OTHER[taker]):
+            return 0
+        left = terms.max_rounds - (pairing.rounds_played or score.a + score.b)
+        return min(left, terms.best_of // 2 + 1 - score[taker])
+
+    won = score[seat] + (by_forfeit(seat) if meeting.ending == "win" else 0)
+    return won, score[OTHER[seat]] + by_forfeit(OTHER[seat])
+
+
+def _tiebreaks(
+    ranking: Ranking, stages: Sequence[Stage], meetings: Sequence[_Meeting], earned: Mapping[str, float]
+) -> defaultdict[str, float]:
+    if ranking.format == "knockout":
+        return _stages_reached(stages)
+    tiebreak = defaultdict[str, float](float)
+    for meeting in meetings:
+        own, opponents = earned[meeting.player], earned[meeting.opponent]
+        if ranking.format == "round-robin":
+            opponents *= POINTS[meeting.ending]
+        elif meeting.pairing.unplayed and ranking.edition > 1:
+            # An absentee's own points would be a reason to stay away from a weak opponent.
+            opponents = own if meeting.ending == "win" else min(own, opponents)
+        tiebreak[meeting.player] += opponents
+    if ranking.format == "swiss" and ranking.edition > 1:
+        for player in _byes(stages):
+            tiebreak[player] += earned[player]
+    return tiebreak
+
+
+def _points_among_equals(merits: Mapping[str, object], meetings: Sequence[_Meeting]) -> defaultdict[str, float]:
+    earned = defaultdict[str, float](float)
+    for meeting in meetings:
+        if merits.get(meeting.player) == merits.get(meeting.opponent):
+            earned[meeting.player] += POINTS[meeting.ending]
+    return earned
 
 
 def _stages_reached(stages: Sequence[Stage]) -> defaultdict[str, float]:
@@ -128,6 +198,6 @@ def _stages_reached(stages: Sequence[Stage]) -> defaultdict[str, float]:
     reached = defaultdict[str, float](float)
     for stage in stages:
         for pairing in stage.pairings:
-            for player in filter(None, (pairing.a, pairing.b)):
+            for player in pairing.players.values():
                 reached[player] = float(stage.number + (player == pairing.advancing))
     return reached

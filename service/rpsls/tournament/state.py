@@ -2,17 +2,16 @@
 
     open --start--> running --record each match, then advance--> running, or finished
 
-The host can abort it from either of the first two. What always holds:
+From the first two it can be aborted: by its host, by everybody's absence, or by never being started. What always holds:
 
 - A tournament is a value. A transition returns the next one, with a higher `version`, or raises a refusal.
 - A change that was accepted before returns the very same tournament.
 - A pairing with no result has exactly one match under way: the last of its `match_ids`. The id is saved here before
   the match is made, so any server can make a match that is missing, and none can make a second.
 
-These structs are also the stored record, so a new field needs a default.
+These structs are also the stored record.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -22,21 +21,38 @@ from msgspec.structs import replace
 from rpsls.match.credentials import digest
 from rpsls.match.hosting import Hosting
 from rpsls.match.occupants import Occupant
-from rpsls.match.refusals import IdempotencyMismatch, InvalidTerms, WrongInvite, WrongPhase, WrongToken
+from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase, WrongToken
 from rpsls.match.state import Match, Setup
 from rpsls.match.terms import Result, Terms
 from rpsls.text import counted
 from rpsls.tournament import credentials
+from rpsls.tournament.entrants import Departure, Entrant
+from rpsls.tournament.match_ids import Fixture
 from rpsls.tournament.pairing import pair
-from rpsls.tournament.refusals import TooFewPlayers, TournamentFull
-from rpsls.tournament.stages import MAX_PLAYERS, Format, Pair, Pairing, PairingScore, RankBy, Stage, bye, stage_count
+from rpsls.tournament.refusals import TooFewPlayers, TournamentFull, UnknownPlayer
+from rpsls.tournament.stages import (
+    EDITION,
+    MAX_PLAYERS,
+    MAX_REPLAYED_ABORTS,
+    MAX_REPLAYED_DRAWS,
+    Format,
+    Pair,
+    Pairing,
+    PairingScore,
+    RankBy,
+    Stage,
+    bye,
+    deserted,
+    stage_count,
+    still_in,
+)
 
-FORMAT = 1
-MAX_REPLAYED_DRAWS = 2
+FORMAT = 2
 # So that joining and leaving over and over cannot grow the record.
 MAX_DEPARTED = 256
 
 Status = Literal["open", "running", "finished", "aborted"]
+EndReason = Literal["played-out", "stopped", "given-up", "expired"]
 
 
 class Plan(Struct, frozen=True, gc=False, kw_only=True):
@@ -53,50 +69,24 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     hosting: Hosting
 
 
-def check_entries(format_: Format, players: Sequence[str]) -> None:
-    if len(players) > (most := MAX_PLAYERS[format_]):
-        raise InvalidTerms(f"The format {format_} takes at most {most} players, not {len(players):,}", "players")
-    if twice := [player for player, count in Counter(players).items() if count > 1]:
-        raise InvalidTerms(f"The player {twice[0]} is listed more than once", "players")
-
-
-class Entrant(Struct, frozen=True, gc=False, omit_defaults=True):
-    player: str
-    name: str | None
-    token_digest: str
-    fingerprint: str | None = None
-    """Of the request by which they joined, if the host did not list them."""
-    withdrawn: bool = False
-
-
-class Ending(Struct, frozen=True, gc=False):
+class MatchReport(Struct, frozen=True, gc=False):
     """What a tournament needs to know of a finished match."""
 
     match_id: str
     result: Result
     score: PairingScore
-    moved: bool
-    """Whether either player committed to a move."""
+    rounds_played: int
 
     @classmethod
-    def of(cls, match: Match) -> "Ending":
+    def of(cls, match: Match) -> "MatchReport":
         assert match.result
-        a, b = match.seats.a, match.seats.b
-        moved = bool(match.last_round or a.commitment or b.commitment)
-        return cls(match.id, match.result, PairingScore(a.score, b.score), moved)
-
-
-class Progress(Struct, frozen=True, gc=False):
-    """What is remembered about the current stage, besides its results."""
-
-    replayed_draws: tuple[str, ...] = ()
-    """Match ids."""
-    moved: bool = False
-    expired: bool = False
+        score = PairingScore(match.seats.a.score, match.seats.b.score)
+        return cls(match.id, match.result, score, match.last_round.round if match.last_round else 0)
 
 
 class Tournament(Struct, frozen=True, gc=False, kw_only=True):
     format: int = FORMAT
+    edition: int = EDITION
     id: str
     plan: Plan
     fingerprint: str
@@ -104,42 +94,61 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
     nonce: str
     version: int = 1
     status: Status = "open"
+    end_reason: EndReason | None = None
+    expires_at: int | None = None
+    """When it ends if it is open, and when it is deleted if it has ended."""
     entrants: tuple[Entrant, ...] = ()
     """In seed order."""
-    departed: tuple[str, ...] = ()
-    """The token digests of those who withdrew before the start, so that they can repeat the request."""
+    departed: tuple[Entrant, ...] = ()
+    """Those who left before the start."""
     stages: tuple[Stage, ...] = ()
-    progress: Progress = Progress()
+    replayed_draws: tuple[str, ...] = ()
+    """The ids of those matches, in the current stage."""
 
     def listing(self, players: Sequence[tuple[str, str | None]], invite: str) -> "Tournament":
         """A new tournament with the players and names that its host gave."""
-        return replace(self, entrants=tuple(self._entrant(player, name, invite) for player, name in players))
+        entrants = (self._entrant(player, name, joined, invite) for joined, (player, name) in enumerate(players, 1))
+        return replace(self, entrants=tuple(entrants))
+
+    def kept_from(self, now: int) -> "Tournament":
+        """With the expiry of a change that is saved at this time."""
+        return replace(self, expires_at=None if self.status == "running" else now + 1000 * self.plan.keep_seconds)
 
     def join(self, player: str, name: str | None, fingerprint: str, invite: str) -> "Tournament":
         if digest(invite) != self.invite_digest:
             raise WrongInvite("That is not this tournament's invite", "invite")
-        if earlier := self.by_player.get(player):
+        removed = (each for each in self.departed if each.player == player and each.left == "removed")
+        if earlier := self.by_player.get(player) or next(removed, None):
             _require_same(earlier.fingerprint, fingerprint)
             return self
         self._require("open")
         if len(self.entrants) >= MAX_PLAYERS[self.plan.format]:
             raise TournamentFull(f"All {len(self.entrants)} places are taken")
-        return self._next_version(entrants=(*self.entrants, self._entrant(player, name, invite, fingerprint)))
+        joined = 1 + max((each.joined for each in self.everybody), default=0)
+        return self._next_version(
+            entrants=(*self.entrants, self._entrant(player, name, joined, invite, fingerprint)),
+            departed=tuple(each for each in self.departed if each.player != player),
+        )
 
     def withdraw(self, token: str) -> "Tournament":
+        return self._without(self.entrant_of(token), "withdrew")
+
+    def remove(self, player: str) -> "Tournament":
+        for entrant in self.everybody:
+            if entrant.player == player:
+                return self._without(entrant, "removed")
+        raise UnknownPlayer("This tournament has no such player", "player")
+
+    def _without(self, leaver: Entrant, how: Departure) -> "Tournament":
         """A match that the player has under way is left for the caller to resign."""
-        if digest(token) in self.departed and all(each.token_digest != digest(token) for each in self.entrants):
+        if leaver.left:
             return self
-        leaver = self.entrant_of(token)
-        if leaver.withdrawn:
-            return self
+        self._require("open", "running")
+        gone = replace(leaver, left=how)
         if self.status == "open":
             others = tuple(each for each in self.entrants if each is not leaver)
-            departed = (*self.departed, leaver.token_digest)[-MAX_DEPARTED:]
-            return self._next_version(entrants=others, departed=departed)
-        self._require("running")
-        entrants = tuple(replace(each, withdrawn=True) if each is leaver else each for each in self.entrants)
-        return self._next_version(entrants=entrants)
+            return self._next_version(entrants=others, departed=(*self.departed, gone)[-MAX_DEPARTED:])
+        return self._next_version(entrants=tuple(gone if each is leaver else each for each in self.entrants))
 
     def start(self) -> "Tournament":
         """`advance` then pairs the first stage."""
@@ -157,25 +166,31 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
         if self.status == "aborted":
             return self
         self._require("open", "running")
-        return self._next_version(status="aborted")
+        return self._next_version(status="aborted", end_reason="stopped")
 
-    def record(self, ending: Ending) -> "Tournament":
+    def at(self, now: int) -> "Tournament":
+        """What time alone does: end a tournament that was left open."""
+        if self.status == "open" and self.expires_at and now >= self.expires_at:
+            return self._next_version(status="aborted", end_reason="expired")
+        return self
+
+    def record(self, report: MatchReport) -> "Tournament":
         """Take a match's result, or have its pairing play again."""
-        pairing = next((each for each in self.under_way if each.match_ids[-1] == ending.match_id), None)
+        pairing = next((each for each in self.under_way if each.match_ids[-1] == report.match_id), None)
         if not pairing or self.status != "running":
             return self
-        draws = self.progress.replayed_draws
-        drawn = self.plan.format == "knockout" and ending.result.outcome == "draw"
-        if drawn and sum(match_id in draws for match_id in pairing.match_ids) < MAX_REPLAYED_DRAWS:
-            draws, after = (*draws, ending.match_id), self._playing(pairing, len(self.stages))
-        elif ending.result.reason == "aborted":
+        draws = self.replayed_draws
+        drawn_before = sum(match_id in draws for match_id in pairing.match_ids)
+        aborted_before = len(pairing.match_ids) - 1 - drawn_before
+        if self.plan.format == "knockout" and report.result.outcome == "draw" and drawn_before < MAX_REPLAYED_DRAWS:
+            draws, after = (*draws, report.match_id), self._playing(pairing, len(self.stages))
+        elif report.result.reason == "aborted" and aborted_before < MAX_REPLAYED_ABORTS:
             after = self._playing(pairing, len(self.stages))
         else:
-            after = replace(pairing, result=ending.result, score=ending.score)
+            after = replace(pairing, result=report.result, score=report.score, rounds_played=report.rounds_played)
         *earlier, stage = self.stages
         stage = replace(stage, pairings=tuple(after if each is pairing else each for each in stage.pairings))
-        moved, expired = self.progress.moved or ending.moved, self.progress.expired or ending.result.reason == "expired"
-        return self._next_version(stages=(*earlier, stage), progress=Progress(draws, moved, expired))
+        return self._next_version(stages=(*earlier, stage), replayed_draws=draws)
 
     def advance(self) -> "Tournament":
         """Once a stage is over, go on to the next one that has a match to play, or else to the end."""
@@ -185,16 +200,16 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
         return tournament
 
     def _next_stage(self) -> "Tournament":
-        # A stage that withdrawals alone have settled had no call for a move.
-        if self.progress.expired and not self.progress.moved:
-            return self._next_version(status="aborted")
         more = len(self.stages) < self.planned_stages
-        pairs = pair(self.plan.format, list(self.by_player), self.withdrawn, self.stages) if more else []
+        if more and deserted(self.remaining, self.stages):
+            return self._next_version(status="aborted", end_reason="given-up")
+        players = list(self.by_player)
+        pairs = pair(self.plan.format, players, self.withdrawn, self.stages, self.planned_stages) if more else []
         if not pairs:
-            return self._next_version(status="finished")
+            return self._next_version(status="finished", end_reason="played-out")
         number = len(self.stages) + 1
         stage = Stage(number, tuple(self._pairing(each, number) for each in pairs))
-        return self._next_version(stages=(*self.stages, stage), progress=Progress())
+        return self._next_version(stages=(*self.stages, stage), replayed_draws=())
 
     def _pairing(self, players: Pair, stage: int) -> Pairing:
         a, b = players
@@ -208,14 +223,17 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
         if gone := self.withdrawn & {pairing.a, pairing.b}:
             result = Result("void" if len(gone) == 2 else "b" if pairing.a in gone else "a", "walkover")
             return replace(pairing, result=result, score=PairingScore(0, 0))
-        match_id = credentials.match_id(self.nonce, stage, pairing.a, pairing.b, len(pairing.match_ids))
-        return replace(pairing, match_ids=(*pairing.match_ids, match_id))
+        plan, players = self.plan, list(self.by_player)
+        a, b, attempt = players.index(pairing.a), players.index(pairing.b), len(pairing.match_ids)
+        fixture = Fixture(plan.format, plan.rank_by, len(players), self.planned_stages, stage, a, b, attempt)
+        return replace(pairing, match_ids=(*pairing.match_ids, fixture.match_id(self.nonce)))
 
-    def _entrant(self, player: str, name: str | None, invite: str, fingerprint: str | None = None) -> Entrant:
-        return Entrant(player, name, digest(credentials.token(invite, self.nonce, player)), fingerprint)
+    def _entrant(self, player: str, name: str | None, joined: int, invite: str, request: str | None = None) -> Entrant:
+        return Entrant(player, name, digest(credentials.token(invite, self.nonce, player)), joined, request)
 
     def _next_version(self, **changes: object) -> "Tournament":
-        return replace(self, version=self.version + 1, **changes)
+        """One that was begun under earlier rules takes today's with its first change."""
+        return replace(self, version=self.version + 1, edition=EDITION, **changes)
 
     def _require(self, *statuses: Status) -> None:
         if self.status not in statuses:
@@ -225,33 +243,30 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
 
     def entrant_of(self, token: str) -> Entrant:
         shown = digest(token)
-        for entrant in self.entrants:
+        for entrant in self.everybody:
             if entrant.token_digest == shown:
                 return entrant
         raise WrongToken("That token holds no place in this tournament", "Authorization")
 
-    def require_same_request(self, other: "Tournament") -> None:
-        _require_same(self.fingerprint, other.fingerprint)
+    def require_same_request(self, fingerprint: str) -> None:
+        _require_same(self.fingerprint, fingerprint)
 
     def prospects(self) -> dict[str, Pairing | None]:
         """Each player who has a match under way, with its pairing, or may yet have one, with None."""
         if self.over:
             return {}
-        waiting: dict[str, Pairing | None] = {}
-        if len(self.stages) < self.planned_stages:
-            waiting = {each.player: None for each in self.entrants if not each.withdrawn}
-        if self.stages and self.plan.format == "knockout":
-            waiting = dict.fromkeys(waiting.keys() & {each.advancing for each in self.stages[-1].pairings})
-        return waiting | {player: each for each in self.under_way for player in (each.a, each.b) if player}
+        waiting = dict.fromkeys(self.remaining if len(self.stages) < self.planned_stages else ())
+        return waiting | {player: each for each in self.under_way for player in each.players.values()}
 
     def needs_follow_up(self, before: "Tournament") -> bool:
-        """Whether the change since `before` has left matches to make or to end, or an ending to announce."""
+        """Whether the change has left matches to make or to end, an ending to tell or an expiry to await."""
         new_matches = {each.match_ids for each in self.under_way} - {each.match_ids for each in before.under_way}
-        return bool(new_matches) or self.withdrawn != before.withdrawn or self.over
+        unwatched = self.status == "open" and not before.expires_at
+        return bool(new_matches) or self.withdrawn != before.withdrawn or self.over or unwatched
 
     def occupants(self, pairing: Pairing) -> tuple[Occupant, Occupant]:
         entrants = self.by_player
-        a, b = (entrants[player] for player in (pairing.a, pairing.b) if player)
+        a, b = (entrants[player] for player in pairing.players.values())
         return Occupant(a.name, a.token_digest, player=a.player), Occupant(b.name, b.token_digest, player=b.player)
 
     @property
@@ -268,7 +283,15 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
 
     @property
     def withdrawn(self) -> set[str]:
-        return {each.player for each in self.entrants if each.withdrawn}
+        return {each.player for each in self.entrants if each.left}
+
+    @property
+    def remaining(self) -> list[str]:
+        return still_in(self.plan.format, list(self.by_player), self.withdrawn, self.stages)
+
+    @property
+    def everybody(self) -> tuple[Entrant, ...]:
+        return *self.entrants, *self.departed
 
     @property
     def by_player(self) -> dict[str, Entrant]:

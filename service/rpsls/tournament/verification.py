@@ -1,6 +1,5 @@
 """The check that anyone can run on a tournament: its signed matches must give its standings."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -11,15 +10,18 @@ from rpsls.match.terms import Result
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.match.verification import Verdict
 from rpsls.rules.findings import Findings
-from rpsls.tournament.stages import Pairing, PairingScore, bye, stage_count
-from rpsls.tournament.standings import standings, winner
-from rpsls.tournament.state import MAX_REPLAYED_DRAWS
+from rpsls.tournament import schedule_check
+from rpsls.tournament.match_ids import Fixture, has_seal
+from rpsls.tournament.stages import EDITION, MAX_REPLAYED_ABORTS, MAX_REPLAYED_DRAWS, Pairing, PairingScore, bye
+from rpsls.tournament.standings import Ranking, Standing, standings, winner
 from rpsls.tournament.view import TournamentView
 
 
 def verify(tournament: TournamentView, transcript_of: Callable[[str], ClaimedTranscript], keys: PublicKeys) -> Verdict:
     """Recheck every match that the tournament has taken a result from, the pairings, the standings and the winner."""
     findings, signed = Findings(), True
+    players = sorted(tournament.standings, key=lambda row: row.joined)
+    seeds = [row.player for row in players]
     for s, stage in enumerate(tournament.stages):
         for p, pairing in enumerate(stage.pairings):
             matches = []
@@ -30,10 +32,15 @@ def verify(tournament: TournamentView, transcript_of: Callable[[str], ClaimedTra
                 for finding in verdict.findings:
                     findings.add(replace(finding, location=f"match {match_id}, {finding.location}"))
                 matches.append(Claims.of(transcript.match, transcript.rounds))
-            if fault := _foreign_match(tournament, pairing, matches) or _wrong_result(tournament, pairing, matches):
+            if fault := (
+                _foreign_match(tournament, pairing, matches)
+                or _wrong_result(tournament, pairing, matches)
+                or _broken_seal(tournament, seeds, s + 1, pairing)
+            ):
                 findings.error("pairing-mismatch", fault, location=f"stages[{s}].pairings[{p}]")
-    _check_schedule(tournament, findings)
-    _check_standings(tournament, findings)
+    for fault in schedule_check.faults(tournament, seeds):
+        findings.error("pairing-mismatch", fault, location="stages")
+    _check_standings(tournament, players, findings)
     found = findings.in_order()
     return Verdict(not found, found, signed)
 
@@ -56,65 +63,55 @@ def _foreign_match(tournament: TournamentView, pairing: Pairing, matches: list[C
     return None
 
 
+def _broken_seal(tournament: TournamentView, seeds: list[str], stage: int, pairing: Pairing) -> str | None:
+    for attempt, match_id in enumerate(pairing.match_ids):
+        if not has_seal(match_id):
+            continue
+        if tournament.edition != EDITION:
+            return f"The match {match_id} was made under edition {EDITION} of the rules, not {tournament.edition}"
+        a, b = (seeds.index(player) if player in seeds else -1 for player in (pairing.a, pairing.b))
+        plan = tournament.format, tournament.rank_by, len(seeds), tournament.planned_stages
+        if not Fixture(*plan, stage, a, b, attempt).is_sealed_in(match_id):
+            return (
+                f"The match {match_id} was not made for this place: the format, the ranking, the players, their seeds, "
+                "the number of stages or the replays before it have been changed"
+            )
+    return None
+
+
 def _wrong_result(tournament: TournamentView, pairing: Pairing, matches: list[Claims]) -> str | None:
     if pairing.b is None:
-        return (
-            None if (pairing.result, pairing.score) == (bye(tournament.format), None) else "This is not a bye's result"
-        )
-    replays = MAX_REPLAYED_DRAWS if tournament.format == "knockout" else 0
+        return None if pairing == Pairing(pairing.a, None, (), bye(tournament.format), None) else "This is not a bye"
+    draws, aborts = MAX_REPLAYED_DRAWS if tournament.format == "knockout" else 0, MAX_REPLAYED_ABORTS
     for match in matches:
-        if match.result == Result("void", "aborted"):
-            continue
-        if match.result and match.result.outcome == "draw" and replays:
-            replays -= 1
-            continue
-        score = PairingScore(match.seats.a.score, match.seats.b.score)
-        if (match.sub, match.result, score) == (pairing.match_ids[-1], pairing.result, pairing.score):
+        # Release 1.1.0, whose ids have no seal, replayed any number of aborted matches and did not count rounds played.
+        sealed = has_seal(match.sub)
+        if match.result == Result("void", "aborted") and (aborts > 0 or not (sealed or _gave(match, pairing))):
+            aborts -= 1
+        elif match.result and match.result.outcome == "draw" and draws:
+            draws -= 1
+        elif _gave(match, pairing) and pairing.rounds_played in (match.rounds_played, *([] if sealed else [None])):
             return None
-        return f"The match {match.sub} decided this pairing, and the result or score shown is not its own"
+        else:
+            return f"The match {match.sub} decided this pairing, and the result or score shown is not its own"
     if not pairing.result:
-        return "A finished tournament has a pairing with no result" if tournament.status == "finished" else None
+        return "A pairing with no result has a score" if pairing.score or pairing.rounds_played else None
     losers = {"a": {pairing.b}, "b": {pairing.a}, "void": {pairing.a, pairing.b}}.get(pairing.result.outcome)
     withdrawn = {row.player for row in tournament.standings if row.withdrawn}
-    if losers and losers <= withdrawn and (pairing.result.reason, pairing.score) == ("walkover", PairingScore(0, 0)):
+    walkover = (pairing.result.reason, pairing.score, pairing.rounds_played) == ("walkover", PairingScore(0, 0), None)
+    if losers and losers <= withdrawn and walkover:
         return None
     return "No match gave this result, and it is not a walkover against a player who withdrew"
 
 
-def _check_schedule(tournament: TournamentView, findings: Findings) -> None:
-    """Withdrawals are not dated, so the pairings are held to the format's rules, and are not worked out again."""
-
-    def wrong(message: str) -> None:
-        findings.error("pairing-mismatch", message, location="stages")
-
-    eligible = {row.player for row in tournament.standings}
-    withdrawn = {row.player for row in tournament.standings if row.withdrawn}
-    if len(eligible) < len(tournament.standings):
-        wrong("A player is listed twice")
-    pairs = Counter[frozenset[str]]()
-    for number, stage in enumerate(tournament.stages, 1):
-        players = [frozenset(filter(None, (each.a, each.b))) for each in stage.pairings]
-        seated = Counter(player for each in stage.pairings for player in (each.a, each.b) if player)
-        if stage.number != number or max(seated.values(), default=0) != 1:
-            wrong(f"Stage {number} is misnumbered, is empty or has a player twice")
-        for player in sorted(seated.keys() - eligible):
-            wrong(f"{player} has no right to a place in stage {number}")
-        for player in sorted(eligible - withdrawn - seated.keys()):
-            wrong(f"{player} is left out of stage {number}")
-        if tournament.format == "knockout":
-            eligible = {each.advancing for each in stage.pairings if each.advancing}
-        else:
-            pairs.update(players)
-    for pair in (sorted(pair) for pair, count in pairs.items() if count > 1):
-        wrong(f"{pair[0]} and {pair[1]} meet twice" if len(pair) == 2 else f"{pair[0]} has a second bye")
-    whole = stage_count(tournament.format, len(tournament.standings))
-    cut_short = tournament.format != "swiss" and len(tournament.stages) < whole and eligible - withdrawn
-    if tournament.status == "finished" and cut_short:
-        wrong(f"It has finished after {len(tournament.stages)} of its {whole} stages")
+def _gave(match: Claims, pairing: Pairing) -> bool:
+    score = PairingScore(match.seats.a.score, match.seats.b.score)
+    return (match.sub, match.result, score) == (pairing.match_ids[-1], pairing.result, pairing.score)
 
 
-def _check_standings(tournament: TournamentView, findings: Findings) -> None:
-    table = standings(tournament.format, tournament.rank_by, tournament.standings, tournament.stages)
+def _check_standings(tournament: TournamentView, players: list[Standing], findings: Findings) -> None:
+    ranking = Ranking(tournament.edition, tournament.format, tournament.rank_by, tournament.terms)
+    table = standings(ranking, players, tournament.stages)
     for place, (shown, true) in enumerate(zip(tournament.standings, table, strict=True)):
         if shown != true:
             message = (
@@ -122,6 +119,6 @@ def _check_standings(tournament: TournamentView, findings: Findings) -> None:
                 f"matches {true.wins}-{true.draws}-{true.losses}, rounds {true.rounds_won}-{true.rounds_lost}"
             )
             findings.error("standings-mismatch", message, location=f"standings[{place}]")
-    earned = winner(tournament.format, table) if tournament.status == "finished" and len(table) > 1 else None
+    earned = winner(ranking, table) if tournament.status == "finished" and len(table) > 1 else None
     if tournament.winner != earned:
         findings.error("standings-mismatch", f"The winner should be {earned or 'null'}", location="winner")

@@ -1,15 +1,27 @@
 """The one view of a tournament, for its host, its players and spectators. Whatever is not copied here stays secret."""
 
+from datetime import UTC, datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rpsls.match.receipt import SignedTerms
 from rpsls.match.seats import Seat
-from rpsls.match.view import MatchView
+from rpsls.match.view import MatchView, Time
+from rpsls.tournament.entrants import Departure
 from rpsls.tournament.stages import Format, RankBy, Stage
-from rpsls.tournament.standings import Standing, standings, winner
-from rpsls.tournament.state import Status, Tournament
+from rpsls.tournament.standings import Joined, Ranking, Standing, standings, winner
+from rpsls.tournament.state import EndReason, Status, Tournament
+
+
+class DepartedPlayer(Struct, frozen=True, gc=False):
+    """Somebody who withdrew, or was removed, before the start."""
+
+    player: str
+    name: str | None
+    joined: Joined
+    left: Departure
 
 
 class TournamentView(Struct, frozen=True, gc=False):
@@ -28,11 +40,21 @@ class TournamentView(Struct, frozen=True, gc=False):
     stages: Annotated[tuple[Stage, ...], Meta(description="The stages that have begun.")]
     standings: Annotated[list[Standing], Meta(description="Every player, best first, and in seed order where level.")]
     winner: Annotated[str, Meta(description="The player who alone ranks first, once it has finished.")] | None
+    # An event that release 1.1.0 stored has none of these.
+    end_reason: Annotated[EndReason, Meta(description="Why it has ended, if it has.")] | None = None
+    expires_at: (
+        Annotated[Time, Meta(description="If it is open, when it ends unless it changes. If over, when it is deleted.")]
+        | None
+    ) = None
+    departed: Annotated[tuple[DepartedPlayer, ...], Meta(description="The last 256 who left before the start.")] = ()
+    edition: Annotated[int, Meta(description="Of the rules that rank it: 2, or 1 for those of release 1.1.0.")] = 1
 
     @classmethod
     def of(cls, tournament: Tournament) -> "TournamentView":
         plan, terms = tournament.plan, tournament.plan.terms
-        table = standings(plan.format, plan.rank_by, tournament.entrants, tournament.stages)
+        signed = SignedTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, terms.rounds)
+        ranking = Ranking(tournament.edition, plan.format, plan.rank_by, signed)
+        table = standings(ranking, tournament.entrants, tournament.stages)
         return cls(
             id=tournament.id,
             host=plan.hosting.host,
@@ -42,11 +64,32 @@ class TournamentView(Struct, frozen=True, gc=False):
             status=tournament.status,
             version=tournament.version,
             rule_set_id=plan.rule_set_id,
-            terms=SignedTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, terms.rounds),
+            terms=signed,
             planned_stages=tournament.planned_stages,
             stages=tournament.stages,
             standings=table,
-            winner=winner(plan.format, table) if tournament.status == "finished" else None,
+            winner=winner(ranking, table) if tournament.status == "finished" else None,
+            end_reason=tournament.end_reason,
+            expires_at=datetime.fromtimestamp(tournament.expires_at / 1000, UTC) if tournament.expires_at else None,
+            departed=tuple(
+                DepartedPlayer(each.player, each.name, each.joined, each.left)
+                for each in tournament.departed
+                if each.player and each.left
+            ),
+            edition=tournament.edition,
+        )
+
+    def about(self, player: str) -> "TournamentView":
+        """With only this player's pairings and row, so that it is small however many play."""
+        stages = (
+            Stage(stage.number, tuple(each for each in stage.pairings if player in (each.a, each.b)))
+            for stage in self.stages
+        )
+        return replace(
+            self,
+            stages=tuple(stages),
+            standings=[row for row in self.standings if row.player == player],
+            departed=tuple(each for each in self.departed if each.player == player),
         )
 
 
@@ -69,7 +112,7 @@ class Entry(Struct, frozen=True):
 class TournamentSeat(Struct, frozen=True):
     """A player's unfinished match and their seat in it, or nulls."""
 
-    tournament: TournamentView
+    tournament: Annotated[TournamentView, Meta(description="With only this player's pairings and row of the table.")]
     player: str
     match: MatchView | None
     seat: Seat | None

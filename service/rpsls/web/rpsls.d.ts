@@ -104,6 +104,8 @@ export interface Host {
   tournament(id: string, options?: Abortable): Promise<HostedTournament>;
   startTournament(id: string, options?: Abortable): Promise<Tournament>;
   abortTournament(id: string, options?: Abortable): Promise<Tournament>;
+  /** Take a player out of a tournament, and resign any match that they have under way in it. */
+  removePlayer(id: string, player: string, options?: Abortable): Promise<Tournament>;
 }
 
 export class ClientError extends Error {
@@ -359,6 +361,13 @@ export interface Tournament {
   stages: { number: number; pairings: Pairing[] }[];
   standings: Standing[];
   winner: string | null;
+  end_reason: "played-out" | "stopped" | "given-up" | "expired" | null;
+  /** If it is open, when it ends unless it changes. If it is over, when it is deleted. */
+  expires_at: string | null;
+  /** Those who left before the start. */
+  departed: Pick<Standing, "player" | "name" | "joined" | "left">[];
+  /** Of the rules that rank it: 2, or 1 for those of release 1.1.0. */
+  edition: number;
 }
 
 export interface Pairing {
@@ -368,6 +377,7 @@ export interface Pairing {
   match_ids: string[];
   result: Result | null;
   score: Record<Side, number> | null;
+  rounds_played: number | null;
 }
 
 export interface Standing {
@@ -382,6 +392,9 @@ export interface Standing {
   rounds_lost: number;
   tiebreak: number;
   withdrawn: boolean;
+  left: "withdrew" | "removed" | null;
+  /** 1 for the first player to be listed or to join, and so on. */
+  joined: number;
 }
 
 export interface HostedTournament {
@@ -398,6 +411,7 @@ export interface Entry {
 }
 
 export interface TournamentSeat {
+  /** With only this player's pairings and row of the table. */
   tournament: Tournament;
   player: string;
   match: Match | null;

@@ -622,6 +622,10 @@ class Host {
     return this.#call("POST", route`/tournaments/${id}/abort`, { signal });
   }
 
+  removePlayer(id, player, { signal } = {}) {
+    return this.#call("DELETE", route`/tournaments/${id}/players/${player}`, { signal });
+  }
+
   #create(path, body, { key = newKey(), signal } = {}) {
     return this.#call("POST", path, { body, headers: { "Idempotency-Key": key }, signal });
   }

@@ -39,6 +39,9 @@ class Cup:
     def withdraw(self, player):
         return self.api.post(f"{self.path}/withdraw", headers=self._bearer(player))
 
+    def remove(self, player):
+        return self.host.ask("DELETE", f"/tournaments/{self.id}/players/{player}")
+
     def look(self, **query):
         return ok(self.api.get(self.path, params=query))
 

@@ -1,6 +1,6 @@
 import os
 
-from rpsls.services.tournaments.changes import Director
+from rpsls.services.tournaments.changes import TournamentWriter
 
 
 def die_after_saving():
@@ -9,5 +9,5 @@ def die_after_saving():
     async def die(*_):
         os._exit(1)
 
-    assert Director._follow_up
-    Director._follow_up = die
+    assert TournamentWriter._follow_up
+    TournamentWriter._follow_up = die

@@ -6,7 +6,7 @@ import pytest
 
 from tests.backends import Backend
 from tests.players import ok, refusal
-from tests.processes import Redis, Server
+from tests.processes import Redis, Server, eventually
 from tests.services.tournaments.cups import Cup
 
 
@@ -103,3 +103,57 @@ def test_start_spends_a_create_for_each_match_and_may_overdraw(start):
     # 190 matches, at 30 seconds each.
     assert 185 * 30 < int(refused.headers["retry-after"]) <= 190 * 30
     assert refusal(refused) == (429, "rate-limited")
+
+
+def test_starts_that_come_at_once_are_charged_once(start, threads):
+    url = start(Redis).url
+    servers = [start(Server, redis_url=url, rate_limit="on", creates_per_minute=2) for _ in range(2)]
+    cup = Cup(servers[0].api, players=6)
+    hosts = [Backend(server.api, cup.host.key) for server in servers] * 3
+    starts = list(threads.map(lambda host: ok(host.ask("POST", f"/tournaments/{cup.id}/start")), hosts))
+    assert starts == [starts[0]] * 6
+    assert 10 * 30 < int(cup.host.create().headers["retry-after"]) <= 15 * 30
+
+    match_id = cup.seat("p1")["match"]["id"]
+    assert refusal(cup.host.ask("POST", f"/matches/{match_id}/abort")) == (429, "rate-limited")
+    assert ok(cup.order("abort"))["end_reason"] == "stopped"
+
+
+def test_opening_again_may_give_the_metadata_in_another_order(api):
+    host = Backend(api)
+
+    def create(**metadata):
+        return host.ask("POST", "/tournaments", {"format": "swiss", "metadata": metadata}, {"Idempotency-Key": "cup"})
+
+    assert ok(create(b="1", a="2")) == ok(create(a="2", b="1"))
+    assert refusal(create(a="2")) == refusal(create(a="1", b="2")) == (422, "idempotency-mismatch")
+
+
+@pytest.mark.parametrize(("terms", "seconds"), [({}, 300), ({"turn_seconds": 900}, 900), ({"start_seconds": 5}, 5)])
+def test_players_have_five_minutes_or_a_turn_to_come(api, terms, seconds):
+    assert Cup(api, **terms).look()["terms"]["start_seconds"] == seconds
+
+
+def test_host_removes_players_before_and_after_the_start(api):
+    cup = Cup(api, players=4)
+    assert refusal(cup.remove("p9")) == (404, "unknown-player")
+    assert refusal(Backend(api).ask("DELETE", f"/tournaments/{cup.id}/players/p1")) == (404, "unknown-tournament")
+    assert ok(cup.remove("p1")) == ok(cup.remove("p1")) == ok(cup.withdraw("p1"))
+    found = cup.seat("p1")
+    assert found["done"]
+    assert found["tournament"]["departed"] == [{"player": "p1", "name": "Player 1", "joined": 1, "left": "removed"}]
+
+    playing = cup.start().player("p3")
+    ok(cup.remove("p4"))
+    assert playing.look()["result"] == {"outcome": "a", "reason": "walkover"}
+    last = ok(cup.withdraw("p4"))["standings"][-1]
+    assert (last["player"], last["joined"], last["withdrawn"], last["left"]) == ("p4", 4, True, "removed")
+
+
+def test_one_that_is_left_open_expires_and_its_host_is_told(start):
+    redis = start(Redis)
+    cup = Cup(start(Server, redis_url=redis.url, keep_seconds=4).api)
+    [event] = cup.host.events(1)
+    assert (event["type"], event["tournament"]["end_reason"]) == ("tournament.finished", "expired")
+    eventually(lambda: cup.api.get(cup.path).status_code == 404)
+    assert not redis.client.exists("rpsls:schedule:{tournaments}")

@@ -13,7 +13,7 @@ from tests.cli.commands import rpsls
 from tests.deadlines import hasten
 from tests.manual import example
 from tests.players import ok, refusal
-from tests.processes import eventually
+from tests.processes import Redis, Server, eventually
 from tests.services.tournaments.cups import Cup, pairings
 from tests.tournament.simulation import expected_table, shown_table
 
@@ -74,10 +74,11 @@ def test_walkover_goes_to_the_player_who_came(api, redis):
     assert (view["winner"], verdict(cup)) == ("p4", SIGNED)
 
 
-def test_tournament_that_nobody_comes_to_is_aborted(api):
-    cup = Cup(api, players=3, start_seconds=1).start()
-    view = cup.host.events(2)[-1]["tournament"]
-    assert (view["status"], len(view["stages"]), view["winner"]) == ("aborted", 1, None)
+def test_tournament_that_nobody_comes_to_is_given_up(api):
+    cup = Cup(api, players=4, start_seconds=1).start()
+    view = cup.host.events(3)[-1]["tournament"]
+    assert (view["status"], view["end_reason"], len(view["stages"]), view["winner"]) == ("aborted", "given-up", 1, None)
+    assert verdict(cup) == SIGNED
 
 
 def test_withdrawal_resigns_and_gives_later_opponents_a_walkover(api):
@@ -170,3 +171,40 @@ def test_manuals_contest(server):
     assert (len(table), table[0].split()[:2]) == (4, ["1", "counter"])
     shown = rpsls(*command.split()[1:]).stdout
     assert shown == "Valid: the standings follow from 6 signed transcripts. The winner is counter.\n"
+
+
+def test_a_seat_shows_only_its_own_player(api):
+    cup = Cup(api, players=64, format="knockout").start()
+    view = cup.seat("p2")["tournament"]
+    assert ([row["player"] for row in view["standings"]], results(view)) == (["p2"], [("p2", "p63")])
+    assert len(json.dumps(view)) < 2000
+    ok(cup.order("abort"))
+
+
+def test_early_matches_stay_listed_and_all_expires_with_the_tournament(start):
+    redis = start(Redis)
+    cup = Cup(start(Server, redis_url=redis.url, keep_seconds=3).api, players=3)
+    first = cup.start().play(p2="rock", p3="paper")
+    # Listing a match is what clears expired ones from the lists.
+    ok(cup.host.start()[0].resign())
+    eventually(lambda: ok(cup.host.create()) and len(cup.host.matches(finished=True)) == 1)
+    cup.play(p1="rock", p3="paper")
+    assert first["id"] in cup.host.matches(player="p2")
+    assert cup.look()["expires_at"] is None
+    assert ok(cup.order("abort"))["expires_at"]
+    eventually(lambda: all(redis.client.ttl(key) != -1 for key in redis.client.keys("rpsls:[hmt]*")))
+
+
+def test_abort_needs_no_room_in_redis(start):
+    redis = start(Redis)
+    cup = Cup(start(Server, redis_url=redis.url).api, players=6).start()
+    for pairing in pairings(cup.look())[1:]:
+        ok(cup.player(pairing["a"]).resign())
+    # As if Redis had been too full to make it.
+    unmade = f"rpsls:match:{{{pairings(cup.look())[0]['match_ids'][0]}}}"
+    redis.client.delete(unmade)
+    redis.client.config_set("maxmemory", 1)
+    eventually(lambda: cup.host.create().status_code == 503)
+    assert ok(cup.order("abort"))["status"] == "aborted"
+    eventually(lambda: all(redis.client.ttl(key) > 0 for key in redis.client.keys("rpsls:[mt]*")))
+    assert not redis.client.exists(unmade)

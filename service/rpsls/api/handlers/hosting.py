@@ -97,11 +97,11 @@ async def get_hosted_match(
     "/v1/host/matches/{id:str}/abort",
     status_code=200,
     security=HOST_KEY,
-    problems=[*HOSTING, *READING_MATCH, WrongPhase],
+    problems=[*HOSTING, *READING_MATCH, *CREATING, WrongPhase],
 )
 async def abort_match(match_id: MatchId, request: Request, host_matches: NamedDependency[HostMatches]) -> MatchView:
     """End one of the host's matches with no winner."""
-    return await host_matches.abort(request.keyring(), match_id)
+    return await host_matches.abort(request.keyring(), match_id, request.caller)
 
 
 @put(

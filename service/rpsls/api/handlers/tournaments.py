@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from litestar import Router, get, post
+from litestar import Router, delete, get, post
 from litestar.di import NamedDependency
-from litestar.params import FromQuery, JSONBody, PathParameter
+from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 from msgspec import Meta
 
 from rpsls.api.handlers import examples, hosting, lobby
@@ -15,12 +15,13 @@ from rpsls.api.http.guards import require_api_key, require_host_key
 from rpsls.api.http.request import Request
 from rpsls.api.security import HOST_KEY, TOKEN
 from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase
+from rpsls.services.hosting.policy import HostId
 from rpsls.services.play.lobby import JoinRequest
 from rpsls.services.runtime.wait_limits import TooManyWatchers
 from rpsls.services.tournaments.requests import TournamentRequest, Tournaments
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.tournaments.records import UnknownTournament
-from rpsls.tournament.refusals import TooFewPlayers, TournamentFull
+from rpsls.tournament.refusals import TooFewPlayers, TournamentFull, UnknownPlayer
 from rpsls.tournament.view import Entry, HostedTournament, TournamentSeat, TournamentView
 
 TournamentId = Annotated[
@@ -94,6 +95,22 @@ async def abort_tournament(
     return await tournaments.abort(request.keyring(), tournament_id)
 
 
+@delete(
+    "/v1/host/tournaments/{id:str}/players/{player:str}",
+    status_code=200,
+    security=HOST_KEY,
+    problems=[*HOSTING, *READING, UnknownPlayer, WrongPhase],
+)
+async def remove_tournament_player(
+    tournament_id: TournamentId, player: FromPath[HostId], request: Request, tournaments: NamedDependency[Tournaments]
+) -> TournamentView:
+    """Remove a player from a tournament.
+
+    It is as if they had withdrawn, except that the tournament says who decided it. It is safe to send again.
+    """
+    return await tournaments.remove(request.keyring(), tournament_id, player)
+
+
 @post(
     "/v1/tournaments/{id:str}/join",
     status_code=200,
@@ -151,7 +168,13 @@ host_router = Router(
     "/",
     tags=["tournaments"],
     guards=[require_api_key, require_host_key],
-    route_handlers=[create_tournament, get_hosted_tournament, start_tournament, abort_tournament],
+    route_handlers=[
+        create_tournament,
+        get_hosted_tournament,
+        start_tournament,
+        abort_tournament,
+        remove_tournament_player,
+    ],
 )
 router = Router(
     "/",

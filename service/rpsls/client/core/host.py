@@ -113,6 +113,10 @@ class HostCore:
         """End a tournament with no winner."""
         return self._call(TournamentView, Request("POST", route("/tournaments/{}/abort", tournament_id)))
 
+    def remove_player(self, tournament_id: str, player: str) -> Steps[TournamentView]:
+        """Take a player out of a tournament, and resign any match that they have under way in it."""
+        return self._call(TournamentView, Request("DELETE", route("/tournaments/{}/players/{}", tournament_id, player)))
+
     def _call(self, shape: type[T], request: Request) -> Steps[T]:
         return self._connection.call(shape, self._authorised(request))
 

@@ -22,6 +22,7 @@ from rpsls.services.play.lobby import Lobby
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.fair_queue import FairQueue
+from rpsls.store.errors import StoreFull
 from rpsls.store.hosting.match_lists import MatchLists
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
@@ -106,7 +107,14 @@ class HostMatches:
         # Reading a match can finish it, if its deadline has just passed.
         return HostedMatches([each for each in found if finished in (None, bool(each.match.result))], following)
 
-    async def abort(self, keyring: Keyring, match_id: str) -> MatchView:
+    async def abort(self, keyring: Keyring, match_id: str, caller: Caller) -> MatchView:
+        match = (await self._matches.get(match_id)).match
+        _require_host(keyring, match)
+        if match.hosting and match.hosting.tournament and not match.result:
+            # Its pairing will play again. A full Redis makes no match for that, and must not prevent an abort.
+            with suppress(StoreFull):
+                await self._access.spend(caller, self._access.creates, once_for=match_id)
+
         def abort(match: Match, moment: Moment) -> Match:
             _require_host(keyring, match)
             return match.abort(moment)

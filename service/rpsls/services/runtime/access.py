@@ -59,9 +59,11 @@ class Access:
         if self._keys and not caller.has_key:
             raise WrongApiKey("Send one of this server's keys as X-API-Key", "X-API-Key")
 
-    async def spend(self, caller: Caller, limit: RateLimit, units: int = 1, *, overdraw: bool = False) -> None:
+    async def spend(
+        self, caller: Caller, limit: RateLimit, units: int = 1, *, overdraw: bool = False, once_for: str = ""
+    ) -> None:
         if self._limited:
-            await limit.spend(self._database, caller.id, units, overdraw=overdraw)
+            await limit.spend(self._database, caller.id, units, overdraw=overdraw, once_for=once_for)
 
     async def admit(self, caller: Caller, limit: RateLimit) -> None:
         """Let the caller add something to Redis."""

@@ -13,6 +13,7 @@ from rpsls.match.transcript import ClaimedTranscript
 from rpsls.rules.document import MAX_MOVES, RuleSet, RuleSetDraft
 from rpsls.rules.game import Batch
 from rpsls.tournament.state import Tournament
+from rpsls.tournament.swiss import must_look_ahead
 
 TRIVIAL = 200
 """Work that takes no longer than receiving its request did is done at once."""
@@ -115,9 +116,11 @@ def verification(transcript: ClaimedTranscript) -> float:
 
 
 def pairing(tournament: Tournament) -> float:
-    """Only a Swiss stage weighs every pair of players."""
+    """Only a Swiss stage weighs every pair of players, and in a small field searches the stages to come."""
     players = len(tournament.entrants)
-    return 3 * _pairs(players) if tournament.plan.format == "swiss" else 10 * players
+    if tournament.plan.format != "swiss":
+        return 10 * players
+    return 3 * _pairs(players) * (players if must_look_ahead(players, tournament.planned_stages) else 1)
 
 
 def _pairs(moves: int) -> int:

@@ -15,7 +15,6 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from rpsls.match.seats import SEATS
 from rpsls.match.state import Match, Moment
 from rpsls.problems import TryLater
 from rpsls.services.hosting.events import HostEvents
@@ -26,6 +25,7 @@ from rpsls.services.rule_sets.library import RuleSets
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.long_poll import Topics
 from rpsls.services.runtime.work import Work
+from rpsls.store.hosting.match_lists import MatchLists
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.heartbeat import Heartbeat
@@ -33,7 +33,7 @@ from rpsls.store.runtime.schedules import Schedule
 from rpsls.store.tournaments.records import StoredTournament, TournamentStore, UnknownTournament, tournament_key
 from rpsls.tournament.events import Event
 from rpsls.tournament.stages import Pairing
-from rpsls.tournament.state import Ending, Tournament
+from rpsls.tournament.state import MatchReport, Tournament
 
 # Matches that are made, and whose players are woken, at once. Other requests are served between batches.
 BATCH = 8
@@ -41,12 +41,12 @@ BATCH = 8
 Transition = Callable[[Tournament], Tournament]
 
 
-class _Writers(asyncio.Lock):
+class _Turns(asyncio.Lock):
     """This process's writers of one tournament take turns, since they would only undo each other's work."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.endings: set[Ending] = set()
+        self.reports: set[MatchReport] = set()
         """A stage's matches often end together. Whoever has the turn records all that are waiting, in one write."""
 
 
@@ -56,7 +56,7 @@ class _Change(NamedTuple):
     reminder: str | None
 
 
-class Director:
+class TournamentWriter:
     def __init__(
         self,
         store: TournamentStore,
@@ -67,52 +67,70 @@ class Director:
         rule_sets: RuleSets,
         lobby: Lobby,
         matches: Matches,
+        lists: MatchLists,
         events: HostEvents,
     ) -> None:
         self.schedule = schedule
         self._store, self._heartbeat, self._topics, self._work = store, heartbeat, topics, work
         self._rule_sets, self._lobby, self._matches, self._events = rule_sets, lobby, matches, events
-        self._writers: WeakValueDictionary[str, _Writers] = WeakValueDictionary()
+        self._lists = lists
+        self._turns: WeakValueDictionary[str, _Turns] = WeakValueDictionary()
 
     async def create(self, tournament: Tournament) -> StoredTournament:
         """If one has this id already, give that one."""
         while True:
             with suppress(UnknownTournament):
-                return await self._save(None, tournament) or await self._store.read(tournament.id)
+                return await self._store.read(tournament.id)
+            reminder = _reminder(tournament.id)
+            if new := await self._save(None, tournament, reminder):
+                await self._act_on(_Change(new, new, reminder))
+                return new
 
     async def update(self, tournament_id: str, transition: Transition) -> StoredTournament:
-        async with self._writers.setdefault(tournament_id, _Writers()):
+        async with self._turns.setdefault(tournament_id, _Turns()):
             change = await self._change(tournament_id, transition)
         await self._act_on(change)
         return change.new
 
     async def record(self, match: Match, tournament_id: str) -> None:
         """Take the result of one of a tournament's matches. Doing so again changes nothing."""
-        writers = self._writers.setdefault(tournament_id, _Writers())
-        writers.endings.add(own := Ending.of(match))
+        turns = self._turns.setdefault(tournament_id, _Turns())
+        turns.reports.add(MatchReport.of(match))
         try:
-            async with writers:
-                if own not in writers.endings:
-                    return
-                endings = set(writers.endings)
-                change = await self._change(tournament_id, partial(reduce, Tournament.record, endings))
-                writers.endings -= endings
+            async with turns:
+                reports = set(turns.reports)
+                change = await self._change(tournament_id, partial(reduce, Tournament.record, reports))
+                turns.reports -= reports
         except UnknownTournament:
-            await self._matches.expire(match.id, match.expires_at)
-        else:
-            await self._act_on(change)
+            await self._keep_match(match.id, match.expires_at)
+            return
+        await self._act_on(change)
+        if change.old.tournament.status == "aborted":
+            # The match may have been made too late for the tournament's conclusion to find it.
+            await self._keep_match(match.id, await self._kept_until(change.old.tournament))
 
-    async def follow_up(self, reminder: str) -> None:
-        """Finish what a server left undone."""
+    async def follow_up(self, reminder: str) -> float | None:
+        """Finish what a server left undone, or end a tournament that was left open."""
+        tournament_id = reminder.partition(" ")[0]
         with suppress(UnknownTournament):
-            await self._follow_up(await self._store.read(reminder.partition(" ")[0]))
+            if reminder != _expiry_reminder(tournament_id):
+                await self._follow_up(await self._store.read(tournament_id))
+                return None
+            now = await self._heartbeat.now(tournament_key(tournament_id))
+            tournament = (await self.update(tournament_id, lambda tournament: tournament.at(now))).tournament
+            if tournament.status == "open" and tournament.expires_at:
+                return (tournament.expires_at - now) / 1000
+        return None
 
     async def match_of(self, tournament: Tournament, pairing: Pairing) -> Snapshot:
         """The pairing's current match, which is made if nobody has made it yet."""
-        try:
+        with suppress(UnknownMatch):
             return await self._matches.get(pairing.match_ids[-1])
-        except UnknownMatch:
-            return await self._lobby.start(pairing.match_ids[-1], tournament.setup, *tournament.occupants(pairing))
+        seen = await self._lobby.start(pairing.match_ids[-1], tournament.setup, *tournament.occupants(pairing))
+        # An abort ends only the matches that it finds.
+        if (await self._store.read(tournament.id)).tournament.over:
+            return await self._matches.update(seen.match.id, _aborting)
+        return seen
 
     async def _change(self, tournament_id: str, transition: Transition) -> _Change:
         while True:
@@ -120,7 +138,7 @@ class Director:
             tournament = await self._advanced(transition(old.tournament))
             if tournament.version == old.tournament.version:
                 return _Change(old, old, None)
-            reminder = f"{tournament_id} {token_hex(4)}" if tournament.needs_follow_up(old.tournament) else None
+            reminder = _reminder(tournament_id) if tournament.needs_follow_up(old.tournament) else None
             if new := await self._save(old, tournament, reminder):
                 return _Change(old, new, reminder)
 
@@ -141,47 +159,60 @@ class Director:
         return replace(advanced, plan=tournament.plan)
 
     async def _save(
-        self, old: StoredTournament | None, tournament: Tournament, reminder: str | None = None
+        self, old: StoredTournament | None, tournament: Tournament, reminder: str | None
     ) -> StoredTournament | None:
         now = await self._heartbeat.now(tournament_key(tournament.id))
         if reminder:
             await self.schedule.add(reminder, 2 * WRITE_MS / 1000)
-        await self._keep_rules(tournament, now + 1000 * tournament.plan.keep_seconds)
-        return await self._store.swap(old, tournament, valid_until=now + WRITE_MS)
+        # An open tournament that expires is kept for as long again, and its rules must not lapse in between.
+        await self._keep_rules(tournament, now + 1000 * tournament.plan.keep_seconds * (1 if tournament.over else 2))
+        return await self._store.swap(old, tournament.kept_from(now), valid_until=now + WRITE_MS)
 
     async def _follow_up(self, stored: StoredTournament) -> None:
         tournament = stored.tournament
-        pairings = tournament.under_way
+        if tournament.status == "open" and tournament.expires_at:
+            now = await self._heartbeat.now(tournament_key(tournament.id))
+            await self.schedule.add(_expiry_reminder(tournament.id), (tournament.expires_at - now) / 1000)
+        step, pairings = self._abort_match if tournament.over else self._bring_into_line, tournament.under_way
         for first in range(0, len(pairings), BATCH):
-            await asyncio.gather(*(self._bring_into_line(tournament, each) for each in pairings[first : first + BATCH]))
+            await asyncio.gather(*(step(tournament, each) for each in pairings[first : first + BATCH]))
         if tournament.over:
             await self._conclude(stored)
 
     async def _bring_into_line(self, tournament: Tournament, pairing: Pairing) -> None:
-        # Even a match that is about to be ended is made first, so that no slower server can make it afterwards.
-        seen = await self.match_of(tournament, pairing)
-        leaver = next((seat for seat in SEATS if seen.match.seats[seat].player in tournament.withdrawn), None)
+        # Even a match that is about to be resigned is made first, since its result is what the pairing takes.
+        match_id = (await self.match_of(tournament, pairing)).match.id
+        if leaver := next((seat for seat, player in pairing.players.items() if player in tournament.withdrawn), None):
+            await self._matches.update(
+                match_id, lambda match, at: match if match.result else match.resigning(leaver, at)
+            )
+        await self._notify(tournament.id, pairing.players.values())
 
-        def end(match: Match, moment: Moment) -> Match:
-            if match.result:
-                return match
-            return match.resigning(leaver, moment) if leaver and not tournament.over else match.abort(moment)
-
-        if leaver or tournament.over:
-            await self._matches.update(seen.match.id, end)
-        await self._notify(tournament.id, [pairing.a, pairing.b])
+    async def _abort_match(self, _: Tournament, pairing: Pairing) -> None:
+        """One that was never made is not made now, so that a full Redis does not stand in the way."""
+        with suppress(UnknownMatch):
+            await self._matches.update(pairing.match_ids[-1], _aborting)
 
     async def _conclude(self, stored: StoredTournament) -> None:
         """Tell the host, and let everything expire. The tournament goes last, since it lists its matches."""
         tournament = stored.tournament
-        expires_at = await self._heartbeat.now() + 1000 * tournament.plan.keep_seconds
+        expires_at = await self._kept_until(tournament)
         await self._keep_rules(tournament, expires_at)
         event = Event("", "tournament.finished", None, stored.view, None)
         await self._events.publish(tournament.plan.hosting, tournament.incarnation, {0: event}, expires_at)
         for stage in tournament.stages:
             ids = [match_id for pairing in stage.pairings for match_id in pairing.match_ids]
-            await asyncio.gather(*(self._matches.expire(match_id, expires_at) for match_id in ids))
+            await asyncio.gather(*(self._keep_match(match_id, expires_at) for match_id in ids))
+        await self.schedule.remove(_expiry_reminder(tournament.id))
         await self._store.expire(tournament.id, expires_at)
+
+    async def _kept_until(self, tournament: Tournament) -> int:
+        return await self._heartbeat.now() + 1000 * tournament.plan.keep_seconds
+
+    async def _keep_match(self, match_id: str, until: int) -> None:
+        await self._matches.expire(match_id, until)
+        with suppress(UnknownMatch):
+            await self._lists.put((await self._matches.get(match_id)).match, until)
 
     async def _notify(self, tournament_id: str, players: Iterable[str | None]) -> None:
         await asyncio.gather(*(self._topics.notify(topic(tournament_id, player)) for player in players))
@@ -189,6 +220,18 @@ class Director:
     async def _keep_rules(self, tournament: Tournament, until: int) -> None:
         if tournament.plan.leased:
             await self._rule_sets.renew(tournament.plan.rule_set_id, until)
+
+
+def _aborting(match: Match, moment: Moment) -> Match:
+    return match if match.result else match.abort(moment)
+
+
+def _reminder(tournament_id: str) -> str:
+    return f"{tournament_id} {token_hex(4)}"
+
+
+def _expiry_reminder(tournament_id: str) -> str:
+    return f"{tournament_id} expiry"
 
 
 def topic(tournament_id: str, player: str | None = None) -> str:

@@ -4,23 +4,29 @@ from secrets import token_hex
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rpsls.match.credentials import Keyring, digest, fingerprint, with_digest
 from rpsls.match.refusals import InvalidTerms
+from rpsls.match.terms import Seconds
 from rpsls.services.hosting.hosts import key_for
 from rpsls.services.hosting.matches import HostedPlayer
 from rpsls.services.hosting.policy import HostingPolicy, HostingRequest, Metadata
 from rpsls.services.play.lobby import JoinRequest, Lobby
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
-from rpsls.services.tournaments.changes import Director, topic
+from rpsls.services.tournaments.changes import TournamentWriter, topic
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.tournaments.records import StoredTournament, TournamentStore, UnknownTournament
 from rpsls.text import Name
 from rpsls.tournament import credentials
+from rpsls.tournament.entrants import check_entries
 from rpsls.tournament.stages import MAX_SWISS_STAGES, Format, RankBy
-from rpsls.tournament.state import Plan, Tournament, check_entries
+from rpsls.tournament.state import Plan, Tournament
 from rpsls.tournament.view import Entry, HostedTournament, TournamentSeat, TournamentView
+
+# Everybody else waits for a player who does not come, so a tournament is less patient than a match.
+START_SECONDS = 300
 
 Players = Annotated[
     list[HostedPlayer],
@@ -40,6 +46,9 @@ class TournamentRequest(HostingRequest, frozen=True, kw_only=True):
     stages: SwissStages | None = None
     rank_by: Annotated[RankBy, Meta(description="A round robin may rank by rounds won less rounds lost.")] | None = None
     metadata: Metadata | None = None
+    start_seconds: (
+        Annotated[Seconds, Meta(description="The time to come to each match. Default: 300, or a longer turn.")] | None
+    ) = None
 
     def check(self) -> None:
         if self.no_show == "void":
@@ -60,17 +69,19 @@ class Tournaments:
         policy: HostingPolicy,
         lobby: Lobby,
         store: TournamentStore,
-        director: Director,
+        writer: TournamentWriter,
         topics: Topics,
     ) -> None:
         self._access, self._policy, self._lobby = access, policy, lobby
-        self._store, self._director, self._topics = store, director, topics
+        self._store, self._writer, self._topics = store, writer, topics
 
     async def create(
         self, keyring: Keyring, request: TournamentRequest, request_key: str | None, caller: Caller
     ) -> HostedTournament:
         request.check()
-        terms, hosting = request.terms, await self._policy.hosting(keyring, request, caller, request.metadata)
+        start_seconds = request.start_seconds or max(START_SECONDS, request.terms.turn_seconds)
+        terms = replace(request, start_seconds=start_seconds).terms
+        hosting = await self._policy.hosting(keyring, request, caller, request.metadata)
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller)
         plan = Plan(
@@ -94,8 +105,10 @@ class Tournaments:
             invite_digest=digest(invite),
             nonce=nonce,
         )
-        stored = await self._director.create(new.listing([(p.player, p.name) for p in request.players or ()], invite))
-        stored.tournament.require_same_request(new)
+        stored = await self._writer.create(new.listing([(p.player, p.name) for p in request.players or ()], invite))
+        # A retry may send the same metadata in another order.
+        metadata = request.metadata and _in_order(request.metadata, stored.tournament.plan.hosting.metadata)
+        stored.tournament.require_same_request(fingerprint(replace(request, metadata=metadata), key.key))
         return _hosted(keyring, stored)
 
     async def get_hosted(self, keyring: Keyring, tournament_id: str) -> HostedTournament:
@@ -104,22 +117,28 @@ class Tournaments:
     async def start(self, keyring: Keyring, tournament_id: str, caller: Caller) -> TournamentView:
         tournament = _own(keyring, (await self._store.read(tournament_id)).tournament)
         if tournament.start() is not tournament:
-            await self._access.spend(caller, self._access.creates, tournament.planned_matches, overdraw=True)
-        return (await self._director.update(tournament_id, Tournament.start)).view
+            matches, purchase = tournament.planned_matches, f"{tournament.incarnation} {tournament.version}"
+            await self._access.spend(caller, self._access.creates, matches, overdraw=True, once_for=purchase)
+        return (await self._writer.update(tournament_id, Tournament.start)).view
 
     async def abort(self, keyring: Keyring, tournament_id: str) -> TournamentView:
-        return (await self._director.update(tournament_id, lambda tournament: _own(keyring, tournament).abort())).view
+        return (await self._writer.update(tournament_id, lambda tournament: _own(keyring, tournament).abort())).view
+
+    async def remove(self, keyring: Keyring, tournament_id: str, player: str) -> TournamentView:
+        return (
+            await self._writer.update(tournament_id, lambda tournament: _own(keyring, tournament).remove(player))
+        ).view
 
     async def join(self, tournament_id: str, request: JoinRequest, request_key: str | None) -> Entry:
         request_key = request_key or token_hex(16)
         player, asked = credentials.guest(request_key, tournament_id), fingerprint(request, request_key)
-        stored = await self._director.update(
+        stored = await self._writer.update(
             tournament_id, lambda tournament: tournament.join(player, request.name, asked, request.invite)
         )
         return Entry(stored.view, player, credentials.token(request.invite, stored.tournament.nonce, player))
 
     async def withdraw(self, tournament_id: str, token: str) -> TournamentView:
-        return (await self._director.update(tournament_id, lambda tournament: tournament.withdraw(token))).view
+        return (await self._writer.update(tournament_id, lambda tournament: tournament.withdraw(token))).view
 
     async def get(self, tournament_id: str, after: int | None, wait: float, caller: Caller) -> TournamentView:
         known = (await self._store.read(tournament_id)).tournament.version if after is None and wait else after or 0
@@ -138,7 +157,7 @@ class Tournaments:
         async def read() -> tuple[StoredTournament, Snapshot | None]:
             stored = await self._store.read(tournament_id)
             pairing = stored.prospects.get(player)
-            seen = await self._director.match_of(stored.tournament, pairing) if pairing else None
+            seen = await self._writer.match_of(stored.tournament, pairing) if pairing else None
             return stored, seen if seen and not seen.match.result else None
 
         def is_settled(found: tuple[StoredTournament, Snapshot | None]) -> bool:
@@ -146,9 +165,14 @@ class Tournaments:
 
         place = tournament_id, player
         stored, seen = await self._topics.poll(topic(*place), read, is_settled, wait, caller, place)
+        view = stored.view.about(player)
         if not seen:
-            return TournamentSeat(stored.view, player, None, None, done=player not in stored.prospects)
-        return TournamentSeat(stored.view, player, seen.view(), seen.match.seat_of(token), done=False)
+            return TournamentSeat(view, player, None, None, done=player not in stored.prospects)
+        return TournamentSeat(view, player, seen.view(), seen.match.seat_of(token), done=False)
+
+
+def _in_order(metadata: Metadata, first: tuple[tuple[str, str], ...]) -> Metadata:
+    return {name: metadata[name] for name, _ in first if name in metadata} | metadata
 
 
 def _own(keyring: Keyring, tournament: Tournament) -> Tournament:

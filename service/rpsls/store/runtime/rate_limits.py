@@ -25,8 +25,14 @@ class RateLimit(NamedTuple):
     limit: int
     period: str = "minute"
 
-    async def spend(self, database: Database, client: str, units: int = 1, *, overdraw: bool = False) -> None:
-        """With `overdraw`, one unit left is enough, and the client owes the rest."""
-        keys, needed = (key("allowance", f"{self.activity} {client}"),), 1 if overdraw else units
+    async def spend(
+        self, database: Database, client: str, units: int = 1, *, overdraw: bool = False, once_for: str = ""
+    ) -> None:
+        """With `overdraw`, one unit left is enough, and the client owes the rest.
+
+        `once_for` names a purchase that several requests may make at the same time, of which only the first pays.
+        """
+        allowance, needed = key("allowance", f"{self.activity} {client}"), 1 if overdraw else units
+        keys = (allowance, f"{allowance}:{once_for}") if once_for else (allowance,)
         if microseconds := await database.run(SPEND, keys, self.limit, _PERIODS[self.period], needed, units):
             raise RateLimited(f"The limit is {self.limit} {self.activity} a {self.period}", ceil(microseconds / 1e6))

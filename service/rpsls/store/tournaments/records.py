@@ -6,25 +6,31 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-from msgspec import json
+from msgspec import Struct, json
 
+from rpsls.match.terms import DAY
 from rpsls.problems import Problem
-from rpsls.store.formats import RecordReader
+from rpsls.store.errors import StoreUnavailable
 from rpsls.store.matches.records import EXPIRE
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
+from rpsls.store.tournaments.released import upgrade
 from rpsls.tournament.stages import Pairing
 from rpsls.tournament.state import FORMAT, Tournament
 from rpsls.tournament.view import TournamentView
 
 # Bytes of records, which take about five times as much as objects.
 CACHE_SIZE = 8 << 20
+# An open tournament outlasts its `expires_at`, so that a server that was down then can still tell its host.
+OVERTIME_MS = 7 * DAY * 1000
 
 GET = Script("tournaments/get", when_full=True)
 SWAP = Script("redis/clock", "tournaments/swap", when_full=True)
 CREATE = Script("redis/clock", "tournaments/swap", when_full=False)
 
-_records = RecordReader(Tournament, FORMAT, "tournament")
+
+class _Header(Struct):
+    format: int
 
 
 class UnknownTournament(Problem):
@@ -65,7 +71,7 @@ class TournamentStore:
             stored = self._last_seen.get(tournament_id)
             if not stored or stored.digest != digest:
                 record = await self._get(tournament_id, "tournament")
-                stored = self._last_seen[tournament_id] = StoredTournament(_records.read_whole(record), record)
+                stored = self._last_seen[tournament_id] = StoredTournament(_decode(record), record)
             return stored
 
     async def swap(
@@ -77,8 +83,8 @@ class TournamentStore:
         """
         record = json.encode(tournament)
         new = StoredTournament(tournament, record)
-        keep_seconds = tournament.plan.keep_seconds if tournament.status == "open" else 0
-        args = old.digest if old else "", record, new.digest, keep_seconds, valid_until
+        keep_until = tournament.expires_at + OVERTIME_MS if tournament.expires_at and not tournament.over else 0
+        args = old.digest if old else "", record, new.digest, keep_until, valid_until
         if not await self._database.run(SWAP if old else CREATE, _keys(tournament.id), *args):
             return None
         self._last_seen[tournament.id] = new
@@ -92,6 +98,13 @@ class TournamentStore:
         if not value:
             raise UnknownTournament
         return value
+
+
+def _decode(record: bytes) -> Tournament:
+    stored_format = json.decode(record, type=_Header).format
+    if stored_format > FORMAT:
+        raise StoreUnavailable("A newer server wrote this tournament")
+    return json.decode(record, type=Tournament) if stored_format == FORMAT else upgrade(record)
 
 
 def tournament_key(tournament_id: str) -> str:
