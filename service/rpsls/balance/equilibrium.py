@@ -33,9 +33,12 @@ class Mix:
     """Each move's probability in a strategy, and what it gains against that strategy, by weight."""
 
     def __init__(self, margins: Margins, shares: Sequence[int]) -> None:
-        total = sum(shares)
-        self.probabilities = [Fraction(share, total) for share in shares]
-        self.payoffs = [Fraction(gain, total * UNIT) for gain in gains(margins, shares)]
+        self._margins, self.shares, self._total = margins, shares, sum(shares)
+        self.probabilities = [Fraction(share, self._total) for share in shares]
+
+    @cached_property
+    def payoffs(self) -> list[Fraction]:
+        return [Fraction(gain, self._total * UNIT) for gain in gains(self._margins, self.shares)]
 
 
 class OptimalPlay(Mix):
@@ -45,7 +48,6 @@ class OptimalPlay(Mix):
         if not _proves(margins, shares):
             raise ArithmeticError("The strategy is not optimal")
         super().__init__(margins, shares)
-        self._margins, self.shares = margins, shares
 
     def evenest(self, budget: Budget = UNLIMITED) -> Mix:
         """Of the optimal strategies that use all these moves, one whose smallest share is largest."""

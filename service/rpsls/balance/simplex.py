@@ -107,11 +107,17 @@ class _Basis:
         return (self.matrix * fmpz_mat(self.size, 1, shares)).entries()
 
 
+def rank(rows: Margins) -> int:
+    """Full rank modulo a prime is full rank, and is much quicker to show."""
+    full = min(len(rows), len(rows[0]))
+    return full if len(_independent(rows)) == full else int(fmpz_mat(rows).rank())
+
+
 def _independent(rows: Margins) -> list[int]:
     """The earliest columns that are independent modulo a prime, and so are independent."""
-    echelon, rank = nmod_mat(fmpz_mat(rows), _PRIME).rref()
+    echelon, found = nmod_mat(fmpz_mat(rows), _PRIME).rref()
     columns = iter(range(echelon.ncols()))
-    return [next(column for column in columns if echelon[row, column]) for row in range(rank)]
+    return [next(column for column in columns if echelon[row, column]) for row in range(found)]
 
 
 def _solve(block: fmpz_mat, totals: Sequence[int | fmpz], moves: Sequence[int], size: int) -> tuple[list[fmpz], fmpz]:

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import inf
+from operator import mul
 
 from rpsls.balance.budget import UNLIMITED, Budget
 from rpsls.balance.equilibrium import Mix, as_game, evened, gains, optimal_play, reduced
 from rpsls.balance.highs import Column, Program, Row, Unsolved
-from rpsls.rules.document import Margins, opposite
+from rpsls.rules.document import UNIT, Margins, opposite
 from rpsls.rules.game import FIRST, SECOND, Game, SymmetricGame
 
 Tables = tuple[Margins, Margins]
@@ -36,7 +37,8 @@ class SidedPlay:
     @cached_property
     def value(self) -> Fraction:
         """What the first side gains a round."""
-        return max(self.mixes[SECOND].payoffs)
+        best_reply, against = self._tables[FIRST][self._played[FIRST][0]], self._shares[SECOND]
+        return Fraction(sum(map(mul, best_reply, against)), sum(against) * UNIT)
 
     @property
     def unique(self) -> bool:
@@ -64,10 +66,10 @@ class SidedPlay:
     @cached_property
     def _rank(self) -> int:
         """Of the payoffs among the played moves. A side that plays more moves than this has many optimal strategies."""
-        from flint import fmpz_mat
+        from rpsls.balance.simplex import rank
 
         rows, columns = self._played
-        return int(fmpz_mat(_positive([[self._tables[FIRST][i][j] for j in columns] for i in rows])).rank())
+        return rank(_positive([[self._tables[FIRST][i][j] for j in columns] for i in rows]))
 
 
 def optimal_sides(tables: Tables, budget: Budget = UNLIMITED) -> SidedPlay:

@@ -188,7 +188,7 @@ def test_long_names_stay_inside_their_discs_and_on_the_page(page, extra):
             assert abs(complex(line["left"], middle(line).imag) - middle(disc)) < disc["width"] / 2
 
 
-@pytest.mark.parametrize("preset", ["rpsls", "well"])
+@pytest.mark.parametrize("preset", ["rpsls", "well", "penalty"])
 def test_picture_in_the_docs_is_current(preset, pytestconfig):
     kept = pytestconfig.rootpath / "docs" / "pictures" / f"{preset}.svg"
     assert kept.read_text(encoding="utf-8") == drawn(rules(preset)), f"rpsls draw {preset} -o {kept}"

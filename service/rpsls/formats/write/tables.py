@@ -65,7 +65,7 @@ def _chart(
         corner, worded = "Row against column" if plain else f"Row's {unit} against column", game.verbs if verbs else {}
     else:
         sides = " \\ ".join(name if _PLAIN_SIDE.fullmatch(name) else quoted(name) for name in map(str, game.side_names))
-        plain, corner, worded = False, f"{spell(sides)} (row's {unit})", {}
+        plain, corner, worded = False, f"{spell(sides)}: row's {unit}", {}
 
     def cell(margin: int, verb: str) -> str:
         result = _OUTCOMES[margin] if plain else score(margin, out_of) if out_of else decimal(margin / UNIT)

@@ -17,7 +17,7 @@ from rpsls.text import percent
 
 # The band that a side's name stands in.
 _BAND = 32
-# A side's name may be this long, however few its moves.
+# The least length of that band, however few moves the side has.
 _SHORTEST_BAND = 120
 
 
