@@ -10,13 +10,14 @@ from time import process_time
 import pyspiel
 
 from rpsls.bots.adaptive import choose, remember
+from rpsls.bots.stakes import Stakes
 from rpsls.rules.document import circle
 from rpsls.rules.presets import preset
 
 ROUNDS = 1000
 TARGET = 200
 # Rock, Paper, Scissors: the order that OpenSpiel uses too.
-CLASSIC = preset("rps").margins
+STAKES = Stakes.of(*preset("rps").payoffs)
 
 
 class Adaptive:
@@ -27,8 +28,8 @@ class Adaptive:
 
     def step(self, state):
         if last_round := state.history()[-2:]:
-            self.memory = remember(self.memory, CLASSIC, *last_round)
-        move = choose(self.memory, CLASSIC, self.rng)
+            self.memory = remember(self.memory, STAKES, *last_round)
+        move = choose(self.memory, self.rng)
         return self.rng.randrange(3) if move is None else move
 
 
@@ -43,10 +44,10 @@ def net_wins(player, opponent_name):
 def cost(size):
     """Milliseconds a round and the most bytes kept, against random play."""
     margins, rng, memory, largest = circle(size), Random(size), b"", 0
-    started = process_time()
+    stakes, started = Stakes.of(margins, margins), process_time()
     for _ in range(2 * ROUNDS):
-        move = choose(memory, margins, rng)
-        memory = remember(memory, margins, rng.randrange(size) if move is None else move, rng.randrange(size))
+        move = choose(memory, rng)
+        memory = remember(memory, stakes, rng.randrange(size) if move is None else move, rng.randrange(size))
         largest = max(largest, len(memory))
     return (process_time() - started) / (2 * ROUNDS) * 1000, largest
 

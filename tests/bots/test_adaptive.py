@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rpsls.bots.adaptive import choose, remember
+from rpsls.bots.stakes import Stakes
 from rpsls.rules.document import UNIT, circle
 from rpsls.rules.presets import preset
 
 RPS, RPSLS, WELL = (preset(name).margins for name in ("rps", "rpsls", "well"))
+CLASSIC = Stakes.of(RPS, RPS)
 PAPER, LIZARD, SPOCK = 1, 3, 4
 
 
@@ -27,15 +29,16 @@ class Table:
 
     def __init__(self, margins):
         self.margins, self.size, self.rng = margins, len(margins), Random(0)
+        self.stakes = Stakes.of(margins, margins)
         self.memory, self.mine, self.theirs, self.guess = b"", [0], [0], None
 
     def play(self, opponent, rounds):
         """The bot's net wins a round."""
         net = 0
         for _ in range(rounds):
-            self.guess = choose(self.memory, self.margins, self.rng)
+            self.guess = choose(self.memory, self.rng)
             mine, theirs = self.rng.randrange(self.size) if self.guess is None else self.guess, opponent(self)
-            self.memory = remember(self.memory, self.margins, mine, theirs)
+            self.memory = remember(self.memory, self.stakes, mine, theirs)
             self.mine.append(mine)
             self.theirs.append(theirs)
             net += self.margins[mine][theirs] // UNIT
@@ -96,7 +99,7 @@ def test_it_learns_frequencies():
 def test_it_answers_constant_spock_by_the_third_round():
     table = Table(RPSLS)
     table.play(lambda _: SPOCK, 2)
-    assert choose(table.memory, RPSLS, Random(0)) in (PAPER, LIZARD)
+    assert choose(table.memory, Random(0)) in (PAPER, LIZARD)
 
 
 def test_it_notices_a_change_of_habit():
@@ -114,12 +117,12 @@ def test_it_uses_the_strong_move_of_an_unbalanced_game():
 def test_against_a_move_that_nothing_beats_it_leaves_the_move_to_optimal_play():
     table = Table([[0, -UNIT], [UNIT, 0]])
     table.play(constant, 30)
-    assert choose(table.memory, table.margins, Random(0)) is None
+    assert choose(table.memory, Random(0)) is None
 
 
 def test_without_evidence_it_leaves_the_move_to_optimal_play():
-    assert choose(b"", RPS, Random(0)) is None
-    assert choose(remember(b"", RPS, 0, 1), RPS, Random(0)) is None
+    assert choose(b"", Random(0)) is None
+    assert choose(remember(b"", CLASSIC, 0, 1), Random(0)) is None
 
 
 def test_it_stops_guessing_when_it_is_being_read_and_starts_again_later():
@@ -144,19 +147,19 @@ def test_memory_stays_small(rounds):
 def test_any_rounds_of_any_game_leave_a_legal_choice(size, seed, data):
     margins, memory, move = random_margins(size, seed, (3, 0, -3)), b"", st.integers(0, size - 1)
     for mine, theirs in data.draw(st.lists(st.tuples(move, move), min_size=1, max_size=25)):
-        memory = remember(memory, margins, mine, theirs)
-        assert choose(memory, margins, Random(0)) in (None, *range(size))
+        memory = remember(memory, Stakes.of(margins, margins), mine, theirs)
+        assert choose(memory, Random(0)) in (None, *range(size))
 
 
 def test_a_memory_stored_in_format_1_still_plays_on():
     """It is of 12 classic rounds against Rock, Paper, Scissors in turn."""
     memory = bytes.fromhex(Path(__file__).with_name("memory-1.hex").read_text())
     for theirs in 0, 1, 2, 0:
-        mine = choose(memory, RPS, Random(0))
+        mine = choose(memory, Random(0))
         assert RPS[mine][theirs] > 0
-        memory = remember(memory, RPS, mine, theirs)
+        memory = remember(memory, CLASSIC, mine, theirs)
 
 
 def test_a_memory_from_a_later_release_is_begun_again():
-    assert choose(b"\xffunknown", RPS, Random(0)) is None
-    assert remember(b"\xffunknown", RPS, 0, 1) == remember(b"", RPS, 0, 1)
+    assert choose(b"\xffunknown", Random(0)) is None
+    assert remember(b"\xffunknown", CLASSIC, 0, 1) == remember(b"", CLASSIC, 0, 1)

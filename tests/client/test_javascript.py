@@ -38,6 +38,13 @@ def test_the_commitment_vectors():
     assert mapped("commitmentTo", cases) == [case["commitment"] for case in cases]
 
 
+def test_the_scoring_vectors():
+    cases = json.loads((WEB / "scorings.json").read_text())["cases"]
+    standings = mapped("(({ terms, rounds, two_sided }) => standingOf(terms, rounds, two_sided))", cases)
+    fields = "score", "total", "result"
+    assert standings == [{"rounds": len(case["rounds"])} | {name: case[name] for name in fields} for case in cases]
+
+
 def test_the_hash_at_every_length_of_padding():
     texts = [letter * length for letter in "a🖖" for length in range(200)]
     assert mapped("sha256", texts) == [sha256(text.encode()).hexdigest() for text in texts]
@@ -59,8 +66,8 @@ def test_names_fold_together_exactly_when_they_do_on_the_server():
 def test_every_presets_id(connect):
     player = connect(JavaScript)
     for name in presets.NAMES:
-        player.create(rule_set_id=name)
-        assert player.seat("moves") == presets.preset(name).names
+        player.create(rule_set_id=name, rounds=2)
+        assert player.seat("moves") == presets.preset(name).rosters[0].names
 
 
 def test_the_packed_package_installs_and_its_types_fit_it(server, tmp_path):

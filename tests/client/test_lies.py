@@ -152,7 +152,7 @@ def test_rules_that_favour_a_seat_are_refused_even_under_their_true_id(proxy, pl
 
     def answer(request):
         if request.kind == "rules":
-            return Reply(200, {"id": identify(rigged), "rule_set": plain(rigged)})
+            return Reply(200, {"id": identify(rigged), "rule_set": plain(rigged), "balanced": False})
         reply = proxy.forward(request)
         reply.body["match"]["rule_set_id"] = identify(rigged)
         return reply

@@ -112,7 +112,7 @@ def test_an_old_copy_of_a_seat_is_refused(player):
         player.resume(old)
 
 
-@pytest.mark.parametrize("changes", [{"format": 2}, {"turns": None}, {"held": None}, {"held": {"terms": {}}}])
+@pytest.mark.parametrize("changes", [{"format": 3}, {"turns": None}, {"held": None}, {"held": {"terms": {}}}])
 def test_what_is_no_saved_seat_is_refused(proxy, player, changes):
     with refused("unreadable-seat"):
         player.resume(json.loads(FIXTURE.read_text())["saved"] | changes)
@@ -124,9 +124,17 @@ def test_a_seat_in_format_1_still_opens(api, proxy, player):
     # Fields that the match has gained since are filled in from a match of today's.
     today = ok(api.post("/v1/matches", json={}))["match"]
     replies = {kind: Reply(200, today | match) for kind, match in fixture["replies"].items()}
+    for match in (reply.body for reply in replies.values()):
+        match["last_round"]["weight"] = 1
+        for seat in "ab":
+            match["last_round"][seat]["side"] = None
+            match["seats"][seat] |= {"total": match["seats"][seat]["score"], "side": None}
     proxy.answer = lambda request: replies.get(request.kind) or proxy.forward(request)
 
     player.resume(fixture["saved"])
-    assert player.saved == fixture["saved"] | {"server": proxy.url}
+    upgraded = fixture["saved"] | {"server": proxy.url, "format": 2}
+    upgraded["held"]["terms"] |= {"rounds": None, "first_to": None, "sides": "alternate"}
+    upgraded["turns"][0]["total"] = upgraded["turns"][0]["score"]
+    assert player.saved == upgraded
     assert player.play(player.seat("pending"))["text"] == "Spock vaporizes Rock"
     assert player.seat("match")["result"] == {"outcome": "a", "reason": "score"}

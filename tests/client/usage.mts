@@ -10,7 +10,7 @@ const rules = await client.ruleSet("rps");
 let saved: SavedSeat | undefined;
 const host = await client.create({ rule_set: rules, best_of: 3, name: "Alex" }, { save: (seat) => (saved = seat) });
 const guest = await client.join(host.match.id, host.invite!, { name: "Sam" });
-check(saved!.held?.terms.id === host.match.id && saved!.format === 1, "saved");
+check(saved!.held?.terms.id === host.match.id && saved!.format === 2, "saved");
 check(host.inviteLink === `${saved!.server}/#match=${host.match.id}&invite=${host.invite}`, "link");
 
 // A page watches and plays at once, and its player may click twice.
@@ -49,6 +49,13 @@ for await (const event of backend.events()) {
 }
 const place = await backend.queue("ranked", "alex", { rating: 1500 });
 check(place.match === null && place.token === null, "queued");
+
+// Rules, and rounds outside a match.
+const report = await client.validate(await client.ruleSet("penalty"));
+const { id } = await client.storeRuleSet(report.rule_set);
+check(report.valid && report.id === id && report.moves[0].probability_approx! > 0.38, "validated");
+check((await client.resolve("left", "right", { rule_set_id: id })).weight === 89.94, "resolved");
+check((await client.resolveGroup({ alex: "rock", sam: "lizard" })).survivors.join() === "alex", "thrown");
 
 // @ts-expect-error: terms keep the API's names.
 const refusal: unknown = await client.create({ bestOf: 5 }).catch((error) => error);

@@ -6,10 +6,11 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
-from rpsls.match.receipt import BadReceipt, Claims, SignedSeat, SignedTerms, UnknownKey, signed_claims
+from rpsls.match.receipt import BadReceipt, Claims, SignedSeat, UnknownKey, signed_claims
+from rpsls.match.scoring import Result
 from rpsls.match.seats import BySeat
 from rpsls.match.signing import SigningKeys
-from rpsls.match.terms import Result
+from rpsls.match.terms import StatedTerms
 from tests.signing import PEM, private_pem, public_pem
 
 FIRST, SECOND = ec.generate_private_key(ec.SECP256R1()), ec.generate_private_key(ec.SECP256R1())
@@ -17,7 +18,7 @@ PARAMETERS = b"-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARA
 LOCKED = FIRST.private_bytes(PEM, serialization.PrivateFormat.PKCS8, serialization.BestAvailableEncryption(b"secret"))
 
 SEATS = BySeat(SignedSeat("ann", "Åsa", 2), SignedSeat(None, None, 0))
-TERMS = SignedTerms(3, 60, 60, 100, None)
+TERMS = StatedTerms(3, 60, 60, 100, None)
 CLAIMS = Claims("id", "public", "rules", TERMS, {}, None, None, Result("a", "score"), None, SEATS, 2, "digest")
 
 

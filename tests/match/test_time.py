@@ -45,4 +45,4 @@ def test_only_a_new_phase_starts_the_clock_again():
     match = WAITING.join(GUEST, HOST.invite, Moment(150_000, GAME))
     match = match.commit(HOST.token(match.id, "a"), 1, "0" * 64, Moment(170_000, GAME))
     assert match.deadline == 210_000
-    assert match.commit(GUEST.token(match.id, "b"), 1, "1" * 64, Moment(180_000, GAME)).deadline == 185_000
+    assert match.commit(GUEST.token(match.id, "b"), 1, "1" * 64, Moment(174_000, GAME)).deadline == 179_000

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from rpsls.match.commitment import Reveal
 from rpsls.match.credentials import Applicant
 from rpsls.match.occupants import Occupant
+from rpsls.match.scoring import Result
 from rpsls.match.seats import OTHER, SEATS
 from rpsls.match.state import Match, Moment, Setup
-from rpsls.match.terms import Result, Terms
+from rpsls.match.terms import Terms
 from rpsls.match.transcript import ClaimedTranscript, Transcript
 from rpsls.match.verification import verify
 from rpsls.match.view import MatchView

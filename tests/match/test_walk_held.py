@@ -10,9 +10,10 @@ from rpsls.match.commitment import Reveal
 from rpsls.match.credentials import digest
 from rpsls.match.hosting import Hosting
 from rpsls.match.occupants import Occupant
+from rpsls.match.scoring import Result
 from rpsls.match.seats import OTHER, SEATS
 from rpsls.match.state import Match, Moment, Setup
-from rpsls.match.terms import Result, Terms
+from rpsls.match.terms import Terms
 from rpsls.match.transcript import ClaimedTranscript, Transcript
 from rpsls.match.verification import verify
 from rpsls.match.view import MatchView

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from rpsls.match.credentials import digest
 from rpsls.match.hosting import Hosting
-from rpsls.match.terms import Result, Terms
+from rpsls.match.scoring import Result
+from rpsls.match.terms import Terms
 from rpsls.tournament import credentials
 from rpsls.tournament.stages import PairingScore
 from rpsls.tournament.state import MatchReport, Plan, Tournament
@@ -23,7 +24,7 @@ def opened(format_, players, stages=None, rank_by="points", terms=None):
         stages=stages,
         rank_by=rank_by,
         rule_set_id="rules",
-        terms=terms or Terms.agreed(),
+        terms=(terms or Terms.agreed()).stated,
         keep_seconds=60,
         leased=False,
         hosting=Hosting(host="host"),

@@ -1,7 +1,8 @@
 import pytest
 
 from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase, WrongToken
-from rpsls.match.terms import Result, Terms
+from rpsls.match.scoring import Result
+from rpsls.match.terms import Terms
 from rpsls.tournament.refusals import TooFewPlayers, TournamentFull, UnknownPlayer
 from rpsls.tournament.view import TournamentView
 from tests.tournament.simulation import (

@@ -11,7 +11,7 @@ from random import Random
 from msgspec import Struct, msgpack
 
 from rpsls.bots.advisers import advise
-from rpsls.rules.document import Margins
+from rpsls.bots.stakes import Stakes
 
 # Stored matches hold memories, so a change to their layout or to the list of advisers needs a new format.
 _FORMAT = b"\x01"
@@ -66,23 +66,22 @@ class _Memory(Struct, frozen=True, array_like=True):
         return [poll.move for poll in self.polls if self.credit > 0 and poll.lead == best and poll.move is not None]
 
 
-def remember(memory: bytes, margins: Margins, mine: int, theirs: int) -> bytes:
+def remember(memory: bytes, stakes: Stakes, mine: int, theirs: int) -> bytes:
     """The memory after one more finished round. It starts empty."""
     old = _recall(memory)
-    gains = [_WIN * ((margin < 0) - (margin > 0)) for margin in margins[theirs]]
+    gains = [round(_WIN * gain) for gain in stakes.gains_against(theirs)]
     my_moves, their_moves = (old.mine + bytes([mine]))[-_ROUNDS_KEPT:], (old.theirs + bytes([theirs]))[-_ROUNDS_KEPT:]
-    advice = advise(my_moves, their_moves, margins)
+    advice = advise(my_moves, their_moves, stakes)
     polls = [poll.after(gains, old.advice, advice, decay) for poll, decay in zip(old.polls, _POLL_DECAYS, strict=True)]
     credit = min(old.credit + _ALLOWANCE + (gains[mine] if old.guesses else 0), _MOST_CREDIT)
     return _FORMAT + msgpack.encode(_Memory(my_moves, their_moves, advice, polls, credit))
 
 
-def choose(memory: bytes, margins: Margins, rng: Random) -> int | None:
+def choose(memory: bytes, rng: Random) -> int | None:
     """The move to play, or None to leave it to optimal play: there is no evidence yet, or the bot is losing."""
     guesses = _recall(memory).guesses
     return rng.choice(guesses) if guesses else None
 
 
 def _recall(memory: bytes) -> _Memory:
-    # During an upgrade a newer replica may have written it. The match goes on, and the bot learns afresh.
     return msgpack.decode(memory[1:], type=_Memory) if memory.startswith(_FORMAT) else _Memory()

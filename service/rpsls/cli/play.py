@@ -22,6 +22,8 @@ from rpsls.rules import presets
 @click.option("--rules", metavar="FILE|PRESET|ID", help=f"The game. Default: {presets.DEFAULT}.")
 @click.option("--best-of", type=int, help="Odd. Default: 3.")
 @click.option("--rounds", type=int, help="Play exactly this many rounds, in place of --best-of.")
+@click.option("--first-to", type=float, help="Race to this total of the rounds' weights, in place of --best-of.")
+@click.option("--sides", type=click.Choice(["alternate", "fixed"]), help="In a game of two sides. Default: alternate.")
 @click.option("--turn-seconds", type=int, help="The time for each move. Default: 60.")
 @click.option("--start-seconds", type=int, help="The time to join, and again for the first move. Default: a day.")
 @click.option("--server", metavar="URL", envvar="RPSLS_SERVER", show_envvar=True, default="http://127.0.0.1:8000")

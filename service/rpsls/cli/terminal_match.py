@@ -9,7 +9,8 @@ from rpsls.client import Client, ClientError, Match, Seat
 from rpsls.client.core.seat import Save
 from rpsls.client.errors import insist
 from rpsls.match.seats import OTHER, SEATS
-from rpsls.match.seats import Seat as Side
+from rpsls.match.seats import Seat as Letter
+from rpsls.rules.document import decimal
 from rpsls.text import counted
 
 RESIGN = "/resign"
@@ -33,10 +34,8 @@ def play(seat: Seat) -> None:
         _introduce(seat.match, seat.side)
         _tell_round(seat.match, seat.side)
     if not seat.match.result:
-        # A no-break space keeps each number on the line of its move.
-        menu = "  ".join(f"{number}\xa0{move}" for number, move in enumerate(seat.moves, 1))
-        for line in textwrap.wrap(menu, 79, break_on_hyphens=False):
-            _say(line.replace("\xa0", " "))
+        if not seat.side_name:
+            _tell_moves(seat)
         _say(f"Type a move or its number, or {RESIGN}. A round is shown once both have moved. Ctrl-C keeps your seat.")
     while not seat.match.result:
         _take_turn(seat)
@@ -104,6 +103,8 @@ def _take_turn(seat: Seat) -> None:
     if typed := seat.pending:
         _say(f"Round {match.round}: you chose {typed}.")
     else:
+        if seat.side_name:
+            _tell_moves(seat)
         left = ((match.deadline or match.server_time) - match.server_time).total_seconds()
         clock = f", {left:.0f} s" if left < 3600 else ""
         typed = click.prompt(f"Round {match.round}{clock}").strip()
@@ -121,40 +122,58 @@ def _take_turn(seat: Seat) -> None:
         _say(error.detail)
 
 
-def _introduce(match: Match, side: Side | None) -> None:
-    first, second = _in_order(side)
-    length = counted(match.rounds, "round") if match.rounds else f"best of {match.best_of}"
-    _say(f"{_name(match, first, side)} against {_name(match, second, side)}, {length}.", bold=True)
+def _tell_moves(seat: Seat) -> None:
+    # A no-break space keeps each number on the line of its move.
+    menu = "  ".join(f"{number}\xa0{move}" for number, move in enumerate(seat.moves, 1))
+    role = f"You are {seat.side_name}:  " if seat.side_name else ""
+    for line in textwrap.wrap(role + menu, 79, break_on_hyphens=False):
+        _say(line.replace("\xa0", " "))
 
 
-def _tell_round(match: Match, side: Side | None) -> None:
+def _introduce(match: Match, own: Letter | None) -> None:
+    first, second = _in_order(own)
+    if match.first_to:
+        length = f"first to {decimal(match.first_to)}"
+    else:
+        length = counted(match.rounds, "round") if match.rounds else f"best of {match.best_of}"
+    _say(f"{_name(match, first, own)} against {_name(match, second, own)}, {length}.", bold=True)
+
+
+def _tell_round(match: Match, own: Letter | None) -> None:
     if played := match.last_round:
-        plays = ", ".join(f"{_name(match, seat, side)}: {played[seat].move}" for seat in _in_order(side))
-        colour = None if played.outcome == "draw" or not side else "green" if played.outcome == side else "red"
-        _say(f"  {plays}. {played.text}. {_score(match, side)} (verified)", fg=colour)
+        plays = ", ".join(f"{_name(match, seat, own)}: {played[seat].move}" for seat in _in_order(own))
+        colour = None if played.outcome == "draw" or not own else "green" if played.outcome == own else "red"
+        gain = "" if _counts_wins(match) or played.weight in (0, 1) else f", for {decimal(played.weight)}"
+        _say(f"  {plays}. {played.text}{gain}. {_score(match, own)} (verified)", fg=colour)
 
 
-def _tell_result(match: Match, side: Side | None) -> None:
+def _tell_result(match: Match, own: Letter | None) -> None:
     assert match.result
     outcome, reason = match.result.outcome, match.result.reason
     if outcome == "a" or outcome == "b":
-        verdict = f"{_name(match, outcome, side)} {'win' if outcome == side else 'wins'} the match"
+        verdict = f"{_name(match, outcome, own)} {'win' if outcome == own else 'wins'} the match"
     else:
         verdict = "The match is a draw" if outcome == "draw" else "The match is void"
-    score = f" {_score(match, side)} after {counted(match.last_round.round, 'round')}." if match.last_round else ""
+    score = f" {_score(match, own)} after {counted(match.last_round.round, 'round')}." if match.last_round else ""
     _say(f"{verdict}{_REASONS.get(reason, f' ({reason})')}.{score}", bold=True)
 
 
-def _in_order(side: Side | None) -> tuple[Side, Side]:
-    return (side, OTHER[side]) if side else SEATS
+def _in_order(own: Letter | None) -> tuple[Letter, Letter]:
+    return (own, OTHER[own]) if own else SEATS
 
 
-def _name(match: Match, seat: Side, side: Side | None) -> str:
-    return "You" if seat == side else match.seats[seat].name or f"Player {seat.upper()}"
+def _name(match: Match, seat: Letter, own: Letter | None) -> str:
+    return "You" if seat == own else match.seats[seat].name or f"Player {seat.upper()}"
 
 
-def _score(match: Match, side: Side | None) -> str:
-    return "-".join(str(match.seats[seat].score) for seat in _in_order(side))
+def _score(match: Match, own: Letter | None) -> str:
+    """Whichever decides the match: the rounds that each has won, or their totals."""
+    seats = [match.seats[seat] for seat in _in_order(own)]
+    return "-".join(str(seat.score) if _counts_wins(match) else decimal(seat.total) for seat in seats)
+
+
+def _counts_wins(match: Match) -> bool:
+    return not (match.first_to or match.rounds)
 
 
 def _say(text: str, fg: str | None = None, bold: bool | None = None) -> None:

@@ -4,7 +4,7 @@ from typing import Any, Generic, TypeVar
 
 from rpsls.client.core.seat import SeatCore
 from rpsls.client.transport import AsyncTransport, BlockingTransport
-from rpsls.match.seats import Seat as Side
+from rpsls.match.seats import Seat
 from rpsls.match.view import MatchView
 
 Core = TypeVar("Core")
@@ -22,12 +22,18 @@ class Facade(Generic[Core, Transport]):
 class BaseSeat(Facade[SeatCore, Transport]):
     @property
     def match(self) -> MatchView:
-        """The match as last seen. Its rules, last round, score and result have been checked."""
+        """The match as last seen. Its rules, last round, scores, totals, sides and result have been checked."""
         return self._core.record.match
 
     @property
-    def side(self) -> Side:
+    def side(self) -> Seat:
+        """Which seat this is: `a` or `b`."""
         return self._core.record.ticket.seat
+
+    @property
+    def side_name(self) -> str | None:
+        """In a game of two sides, the one that this seat has in the coming round, such as `Kicker`."""
+        return self._core.record.game.side_names[self._core.record.side]
 
     @property
     def token(self) -> str:
@@ -51,7 +57,8 @@ class BaseSeat(Facade[SeatCore, Transport]):
 
     @property
     def moves(self) -> list[str]:
-        return list(self._core.record.game.names)
+        """What this seat may play in the coming round."""
+        return list(self._core.record.game.rosters[self._core.record.side].names)
 
     @property
     def pending(self) -> str | None:

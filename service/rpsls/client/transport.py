@@ -4,9 +4,10 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator
 from contextlib import aclosing, closing, contextmanager
-from functools import cache
+from functools import cache, partial
 from inspect import isawaitable
 from typing import Any, Generic, TypeVar
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -26,9 +27,14 @@ class _Pool(Generic[Http]):
     One client could hold them all, but its cost for each request grows with the square of their number.
     """
 
-    def __init__(self, kind: type[Http]) -> None:
-        self._kind: type[Http] = kind
-        self.clients: list[Http] = [kind(verify=_tls())]
+    def __init__(self, kind: type[Http], url: str) -> None:
+        self._new: Callable[[], Http] = partial(kind, verify=_tls(), proxy=_proxy_for(_address(url)), trust_env=False)
+        try:
+            self.clients: list[Http] = [self._new()]
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            # The proxy's address may hold a password, so it is not shown.
+            cause = "needs httpx[socks]" if isinstance(error, ImportError) else "is not a proxy's address"
+            raise ClientError("malformed", f"HTTP_PROXY, HTTPS_PROXY or ALL_PROXY {cause}", "proxy") from None
         self._idle: list[Http] = list(self.clients)
 
     @contextmanager
@@ -37,7 +43,7 @@ class _Pool(Generic[Http]):
         try:
             http = self._idle.pop()
         except IndexError:
-            self.clients.append(http := self._kind(verify=_tls()))
+            self.clients.append(http := self._new())
         try:
             yield http
         except httpx.RequestError as error:
@@ -48,8 +54,7 @@ class _Pool(Generic[Http]):
 
 class BlockingTransport:
     def __init__(self, url: str) -> None:
-        _require_address(url)
-        self._pool = _Pool(httpx.Client)
+        self._pool = _Pool(httpx.Client, url)
 
     def close(self) -> None:
         for http in self._pool.clients:
@@ -82,8 +87,7 @@ class BlockingTransport:
 
 class AsyncTransport:
     def __init__(self, url: str) -> None:
-        _require_address(url)
-        self._pool = _Pool(httpx.AsyncClient)
+        self._pool = _Pool(httpx.AsyncClient, url)
 
     async def close(self) -> None:
         for http in self._pool.clients:
@@ -145,13 +149,23 @@ def _as_stream(steps: Steps[T]) -> Stream[T]:
     yield Emit((yield from steps))
 
 
-def _require_address(text: str) -> None:
+def _address(text: str) -> httpx.URL:
     try:
         url = httpx.URL(text)
     except httpx.InvalidURL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise ClientError("malformed", f'"{text}" is not an http(s) address', "server")
+    return url
+
+
+def _proxy_for(url: httpx.URL) -> str | None:
+    """httpx would parse every proxy variable, and fail on one that is not for this server, such as an IPv6 range."""
+    if proxy_bypass(url.host) or proxy_bypass(url.netloc.decode()):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
 
 
 def _request(http: httpx.Client | httpx.AsyncClient, send: Send) -> httpx.Request:

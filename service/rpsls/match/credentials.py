@@ -8,7 +8,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 
-from msgspec import Struct, json
+from msgspec import Struct, json, to_builtins
 
 from rpsls.match.seats import Seat
 from rpsls.match.webhook_signatures import PREFIX
@@ -21,7 +21,12 @@ def digest(secret: str) -> str:
 
 def fingerprint(request: Struct, key: str) -> str:
     """Tells a repeat of a request from another request under the same key."""
-    return digest(f"request:{key}:{json.encode(request).decode()}")[:16]
+    body = to_builtins(request)
+    # Stored fingerprints outlast an upgrade, so a rule set's newer fields count only where they are given.
+    for name in "out_of", "sides", "payoffs":
+        if body.get("rule_set", {}).get(name, True) is None:
+            del body["rule_set"][name]
+    return digest(f"request:{key}:{json.encode(body).decode()}")[:16]
 
 
 class Applicant(Struct, frozen=True, gc=False):

@@ -8,10 +8,12 @@ from hashlib import sha256
 from typing import Annotated, Literal
 
 from msgspec import DecodeError, Meta, Struct, convert, json, to_builtins
+from msgspec.structs import replace
 
 from rpsls.match.rounds import Round
+from rpsls.match.scoring import Result
 from rpsls.match.seats import BySeat
-from rpsls.match.terms import Result
+from rpsls.match.terms import StatedTerms
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound
 from rpsls.match.view import MatchView, Time
 
@@ -59,18 +61,12 @@ class _Header(Struct):
     kid: str
 
 
-class SignedTerms(Struct, frozen=True):
-    best_of: int
-    turn_seconds: int | None
-    start_seconds: int | None
-    max_rounds: int
-    rounds: int | None
-
-
 class SignedSeat(Struct, frozen=True):
     player: str | None
     name: str | None
     score: int
+    total: float | None = None
+    """None in a receipt from before release 2.0.0."""
 
 
 class Claims(Struct, frozen=True):
@@ -79,7 +75,7 @@ class Claims(Struct, frozen=True):
     sub: str
     aud: str
     rule_set_id: str
-    terms: SignedTerms
+    terms: StatedTerms
     metadata: dict[str, str] | None
     tournament: str | None
     rematch_of: str | None
@@ -88,23 +84,34 @@ class Claims(Struct, frozen=True):
     seats: BySeat[SignedSeat]
     rounds_played: int
     rounds_sha256: str
+    opponent: str | None = None
+    """The kind of bot in seat b."""
 
     @classmethod
     def of(cls, match: MatchView | ClaimedMatch, rounds: Sequence[Round | ClaimedRound]) -> "Claims":
+        a, b = (SignedSeat(seat.player, seat.name, seat.score, seat.total) for seat in (match.seats.a, match.seats.b))
         return cls(
             sub=match.id,
             aud=match.host or PUBLIC,
             rule_set_id=match.rule_set_id,
-            terms=SignedTerms(match.best_of, match.turn_seconds, match.start_seconds, match.max_rounds, match.rounds),
+            terms=StatedTerms.shown_in(match),
             metadata=match.metadata,
             tournament=match.tournament,
             rematch_of=match.rematch_of,
             result=Result(match.result.outcome, match.result.reason) if match.result else None,
             finished_at=match.finished_at,
-            seats=BySeat(*(SignedSeat(seat.player, seat.name, seat.score) for seat in (match.seats.a, match.seats.b))),
+            seats=BySeat(a, b),
             rounds_played=len(rounds),
             rounds_sha256=rounds_sha256(rounds),
+            opponent=match.opponent,
         )
+
+    def limited_to(self, signed: "Claims") -> "Claims":
+        """Without what that receipt does not cover. One from before release 2.0.0 has no totals, and names no bot."""
+        if signed.seats.a.total is not None:
+            return self
+        a, b = replace(self.seats.a, total=None), replace(self.seats.b, total=None)
+        return replace(self, seats=BySeat(a, b), opponent=None)
 
 
 def rounds_sha256(rounds: Sequence[Round | ClaimedRound]) -> str:

@@ -67,7 +67,7 @@ class InvalidTerms(Problem):
 
 
 class WeightedRuleSet(Problem):
-    """A match counts rounds, so its rules must all weigh the same."""
+    """A match of best_of counts rounds, so its rules must all weigh the same."""
 
     status = 422
     code = "weighted-rule-set"

@@ -9,6 +9,8 @@ A deadline, a resignation or its host finishes a match from any status. What alw
 - A write is checked in this order: token, replay, deadline, phase, hash, move. The deadline is checked by `at`, which
   the caller applies and saves first, so that a late write meets a finished match.
 - A held move counts as a commitment until both commitments are in, and as a reveal from then on.
+- A seat that acted in round 1, and was then kept waiting for longer than a turn, may have left. The phase of its next
+  action lasts `start_seconds`, until it acts. Only its opponent's lateness earns this, so no seat can give itself time.
 - A finished match never changes.
 
 Times are milliseconds since the epoch.
@@ -22,7 +24,7 @@ from msgspec.structs import replace
 from rpsls.match.commitment import Reveal, commitment_to
 from rpsls.match.credentials import Applicant, digest
 from rpsls.match.hosting import Hosting, NoShow
-from rpsls.match.occupants import Bot, Occupant, Opponent
+from rpsls.match.occupants import Bot, Occupant
 from rpsls.match.refusals import (
     AlreadyCommitted,
     CommitmentMismatch,
@@ -33,9 +35,13 @@ from rpsls.match.refusals import (
     WrongToken,
 )
 from rpsls.match.rounds import Play, Round
+from rpsls.match.scoring import Result, Standing
 from rpsls.match.seats import OTHER, SEATS, BySeat, Seat
-from rpsls.match.terms import Result, Status, Terms
+from rpsls.match.terms import Status, Terms
 from rpsls.rules.game import Game
+
+SideNames = tuple[str | None, str | None]
+NO_SIDES: SideNames = (None, None)
 
 Outage = tuple[int, int]
 """When the service stopped answering, and when it answered again."""
@@ -59,6 +65,7 @@ class Setup(Struct, frozen=True, gc=False, omit_defaults=True):
     leased: bool = False
     """The rules are kept only for as long as a match needs them."""
     hosting: Hosting | None = None
+    side_names: SideNames = NO_SIDES
 
 
 class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
@@ -81,6 +88,10 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     hosting: Hosting | None = None
     rematch_of: str | None = None
     offered_by: Seat | None = None
+    side_names: SideNames = NO_SIDES
+    """The game's. They are kept here so that a match can be shown without its rules."""
+    excused: Seat | None = None
+    """The seat that was kept waiting, for which this phase lasts longer than a turn."""
 
     @classmethod
     def open(cls, match_id: str, setup: Setup, a: Occupant, now: int, invite: str | None = None) -> "Match":
@@ -99,16 +110,16 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
             seats=BySeat(a, Occupant()),
             leased=setup.leased,
             hosting=setup.hosting and replace(setup.hosting, created=now),
+            side_names=setup.side_names,
         )
 
     @classmethod
-    def between(cls, match_id: str, setup: Setup, a: Occupant, b: Occupant | Opponent, now: int) -> "Match":
+    def between(cls, match_id: str, setup: Setup, a: Occupant, b: Occupant | Bot, now: int) -> "Match":
         """A match that starts at once, against a player or a bot."""
         match = cls.open(match_id, setup, a, now)
         if isinstance(b, Occupant):
             return match._starting("b", b, now)
-        bot = Bot(b)
-        return replace(match, bot=bot)._starting("b", bot.occupant, now)
+        return replace(match, bot=b)._starting("b", b.occupant, now)
 
     def rematch(self, token: str, now: int) -> "Match":
         """Another match, which this seat offers and the other has yet to accept. A bot accepts at once."""
@@ -116,12 +127,12 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         if self.hosting and not self.hosting.rematch:
             raise RematchNotAllowed("This match's host did not allow a rematch")
         if not (self.result and self.seats.a.joined and self.seats.b.joined):
-            raise WrongPhase(f"A rematch needs a finished match with both seats taken, and this is {self._standing}")
+            raise WrongPhase(f"A rematch needs a finished match with both seats taken, and this is {self._progress}")
         hosting = self.hosting and replace(self.hosting, no_show="void", tokens_of=self.hosting.tokens_of or self.id)
-        setup = Setup(self.rule_set_id, self.terms, self.keep_seconds, self.leased, hosting)
+        setup = Setup(self.rule_set_id, self.terms, self.keep_seconds, self.leased, hosting, self.side_names)
         a, b = (Occupant(old.name, old.token_digest, player=old.player) for old in (self.seats.a, self.seats.b))
         if self.bot:
-            match = Match.between(self.rematch_id, setup, a, self.bot.kind, now)
+            match = Match.between(self.rematch_id, setup, a, Bot(self.bot.kind, moves=self.bot.moves), now)
         else:
             match = replace(Match.open(self.rematch_id, setup, a, now), seats=BySeat(a, b))
             match = match._seat(OTHER[seat], invited=True)
@@ -165,14 +176,15 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def move(self, token: str, number: int, move: str, salt: str | None, spare_salt: str, moment: Moment) -> "Match":
         """Commit and reveal in one call, or hand over the opening of a commitment that was sent before."""
         seat = self.seat_of(token)
+        game, side = moment.game, self.terms.side(seat, number)
         if not self._commitment(seat, number, moment):
             self._require("committing", number)
-            moment.game.roster.find(move, "move")
+            game.find(side, move, "move")
             reveal = Reveal(move, salt or spare_salt)
             commitment = self.commitment_to(seat, number, reveal)
             return self._holding(seat, reveal).locking(seat, commitment, moment)._next_version()
         held = self._held_move(seat, number, moment)
-        if held and moment.game.roster.get(move) == moment.game.roster.get(held):
+        if held and game.rosters[side].get(move) == game.rosters[side].get(held):
             return self
         if held or not salt:
             cause = "another move" if held else "a commitment, which only its salt can open,"
@@ -217,13 +229,11 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     # The steps that an accepted write takes. A bot takes the first two directly, within its opponent's version.
 
     def locking(self, seat: Seat, commitment: str, moment: Moment) -> "Match":
-        match = self._seat(seat, commitment=commitment)
-        if not match.locked:
-            return match
-        return match._entering("revealing", moment.now, self.terms.turn_seconds)._resolving(moment)
+        match = self._acting(seat, moment.now, commitment=commitment)
+        return match._next_phase("revealing", moment.now)._resolving(moment) if match.locked else match
 
     def opening(self, seat: Seat, reveal: Reveal, moment: Moment) -> "Match":
-        return self._seat(seat, reveal=reveal)._resolving(moment)
+        return self._acting(seat, moment.now, reveal=reveal)._resolving(moment)
 
     def _open(self, seat: Seat, number: int, reveal: Reveal, phase: Status, moment: Moment) -> "Match":
         opens = self.commitment_to(seat, number, reveal) == self._commitment(seat, number, moment)
@@ -232,33 +242,40 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         self._require(phase, number)
         if not opens:
             raise CommitmentMismatch(f"This move and salt do not hash to seat {seat}'s commitment for round {number}")
-        moment.game.roster.find(reveal.move, "move")
+        moment.game.find(self.terms.side(seat, number), reveal.move, "move")
         return (self.opening(seat, reveal, moment) if self.locked else self._holding(seat, reveal))._next_version()
 
     def _holding(self, seat: Seat, reveal: Reveal) -> "Match":
         return self._seat(seat, reveal=reveal, held=True)
 
+    def _acting(self, seat: Seat, now: int, **changes: object) -> "Match":
+        match = self._seat(seat, acted_at=now if self.round == 1 else None, **changes)
+        if seat != self.excused:
+            return match
+        # The long deadline was for this seat alone, so the other now has a turn at most.
+        deadline = min(self.deadline or now, now + 1000 * self.terms.turn_seconds)
+        return replace(match, excused=None, since=now, deadline=deadline)
+
     def _resolving(self, moment: Moment) -> "Match":
         """Decide the round, if both reveals are in."""
-        a, b = self.seats.a.reveal, self.seats.b.reveal
-        if not (a and b):
+        a, b = self.seats.a, self.seats.b
+        if not (a.reveal and b.reveal):
             return self
-        resolution = moment.game.resolve(a.move, b.move)
-        played = Round(
-            Play(resolution.a, a.move, a.salt, self.commitment_to("a", self.round, a), self.seats.a.held),
-            Play(resolution.b, b.move, b.salt, self.commitment_to("b", self.round, b), self.seats.b.held),
-            self.round,
-            resolution.outcome,
-            resolution.text,
-        )
-        match = replace(self, last_round=played)
-        if played.outcome != "draw":
-            match = match._seat(played.outcome, score=self.seats[played.outcome].score + 1)
-        if result := self.terms.result(self.round, match.seats.a.score, match.seats.b.score):
-            return match._finishing(result, moment.now)
-        fresh = BySeat(*(replace(match.seats[seat], commitment=None, reveal=None, held=False) for seat in SEATS))
-        match = replace(match, round=self.round + 1, seats=fresh)
-        return match._entering("committing", moment.now, self.terms.turn_seconds)
+        played = self.round_of(moment.game, self.round, a.reveal, b.reveal, BySeat(a.held, b.held))
+        standing = self.standing.after(played.outcome, played.weight)
+        a = replace(a, score=standing.score.a, total=standing.total.a)
+        b = replace(b, score=standing.score.b, total=standing.total.b)
+        if result := self.terms.result(standing, moment.game):
+            return replace(self, last_round=played, seats=BySeat(a, b))._finishing(result, moment.now)
+        fresh = BySeat(*(replace(each, commitment=None, reveal=None, held=False) for each in (a, b)))
+        return replace(self, last_round=played, round=self.round + 1, seats=fresh)._next_phase("committing", moment.now)
+
+    def _next_phase(self, status: Status, now: int) -> "Match":
+        turn, start = self.terms.turn_seconds, self.terms.start_seconds
+        for seat in SEATS:
+            if self._was_kept_waiting(seat, now):
+                return replace(self._entering(status, now, max(turn, start)), excused=seat)
+        return self._entering(status, now, turn)
 
     def _starting(self, seat: Seat, occupant: Occupant, now: int) -> "Match":
         match = replace(self, seats=self.seats.setting(seat, occupant))
@@ -269,11 +286,12 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
 
     def _cutting_short(self, result: Result, now: int) -> "Match":
         if self.result:
-            raise WrongPhase(f"The match is {self._standing}")
+            raise WrongPhase(f"The match is {self._progress}")
         return self._finishing(result, now)._next_version()
 
     def _finishing(self, result: Result, now: int) -> "Match":
-        return replace(self, status="finished", result=result, since=now, deadline=None)
+        seats = BySeat(replace(self.seats.a, acted_at=None), replace(self.seats.b, acted_at=None))
+        return replace(self, status="finished", result=result, since=now, deadline=None, seats=seats, excused=None)
 
     def _seat(self, seat: Seat, **changes: object) -> "Match":
         return replace(self, seats=self.seats.setting(seat, replace(self.seats[seat], **changes)))
@@ -295,6 +313,21 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def commitment_to(self, seat: Seat, number: int, reveal: Reveal) -> str:
         return commitment_to(self.id, self.rule_set_id, number, seat, reveal.salt, reveal.move)
 
+    def side_name(self, seat: Seat, number: int) -> str | None:
+        return self.side_names[self.terms.side(seat, number)]
+
+    def round_of(self, game: Game, number: int, a: Reveal, b: Reveal, held: BySeat[bool]) -> Round:
+        """A finished round, worked out from its two reveals."""
+        resolution = game.resolve(a.move, b.move, self.terms.side("a", number))
+        return Round(
+            self._play("a", number, resolution.a, a, held.a),
+            self._play("b", number, resolution.b, b, held.b),
+            number,
+            resolution.outcome,
+            resolution.text,
+            resolution.weight,
+        )
+
     def is_in(self, status: Status, number: int) -> bool:
         return self.status == status and self.round == number
 
@@ -302,6 +335,11 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     def locked(self) -> bool:
         """Whether both commitments of the current round are in."""
         return bool(self.seats.a.commitment and self.seats.b.commitment)
+
+    @property
+    def standing(self) -> Standing:
+        a, b, rounds = self.seats.a, self.seats.b, self.last_round.round if self.last_round else 0
+        return Standing(rounds, BySeat(a.score, b.score), BySeat(a.total, b.total))
 
     @property
     def expires_at(self) -> int:
@@ -322,7 +360,7 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         return self.round > 1 or self.locked
 
     @property
-    def _standing(self) -> str:
+    def _progress(self) -> str:
         if self.result:
             return f"finished ({self.result.reason})"
         if self.status == "waiting":
@@ -331,6 +369,14 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
 
     def _has_acted(self, seat: Seat) -> bool:
         return bool(self.seats[seat].reveal if self.locked else self.seats[seat].commitment)
+
+    def _was_kept_waiting(self, seat: Seat, now: int) -> bool:
+        acted_at = self.seats[seat].acted_at
+        return acted_at is not None and now - acted_at > 1000 * self.terms.turn_seconds and not self._has_acted(seat)
+
+    def _play(self, seat: Seat, number: int, move: str, reveal: Reveal, held: bool) -> Play:
+        commitment = self.commitment_to(seat, number, reveal)
+        return Play(move, reveal.move, reveal.salt, commitment, held, self.side_name(seat, number))
 
     def _commitment(self, seat: Seat, number: int, moment: Moment) -> str | None:
         if number == self.round:
@@ -351,4 +397,4 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
 
     def _require(self, status: Status, number: int) -> None:
         if not self.is_in(status, number):
-            raise WrongPhase(f"That needs the match to be {status} in round {number}, and it is {self._standing}")
+            raise WrongPhase(f"That needs the match to be {status} in round {number}, and it is {self._progress}")

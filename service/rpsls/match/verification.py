@@ -6,12 +6,14 @@ from msgspec import Struct, json
 
 from rpsls.match.commitment import commitment_to
 from rpsls.match.receipt import NO_KEYS, BadReceipt, Claims, PublicKeys, UnknownKey, signed_claims
-from rpsls.match.refusals import InvalidTerms
+from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
 from rpsls.match.rounds import Round
-from rpsls.match.seats import SEATS, BySeat
-from rpsls.match.terms import MAX_BEST_OF, Result, Terms
+from rpsls.match.scoring import Result, Standing
+from rpsls.match.seats import SEATS
+from rpsls.match.terms import StatedTerms, Terms
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound, ClaimedTranscript
 from rpsls.match.view import MatchView
+from rpsls.rules.document import UNIT, decimal
 from rpsls.rules.findings import Finding, Findings
 from rpsls.rules.game import Game
 from rpsls.rules.review import review
@@ -31,17 +33,10 @@ def verify(transcript: ClaimedTranscript, keys: PublicKeys = NO_KEYS, *, must_be
     findings = Findings()
     reviewed = review(transcript.rule_set)
     if reviewed.valid:
-        game = reviewed.game()
-        if game.id != transcript.match.rule_set_id:
-            findings.error("rule-set-mismatch", f"These rules have the id {game.id}", location="match.rule_set_id")
-        if game.weighted:
-            findings.error("weighted-rule-set", "No match is played with unequal weights", location="rule_set")
-        for number, played in enumerate(transcript.rounds, 1):
-            for finding in round_findings(transcript.match.id, transcript.match.rule_set_id, game, number, played):
-                findings.add(finding)
+        for finding in _match_findings(transcript.match, reviewed.game(), transcript.rounds):
+            findings.add(finding)
     else:
         findings.error("invalid-rule-set", reviewed.findings[0].message, location="rule_set")
-    _check_ending(transcript.match, transcript.rounds, findings)
     signed = _check_receipt(transcript, keys, must_be_signed, findings)
     found = findings.in_order()
     return Verdict(not found, found, signed)
@@ -59,7 +54,7 @@ def _check_receipt(transcript: ClaimedTranscript, keys: PublicKeys, must_be_sign
     except BadReceipt as error:
         findings.error("receipt-mismatch", str(error), location="receipt")
         return False
-    shown = Claims.of(transcript.match, transcript.rounds)
+    shown = Claims.of(transcript.match, transcript.rounds).limited_to(signed)
     for claim in Claims.__struct_fields__:
         if (value := getattr(signed, claim)) != getattr(shown, claim):
             message = f"The transcript disagrees with the receipt, where {claim} is {json.encode(value).decode()}"
@@ -68,7 +63,7 @@ def _check_receipt(transcript: ClaimedTranscript, keys: PublicKeys, must_be_sign
 
 
 def round_findings(
-    match_id: str, rule_set_id: str, game: Game, number: int, played: ClaimedRound | Round
+    match_id: str, rule_set_id: str, game: Game, terms: Terms, number: int, played: ClaimedRound | Round
 ) -> Iterator[Finding]:
     """What is wrong with a finished round, taken by itself."""
 
@@ -84,25 +79,36 @@ def round_findings(
         if hashed != play.commitment.lower() or ":" in play.salt:
             message = f"In round {number}, seat {seat}'s move and salt do not hash to its commitment"
             yield wrong("commitment-mismatch", message, field=f".{seat}")
-    sent = played.a.move_as_sent, played.b.move_as_sent
-    if unknown := [move for move in sent if game.roster.get(move) is None]:
-        yield wrong("unknown-move", f"Round {number} has a move that is not in the rules", *unknown)
+        if play.side != (side := game.side_names[terms.side(seat, number)]):
+            yield wrong(
+                "round-mismatch", f"In round {number}, seat {seat} has {side or 'no side'}", field=f".{seat}.side"
+            )
+    if unknown := _unknown_moves(game, terms, number, played):
+        yield wrong("unknown-move", f"Round {number} has a move that its seat could not play", *unknown)
         return
-    true = game.resolve(*sent)
+    true = game.resolve(played.a.move_as_sent, played.b.move_as_sent, terms.side("a", number))
     if (true.outcome, true.a, true.b, true.text) != (played.outcome, played.a.move, played.b.move, played.text):
         message = f'Round {number} should read "{true.text}", with the outcome "{true.outcome}"'
         yield wrong("round-mismatch", message, true.a, true.b)
+    elif played.weight not in (None, true.weight):
+        message = f"Round {number} should have the weight {decimal(true.weight)}"
+        yield wrong("round-mismatch", message, true.a, true.b, field=".weight")
 
 
 def standing_findings(
-    match: ClaimedMatch | MatchView, terms: Terms, rounds: int, score: BySeat[int], *, any_early_ending: bool = False
+    match: ClaimedMatch | MatchView, game: Game, terms: Terms, standing: Standing, *, any_early_ending: bool = False
 ) -> Iterator[Finding]:
-    """What is wrong with a match's score, round and result, after so many rounds that gave this score."""
-    earned = terms.result(rounds, score.a, score.b)
+    """What is wrong with a match's scores, totals, sides, round and result, if its rounds add up to this standing."""
+    earned, rounds = terms.result(standing, game), standing.rounds
     claimed = Result(match.result.outcome, match.result.reason) if match.result else None
     for seat in SEATS:
-        if match.seats[seat].score != score[seat]:
-            yield _mismatch(f"seats.{seat}.score", f"Seat {seat}'s score should be {score[seat]}")
+        shown, score, total = match.seats[seat], standing.score[seat], standing.total[seat] / UNIT
+        if shown.score != score:
+            yield _mismatch(f"seats.{seat}.score", f"Seat {seat}'s score should be {score}")
+        if shown.total not in (None, total):
+            yield _mismatch(f"seats.{seat}.total", f"Seat {seat}'s total should be {decimal(total)}")
+        if shown.side != (side := game.side_names[terms.side(seat, match.round)]):
+            yield _mismatch(f"seats.{seat}.side", f"Seat {seat} should have {side or 'no side'}")
     if match.round != rounds + (not earned):
         yield _mismatch(
             "round", f"The match cannot be in round {match.round} after {counted(rounds, 'finished round')}"
@@ -116,45 +122,50 @@ def standing_findings(
         yield _mismatch("result", f"The result does not follow: the match as it stood cannot end with {ending}")
 
 
-def _check_ending(match: ClaimedMatch, rounds: list[ClaimedRound], findings: Findings) -> None:
+def _match_findings(match: ClaimedMatch, game: Game, rounds: list[ClaimedRound]) -> Iterator[Finding]:
+    if game.id != match.rule_set_id:
+        yield Finding("rule-set-mismatch", "error", f"These rules have the id {game.id}", (), "match.rule_set_id")
     try:
-        terms = _terms(match)
-    except InvalidTerms as problem:
-        findings.error(problem.code, problem.detail, location=f"match.{problem.field}")
+        terms = Terms.of(StatedTerms.shown_in(match))
+        terms.require_playable(game)
+    except (InvalidTerms, WeightedRuleSet) as problem:
+        yield Finding(
+            problem.code, "error", problem.detail, (), f"match.{problem.field}" if problem.field else "rule_set"
+        )
         return
 
-    score, earned = dict.fromkeys(("a", "b", "draw"), 0), None
+    standing, earned = Standing(), None
     for number, played in enumerate(rounds, 1):
         if earned:
-            findings.error("round-mismatch", f"The match was over before round {number}", (), f"rounds[{number - 1}]")
+            message = f"The match was over before round {number}"
+            yield Finding("round-mismatch", "error", message, (), f"rounds[{number - 1}]")
             return
-        score[played.outcome] += 1
-        earned = terms.result(number, score["a"], score["b"])
+        yield from round_findings(match.id, match.rule_set_id, game, terms, number, played)
+        standing = standing.after(played.outcome, _true_weight(game, terms, number, played))
+        earned = terms.result(standing, game)
 
     for seat in SEATS:
         if earned and match.seats[seat].commitment != rounds[-1][seat].commitment:
-            findings.add(
-                _mismatch(f"seats.{seat}.commitment", f"This is not seat {seat}'s commitment in the last round")
-            )
+            yield _mismatch(f"seats.{seat}.commitment", f"This is not seat {seat}'s commitment in the last round")
     if match.last_round != (rounds[-1] if rounds else None):
-        findings.add(_mismatch("last_round", "This is not the last of the rounds"))
-    for finding in standing_findings(match, terms, len(rounds), BySeat(score["a"], score["b"])):
-        findings.add(finding)
+        yield _mismatch("last_round", "This is not the last of the rounds")
+    yield from standing_findings(match, game, terms, standing)
+
+
+def _true_weight(game: Game, terms: Terms, number: int, played: ClaimedRound) -> float:
+    """By the rules, since a transcript need not state it."""
+    if _unknown_moves(game, terms, number, played):
+        return played.weight or 1
+    return game.resolve(played.a.move_as_sent, played.b.move_as_sent, terms.side("a", number)).weight
+
+
+def _unknown_moves(game: Game, terms: Terms, number: int, played: ClaimedRound | Round) -> list[str]:
+    sent = ((game.rosters[terms.side(seat, number)], played[seat].move_as_sent) for seat in SEATS)
+    return [move for roster, move in sent if roster.get(move) is None]
 
 
 def _mismatch(field: str, message: str) -> Finding:
     return Finding("result-mismatch", "error", message, (), f"match.{field}")
-
-
-def _terms(match: ClaimedMatch) -> Terms:
-    if not match.rounds:
-        if match.best_of > MAX_BEST_OF:
-            raise InvalidTerms(f"best_of is at most {MAX_BEST_OF}, unless the match has a number of rounds", "best_of")
-        return Terms.agreed(match.best_of, max_rounds=match.max_rounds)
-    if (match.best_of, match.max_rounds) != (2 * match.rounds + 1, match.rounds):
-        needs = f"max_rounds {match.rounds} and best_of {2 * match.rounds + 1}"
-        raise InvalidTerms(f"A match of {counted(match.rounds, 'round')} has {needs}", "rounds")
-    return Terms.agreed(rounds=match.rounds)
 
 
 def _early_endings(match: ClaimedMatch | MatchView) -> list[Result]:

@@ -6,11 +6,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from rpsls.match.hosting import NoShow
-from rpsls.match.occupants import Occupant
-from rpsls.match.rounds import Round
+from rpsls.match.rounds import Round, SideName
+from rpsls.match.scoring import Result
 from rpsls.match.seats import BySeat, Seat
 from rpsls.match.state import Match
-from rpsls.match.terms import Result, Status
+from rpsls.match.terms import Sides, Status
+from rpsls.rules.document import UNIT
 
 Time = Annotated[datetime, Meta(tz=True)]
 
@@ -20,22 +21,27 @@ class SeatView(Struct, frozen=True, gc=False):
 
     name: str | None
     joined: bool
-    score: int
+    score: Annotated[int, Meta(description="How many rounds this seat has won.")]
     committed: bool
     revealed: bool
     commitment: str | None
     player: Annotated[str, Meta(description="The host's id for this player.")] | None = None
+    total: Annotated[float, Meta(description="The sum of the weights of the rounds that it has won.")] = 0
+    side: SideName | None = None
 
     @classmethod
-    def of(cls, occupant: Occupant, locked: bool) -> "SeatView":
+    def of(cls, match: Match, seat: Seat) -> "SeatView":
+        occupant, locked = match.seats[seat], match.locked
         return cls(
             name=occupant.name,
             joined=occupant.joined,
             score=occupant.score,
+            total=occupant.total / UNIT,
             committed=occupant.commitment is not None,
             revealed=locked and occupant.reveal is not None,
             commitment=occupant.commitment if locked else None,
             player=occupant.player,
+            side=match.side_name(seat, match.round),
         )
 
 
@@ -48,7 +54,7 @@ class MatchView(Struct, frozen=True, gc=False):
 
     id: str
     rule_set_id: str
-    best_of: int
+    best_of: Annotated[int, Meta(description="Null if the match has first_to.")] | None
     turn_seconds: int
     start_seconds: int
     max_rounds: int
@@ -63,8 +69,9 @@ class MatchView(Struct, frozen=True, gc=False):
     seats: Seats
     last_round: Round | None
     result: Result | None
-    # A client may be reading an older server, or a seat that it saved from one, so these have defaults.
     rounds: Annotated[int, Meta(description="How many rounds are played, if that is fixed.")] | None = None
+    first_to: Annotated[float, Meta(description="The total that wins, if the match is a race.")] | None = None
+    sides: Annotated[Sides, Meta(description="Whether the seats swap a game's two sides each round.")] = "alternate"
     rematch_of: Annotated[str, Meta(description="The id of the match that this is a rematch of.")] | None = None
     offered_by: Annotated[Seat, Meta(description="The seat that offered this rematch.")] | None = None
     host: Annotated[str, Meta(description="The id of the host that runs this match.")] | None = None
@@ -74,14 +81,14 @@ class MatchView(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, match: Match, now: int) -> "MatchView":
-        locked, hosting = match.locked, match.hosting
+        terms, hosting = match.terms.stated, match.hosting
         return cls(
             id=match.id,
             rule_set_id=match.rule_set_id,
-            best_of=match.terms.best_of,
+            best_of=terms.best_of,
             turn_seconds=match.terms.turn_seconds,
             start_seconds=match.terms.start_seconds,
-            max_rounds=match.terms.max_rounds,
+            max_rounds=terms.max_rounds,
             opponent=match.bot.kind if match.bot else None,
             status=match.status,
             version=match.version,
@@ -90,10 +97,12 @@ class MatchView(Struct, frozen=True, gc=False):
             server_time=_time(now),
             finished_at=_time(match.since) if match.result else None,
             expires_at=_time(match.expires_at),
-            seats=Seats(SeatView.of(match.seats.a, locked), SeatView.of(match.seats.b, locked)),
+            seats=Seats(SeatView.of(match, "a"), SeatView.of(match, "b")),
             last_round=match.last_round,
             result=match.result,
-            rounds=match.terms.rounds,
+            rounds=terms.rounds,
+            first_to=terms.first_to,
+            sides=terms.sides,
             rematch_of=match.rematch_of,
             offered_by=match.offered_by,
             host=hosting.host if hosting else None,

@@ -86,11 +86,6 @@ class Game(ABC):
     """`payoffs[side][mine][theirs]` is what that side gains, in millionths."""
     side_names: tuple[str, str] | tuple[None, None] = (None, None)
 
-    # Only a SymmetricGame has these. Play is moving to `rosters` and `payoffs`.
-    roster: Roster
-    names: list[str]
-    margins: Margins
-
     @staticmethod
     def of(rule_set: RuleSet) -> "Game":
         return TwoSidedGame(rule_set) if rule_set.sides else SymmetricGame(rule_set)

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from rpsls.match.scoring import Result
 from rpsls.match.seats import BySeat, Seat
-from rpsls.match.terms import Result
 
 Format = Literal["round-robin", "swiss", "knockout"]
 RankBy = Literal["points", "rounds"]

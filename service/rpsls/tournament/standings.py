@@ -6,8 +6,8 @@ from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
 
-from rpsls.match.receipt import SignedTerms
 from rpsls.match.seats import OTHER, Seat
+from rpsls.match.terms import StatedTerms
 from rpsls.tournament.entrants import Departure
 from rpsls.tournament.stages import Format, Pairing, RankBy, Stage, stage_count
 
@@ -35,7 +35,7 @@ class Ranking(Struct, frozen=True, gc=False):
     edition: int
     format: Format
     rank_by: RankBy
-    terms: SignedTerms
+    terms: StatedTerms
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -159,7 +159,7 @@ def _rounds(ranking: Ranking, meeting: _Meeting) -> tuple[int, int]:
         if ranking.edition == 1 or not pairing.forfeited_by(OTHER[taker]):
             return 0
         left = terms.max_rounds - (pairing.rounds_played or score.a + score.b)
-        return min(left, terms.best_of // 2 + 1 - score[taker])
+        return min(left, max(terms.best_of // 2 + 1 - score[taker], 1)) if terms.best_of else left
 
     won = score[seat] + (by_forfeit(seat) if meeting.ending == "win" else 0)
     return won, score[OTHER[seat]] + by_forfeit(OTHER[seat])

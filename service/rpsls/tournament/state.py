@@ -22,8 +22,9 @@ from rpsls.match.credentials import digest
 from rpsls.match.hosting import Hosting
 from rpsls.match.occupants import Occupant
 from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase, WrongToken
-from rpsls.match.state import Match, Setup
-from rpsls.match.terms import Result, Terms
+from rpsls.match.scoring import Result
+from rpsls.match.state import NO_SIDES, Match, Setup, SideNames
+from rpsls.match.terms import StatedTerms, Terms
 from rpsls.text import counted
 from rpsls.tournament import credentials
 from rpsls.tournament.entrants import Departure, Entrant
@@ -63,10 +64,11 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     stages: int | None
     rank_by: RankBy
     rule_set_id: str
-    terms: Terms
+    terms: StatedTerms
     keep_seconds: int
     leased: bool
     hosting: Hosting
+    side_names: SideNames = NO_SIDES
 
 
 class MatchReport(Struct, frozen=True, gc=False):
@@ -274,7 +276,7 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
         """Of each of its matches."""
         plan = self.plan
         hosting = replace(plan.hosting, tournament=self.id, tokens_of=self.nonce)
-        return Setup(plan.rule_set_id, plan.terms, plan.keep_seconds, plan.leased, hosting)
+        return Setup(plan.rule_set_id, Terms.of(plan.terms), plan.keep_seconds, plan.leased, hosting, plan.side_names)
 
     @property
     def incarnation(self) -> str:

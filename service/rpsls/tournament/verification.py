@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rpsls.match import verification
 from rpsls.match.receipt import Claims, PublicKeys
-from rpsls.match.terms import Result
+from rpsls.match.scoring import Result
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.match.verification import Verdict
 from rpsls.rules.findings import Findings

@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rpsls.match.receipt import SignedTerms
 from rpsls.match.seats import Seat
+from rpsls.match.terms import StatedTerms
 from rpsls.match.view import MatchView, Time
 from rpsls.tournament.entrants import Departure
 from rpsls.tournament.stages import Format, RankBy, Stage
@@ -35,7 +35,7 @@ class TournamentView(Struct, frozen=True, gc=False):
     status: Status
     version: int
     rule_set_id: str
-    terms: SignedTerms
+    terms: StatedTerms
     planned_stages: Annotated[int, Meta(description="How many stages these players will have, unless it ends early.")]
     stages: Annotated[tuple[Stage, ...], Meta(description="The stages that have begun.")]
     standings: Annotated[list[Standing], Meta(description="Every player, best first, and in seed order where level.")]
@@ -51,9 +51,8 @@ class TournamentView(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, tournament: Tournament) -> "TournamentView":
-        plan, terms = tournament.plan, tournament.plan.terms
-        signed = SignedTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, terms.rounds)
-        ranking = Ranking(tournament.edition, plan.format, plan.rank_by, signed)
+        plan = tournament.plan
+        ranking = Ranking(tournament.edition, plan.format, plan.rank_by, plan.terms)
         table = standings(ranking, tournament.entrants, tournament.stages)
         return cls(
             id=tournament.id,
@@ -64,7 +63,7 @@ class TournamentView(Struct, frozen=True, gc=False):
             status=tournament.status,
             version=tournament.version,
             rule_set_id=plan.rule_set_id,
-            terms=signed,
+            terms=plan.terms,
             planned_stages=tournament.planned_stages,
             stages=tournament.stages,
             standings=table,

@@ -23,6 +23,14 @@ export class Client {
   watch(id: string, options?: Abortable): AsyncGenerator<Match, void>;
   /** A preset or a stored rule set, checked against its id. */
   ruleSet(id: string, options?: Abortable): Promise<RuleSet>;
+  /** Store a rule set for good. The reply's `id` works as a `rule_set_id`. */
+  storeRuleSet(ruleSet: RuleSetDraft, options?: Abortable): Promise<KnownRuleSet>;
+  /** The report on a rule set, however wrong it is. For a stored one, give null and a `rule_set_id`. */
+  validate(ruleSet: RuleSetDraft | null, options?: ValidateOptions): Promise<Report>;
+  /** Decide one round. In a game of two sides, `a` is a move of the first. */
+  resolve(a: string, b: string, rules?: Rules, options?: Abortable): Promise<Resolution>;
+  /** Decide a throw of 2 to 1,000 players, given each one's move. */
+  resolveGroup(throws: Record<string, string>, rules?: Rules, options?: Abortable): Promise<GroupResolution>;
   /** Whether a round (by default the last) opens its commitments and follows the match's rules. */
   verifyRound(match: Match, round?: Round | null, options?: Abortable): Promise<boolean>;
   /** A finished match's signed result. */
@@ -40,9 +48,11 @@ export class Client {
 }
 
 export interface Seat {
-  /** The match as last seen. Its rules, last round, score and result have been checked. */
+  /** The match as last seen. Its rules, last round, scores, totals, sides and result have been checked. */
   readonly match: Match;
   readonly side: Side;
+  /** In a game of two sides, the one that this seat has in the coming round, such as `Kicker`. */
+  readonly sideName: string | null;
   /** The secret that acts for this seat. */
   readonly token: string;
   /** `BASE/#match=ID&token=TOKEN`, which opens this seat in a browser or in `rpsls play`. */
@@ -51,6 +61,7 @@ export interface Seat {
   readonly invite: string | null;
   /** `BASE/#match=ID&invite=INVITE`, which a browser and `rpsls play` both open. */
   readonly inviteLink: string | null;
+  /** What this seat may play in the coming round. */
   readonly moves: string[];
   /** The move of a round that was begun and not finished. `play(seat.pending)` finishes it. */
   readonly pending: string | null;
@@ -130,6 +141,13 @@ export function commitmentTo(play: {
   move: string;
 }): string;
 
+/** What these rounds add up to, and the result if they end the match. A seat checks this for you. */
+export function standingOf(
+  terms: Pick<Match, "best_of" | "first_to" | "max_rounds" | "sides">,
+  rounds: Pick<Round, "outcome" | "weight">[],
+  twoSided?: boolean,
+): { rounds: number; score: Record<Side, number>; total: Record<Side, number>; result: Result | null };
+
 /** 128 random bits, fit for a host's key or an idempotency key. */
 export function newKey(): string;
 
@@ -192,20 +210,33 @@ export interface SavedSeat {
   } | null;
 }
 
-export interface GameTerms {
+export interface Rules {
   rule_set_id?: string | null;
   rule_set?: RuleSetDraft | null;
+}
+
+export interface ValidateOptions extends Abortable {
+  rule_set_id?: string | null;
+  out_of?: number | null;
+  /** The limits on its repair. */
+  repair?: object | null;
+}
+
+export interface GameTerms extends Rules {
   best_of?: number | null;
   turn_seconds?: number | null;
   start_seconds?: number | null;
   max_rounds?: number | null;
   rounds?: number | null;
+  first_to?: number | null;
+  sides?: Match["sides"] | null;
 }
 
 export interface Terms extends GameTerms {
   name?: string | null;
   pool?: string | null;
-  opponent?: "optimal" | "adaptive" | null;
+  opponent?: "optimal" | "adaptive" | "scripted" | null;
+  opponent_moves?: string[] | null;
 }
 
 export interface Hosting {
@@ -224,6 +255,7 @@ export interface HostedMatchRequest extends GameTerms, Hosting {
   a: HostedPlayer;
   b?: HostedPlayer | null;
   opponent?: Terms["opponent"];
+  opponent_moves?: string[] | null;
   metadata?: Record<string, string> | null;
 }
 
@@ -250,11 +282,14 @@ export type Side = "a" | "b";
 export interface Match {
   id: string;
   rule_set_id: string;
-  best_of: number;
+  /** Null in a race. */
+  best_of: number | null;
   turn_seconds: number;
   start_seconds: number;
   max_rounds: number;
   rounds: number | null;
+  first_to: number | null;
+  sides: "alternate" | "fixed";
   opponent: string | null;
   rematch_of: string | null;
   offered_by: Side | null;
@@ -278,7 +313,12 @@ export interface SeatView {
   name: string | null;
   player: string | null;
   joined: boolean;
+  /** How many rounds this seat has won. */
   score: number;
+  /** The sum of those rounds' weights. */
+  total: number;
+  /** Its side in this round, in a game of two sides. */
+  side: string | null;
   committed: boolean;
   revealed: boolean;
   commitment: string | null;
@@ -288,6 +328,8 @@ export interface Round {
   round: number;
   outcome: Side | "draw";
   text: string;
+  /** What the winner gains, and 0 for a draw. */
+  weight: number;
   a: Play;
   b: Play;
 }
@@ -299,6 +341,7 @@ export interface Play {
   commitment: string;
   /** Whether the server had the move before both commitments were in. */
   held: boolean;
+  side: string | null;
 }
 
 export interface Result {
@@ -319,13 +362,15 @@ export interface Claims {
   /** The host's id, or `public`. */
   aud: string;
   rule_set_id: string;
-  terms: Pick<Match, "best_of" | "turn_seconds" | "start_seconds" | "max_rounds" | "rounds">;
+  terms: Pick<Match, "best_of" | "turn_seconds" | "start_seconds" | "max_rounds" | "rounds" | "first_to" | "sides">;
   metadata: Match["metadata"];
   tournament: string | null;
   rematch_of: string | null;
   result: Result;
   finished_at: string;
-  seats: Record<Side, Pick<SeatView, "player" | "name" | "score">>;
+  seats: Record<Side, Pick<SeatView, "player" | "name" | "score" | "total">>;
+  /** The kind of bot in seat b. */
+  opponent: string | null;
   rounds_played: number;
   rounds_sha256: string;
 }
@@ -420,22 +465,69 @@ export interface TournamentSeat {
   done: boolean;
 }
 
+export interface Move {
+  name: string;
+  aliases: string[];
+  gesture: string | null;
+}
+
+/** One with two sides has `sides` and `payoffs`, and its `moves`, `rules` and `ties` are empty. */
 export interface RuleSet {
   name: string | null;
   credit: string | null;
-  moves: { name: string; aliases: string[]; gesture: string | null }[];
+  out_of: number | null;
+  moves: Move[];
   rules: { winner: string; loser: string; verb: string; weight: number }[];
   ties: string[][];
   unlisted: "error" | "tie";
+  sides: { name: string; moves: Move[] }[] | null;
+  payoffs: number[][] | null;
 }
 
+export type MoveDraft = string | { name: string; aliases?: string[] | null; gesture?: string | null };
+
+/** It has `rules`, or else `sides` and `payoffs`. */
 export interface RuleSetDraft {
   name?: string | null;
   credit?: string | null;
-  moves?: (string | { name: string; aliases?: string[] | null; gesture?: string | null })[] | null;
-  rules: { winner: string; loser: string; verb?: string | null; weight?: number | null }[];
+  out_of?: number | null;
+  moves?: MoveDraft[] | null;
+  rules?: { winner: string; loser: string; verb?: string | null; weight?: number | null }[] | null;
   ties?: string[][] | null;
   unlisted?: "error" | "tie" | null;
+  sides?: { name: string; moves: MoveDraft[] }[] | null;
+  payoffs?: number[][] | null;
+}
+
+export interface KnownRuleSet {
+  id: string;
+  rule_set: RuleSet;
+  balanced: boolean;
+}
+
+export interface Report {
+  /** Null unless it is valid. */
+  id: string | null;
+  valid: boolean;
+  balanced: boolean;
+  findings: Finding[];
+  rule_set: RuleSet;
+  moves: { name: string; probability: string | null; probability_approx: number | null; [figure: string]: unknown }[];
+  /** The other figures are in the OpenAPI document. */
+  [figure: string]: unknown;
+}
+
+export interface Resolution {
+  outcome: Side | "draw";
+  a: string;
+  b: string;
+  text: string;
+  weight: number;
+}
+
+export interface GroupResolution {
+  players: { player: string; move: string; wins: number; losses: number; net: number }[];
+  survivors: string[];
 }
 
 export interface Finding {

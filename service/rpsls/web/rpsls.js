@@ -2,9 +2,24 @@
 // a project can keep a copy. rpsls.d.ts documents what it exports.
 // It mirrors rpsls.client in Python, and each opens the other's saved seats.
 
-const FORMAT = 1;
+const FORMAT = 2;
 const SEATS = ["a", "b"];
-const TERMS = ["id", "rule_set_id", "best_of", "turn_seconds", "start_seconds", "max_rounds"];
+const TERMS = [
+  "id",
+  "rule_set_id",
+  "best_of",
+  "turn_seconds",
+  "start_seconds",
+  "max_rounds",
+  "rounds",
+  "first_to",
+  "sides",
+];
+// Weights have six decimals, so a sum that is rounded to millionths is exact.
+const UNIT = 1e6;
+const NO_ROUNDS = { rounds: 0, score: { a: 0, b: 0 }, total: { a: 0, b: 0 } };
+// A key that the server withdraws is trusted for at most this much longer.
+const KEYS_KEPT_SECONDS = 300;
 const HASH = /^[0-9a-f]{64}$/;
 const TEMPORARY = [408, 429, 502, 503, 504];
 // A server that loses its latest writes goes back a round or two, and the seat then plays those rounds as before.
@@ -50,11 +65,11 @@ export class Client {
   }
 
   async resume(saved, options = {}) {
-    const seated = saved?.held ? TERMS.every((term) => saved.held.terms?.[term]) : saved?.request?.key;
-    if (!seated || saved.format !== FORMAT || !Array.isArray(saved.turns)) {
-      throw new ClientError("unreadable-seat", `This is not a saved seat of format ${FORMAT}`);
+    const seated = saved?.held ? saved.held.terms?.id && saved.held.terms.rule_set_id : saved?.request?.key;
+    if (!seated || ![1, FORMAT].includes(saved.format) || !Array.isArray(saved.turns)) {
+      throw new ClientError("unreadable-seat", `This is not a saved seat of format ${FORMAT} or earlier`);
     }
-    return Seat.open(this.#transport, saved, options);
+    return Seat.open(this.#transport, upgraded(saved), options);
   }
 
   host(key) {
@@ -80,6 +95,22 @@ export class Client {
 
   async ruleSet(id, { signal } = {}) {
     return copy((await this.#transport.game(id, signal)).ruleSet);
+  }
+
+  resolve(a, b, rules = {}, { signal } = {}) {
+    return this.#transport.call("POST", "/v1/resolve", { body: { ...rules, a, b }, signal });
+  }
+
+  resolveGroup(throws, rules = {}, { signal } = {}) {
+    return this.#transport.call("POST", "/v1/resolve/group", { body: { ...rules, throws }, signal });
+  }
+
+  validate(ruleSet, { signal, ...options } = {}) {
+    return this.#transport.call("POST", "/v1/validate", { body: { rule_set: ruleSet, ...options }, signal });
+  }
+
+  storeRuleSet(ruleSet, { signal } = {}) {
+    return this.#transport.call("POST", "/v1/rule-sets", { body: ruleSet, signal });
   }
 
   async verifyRound(match, round = match.last_round, { signal } = {}) {
@@ -138,6 +169,15 @@ export class Client {
   }
 }
 
+// Format 1 has three terms fewer. Only a match of fixed length has more `best_of` than `max_rounds`.
+function upgraded(saved) {
+  if (saved.format === FORMAT || !saved.held) return { ...saved, format: FORMAT };
+  const { terms } = saved.held;
+  const rounds = terms.best_of > terms.max_rounds ? terms.max_rounds : null;
+  const held = { ...saved.held, terms: { ...terms, rounds, first_to: null, sides: "alternate" } };
+  return { ...saved, format: FORMAT, held };
+}
+
 function findRematch(transport, id, { wait, headers, signal }) {
   const ask = (query) =>
     transport.call("GET", route`/v1/matches/${id}/rematch`, { query, headers, signal }).catch((error) => {
@@ -183,6 +223,10 @@ class Seat {
     return this.#state.held.seat;
   }
 
+  get sideName() {
+    return this.#game.sideNames[this.#comingSide];
+  }
+
   get token() {
     return this.#state.held.token;
   }
@@ -200,7 +244,7 @@ class Seat {
   }
 
   get moves() {
-    return this.#game.ruleSet.moves.map((move) => move.name);
+    return this.#game.moves(this.#comingSide);
   }
 
   get pending() {
@@ -289,8 +333,9 @@ class Seat {
   }
 
   #choose(typed, held) {
-    const move = this.#game.find(typed);
-    if (!move) throw new ClientError("unknown-move", `"${typed}" is not a move`, { field: "move" });
+    const move = this.#game.find(this.#comingSide, typed);
+    const whose = this.sideName ? ` of ${this.sideName}` : "";
+    if (!move) throw new ClientError("unknown-move", `"${typed}" is not a move${whose}`, { field: "move" });
     if (this.#match.result) throw new ClientError("wrong-phase", "The match is finished");
     if (this.#movedElsewhere) throw new ClientError("already-committed", "This seat has already moved in this round");
     if (this.pending && this.pending !== move) {
@@ -417,9 +462,9 @@ class Seat {
     checking(() => {
       for (const played of missed) this.#adopt(played);
       const { last_round: played } = match;
-      const score = played ? this.#scoreAfter(played) : { a: 0, b: 0 };
-      checkStanding(match, score);
-      if (played) this.#record(played, score);
+      const standing = played ? this.#standingAfter(played) : NO_ROUNDS;
+      checkStanding(match, this.#game, standing);
+      if (played) this.#record(played, standing);
     });
     [this.#match, this.#seenAt] = [match, Date.now()];
     await this.#save();
@@ -429,15 +474,20 @@ class Seat {
   #adopt(played) {
     const { move_as_sent: move, salt } = played[this.side];
     if (played.round > (this.#state.turns.at(-1)?.round ?? 0)) this.#begin(move, salt).held = true;
-    if (this.#find(played.round)) this.#record(played, this.#scoreAfter(played));
+    if (this.#find(played.round)) this.#record(played, this.#standingAfter(played));
   }
 
-  #scoreAfter(played) {
+  #standingAfter(played) {
     const turn = this.#turn(played.round);
     this.#checkAgainstRecord(played);
-    if (turn.score) return turn.score;
-    const { a, b } = turn.round > 1 ? this.#turn(turn.round - 1).score : { a: 0, b: 0 };
-    return { a: a + (played.outcome === "a"), b: b + (played.outcome === "b") };
+    if (turn.score) return this.#counted(turn);
+    return standingAfter(turn.round > 1 ? this.#counted(this.#turn(turn.round - 1)) : NO_ROUNDS, played);
+  }
+
+  // A seat that was saved in format 1 has no totals, since all of its rounds weigh the same.
+  #counted({ round, score, total }) {
+    const weight = this.#game.ruleSet.rules[0]?.weight ?? 0;
+    return { rounds: round, score, total: total ?? { a: exact(score.a * weight), b: exact(score.b * weight) } };
   }
 
   #checkAgainstRecord(played) {
@@ -454,10 +504,10 @@ class Seat {
     checkRound(this.#state.held.terms, this.#game, played);
   }
 
-  #record(played, score) {
+  #record(played, { score, total }) {
     const turn = this.#turn(played.round);
     if (!turn.score) this.#state.unreported ??= turn.round;
-    Object.assign(turn, { score, opponent_commitment: played[other(this.side)].commitment });
+    Object.assign(turn, { score, total, opponent_commitment: played[other(this.side)].commitment });
     this.#state.request = null;
   }
 
@@ -465,7 +515,10 @@ class Seat {
   async #roundsFrom(first, { last_round: last }, signal) {
     if (!(last?.round >= first)) return [];
     if (last.round === first) return [last];
-    const { rounds } = await this.#transport.call("GET", `${this.#path}/transcript`, { signal });
+    const { rounds } = await this.#transport.call("GET", `${this.#path}/transcript`, {
+      headers: bearer(this.token),
+      signal,
+    });
     return checking(() => {
       const wanted = [...rounds.slice(first - 1, last.round - 1), last];
       for (const [place, played] of wanted.entries()) {
@@ -491,6 +544,13 @@ class Seat {
   get #pendingTurn() {
     const turn = this.#state.turns.at(-1);
     return turn && !turn.score && !this.#match.result ? turn : undefined;
+  }
+
+  // This seat's side in the round that it is playing, which after lost writes is later than the match's.
+  get #comingSide() {
+    const { round, result } = this.#match;
+    const next = (this.#state.turns.at(-1)?.round ?? 0) + (result ? 0 : 1);
+    return sideOf(this.#state.held.terms, this.side, this.#pendingTurn?.round ?? Math.max(round, next));
   }
 
   get #movedElsewhere() {
@@ -645,6 +705,7 @@ class Transport {
   #connected = true;
   #games = new Map();
   #keys;
+  #keysExpire = 0;
 
   constructor(url, { apiKey, retrySeconds, onConnection }) {
     this.url = String(url).replace(/\/+$/, "");
@@ -694,10 +755,11 @@ class Transport {
     return game;
   }
 
-  // The server's public keys, which are read again if `kid` is new.
+  // The server's public keys, which are read again if `kid` is new or they are some minutes old.
   async keys(kid, signal) {
-    if (!this.#keys?.keys.some((key) => key.kid === kid)) {
+    if (Date.now() >= this.#keysExpire || !this.#keys.keys.some((key) => key.kid === kid)) {
       this.#keys = await this.call("GET", "/.well-known/jwks.json", { signal });
+      this.#keysExpire = Date.now() + 1000 * KEYS_KEPT_SECONDS;
     }
     return this.#keys;
   }
@@ -849,45 +911,49 @@ function checking(check) {
 
 function checkSeating(asked, match, rightSeat) {
   for (const term of [...TERMS, "rounds", "rematch_of"]) {
-    insist((asked[term] ?? match[term]) === match[term], `The match has another ${term}`);
+    // `first_to` comes back with six decimals.
+    const close = term === "first_to" && match[term] && Math.abs(asked[term] - match[term]) < 1 / UNIT;
+    insist(close || (asked[term] ?? match[term]) === match[term], `The match has another ${term}`);
   }
   insist(HASH.test(match.rule_set_id), "The match's rules are not named by their hash");
   insist(rightSeat, "This is the wrong seat");
 }
 
-function checkRound({ id, rule_set_id }, game, played) {
-  const { round } = played;
+function checkRound(terms, game, played) {
+  const [{ id, rule_set_id }, { round }] = [terms, played];
+  const moves = {};
   for (const seat of SEATS) {
-    const { move_as_sent, salt, commitment } = played[seat];
+    const [{ move_as_sent, salt, commitment }, side] = [played[seat], sideOf(terms, seat, round)];
     const hashed = commitmentTo({ id, rule_set_id, round, seat, salt, move: move_as_sent });
     // With a colon in the salt, one hashed text could be opened as two different moves.
     const opens = !String(salt).includes(":") && hashed === commitment;
     insist(opens, `In round ${round}, seat ${seat}'s move and salt do not hash to its commitment`);
-    insist(game.find(move_as_sent), `Round ${round} has a move that is not in the rules`);
+    insist(played[seat].side === game.sideNames[side], `In round ${round}, seat ${seat} has another side`);
+    moves[seat] = game.find(side, move_as_sent);
+    insist(moves[seat], `Round ${round} has a move that its seat could not play`);
   }
-  const [a, b] = SEATS.map((seat) => game.find(played[seat].move_as_sent));
-  const { outcome, text } = game.resolve(a, b);
-  const right = played.a.move === a && played.b.move === b && played.outcome === outcome && played.text === text;
+  const { outcome, text, weight } = game.resolve(moves.a, moves.b, sideOf(terms, "a", round));
+  const named = SEATS.every((seat) => played[seat].move === moves[seat]);
+  const right = named && played.outcome === outcome && played.text === text;
   insist(right, `Round ${round} should read "${text}", with the outcome "${outcome}"`);
+  insist(played.weight === weight, `Round ${round} should have the weight ${weight}`);
 }
 
-function checkStanding(match, score) {
-  const { result, seats } = match;
-  const rounds = match.last_round?.round ?? 0;
-  const earned = earnedResult(match, rounds, score);
-  for (const seat of SEATS) insist(seats[seat].score === score[seat], `Seat ${seat}'s score should be ${score[seat]}`);
+function checkStanding(match, game, standing) {
+  const [{ result, seats }, { rounds, score, total }] = [match, standing];
+  const earned = earnedResult(match, standing, Boolean(game.ruleSet.sides));
+  for (const seat of SEATS) {
+    const side = game.sideNames[sideOf(match, seat, match.round)];
+    insist(seats[seat].score === score[seat], `Seat ${seat}'s score should be ${score[seat]}`);
+    insist(seats[seat].total === total[seat], `Seat ${seat}'s total should be ${total[seat]}`);
+    insist(seats[seat].side === side, `Seat ${seat} should have ${side ?? "no side"}`);
+  }
   insist(match.round === rounds + (earned ? 0 : 1), `The match cannot be in round ${match.round}`);
   insist((match.status === "finished") === Boolean(result), "A match has a result exactly when it is finished");
   const right = earned
     ? result?.outcome === earned.outcome && result.reason === earned.reason
     : !result || canEndEarly(match);
   insist(right, "The result does not follow from the rounds");
-}
-
-function earnedResult({ best_of, max_rounds }, rounds, { a, b }) {
-  const outcome = a === b ? "draw" : a > b ? "a" : "b";
-  if (Math.max(a, b) > best_of / 2) return { outcome, reason: "score" };
-  return rounds >= max_rounds ? { outcome, reason: "round-limit" } : null;
 }
 
 function canEndEarly({ round, seats, host, no_show, result: { outcome, reason } }) {
@@ -901,6 +967,35 @@ function canEndEarly({ round, seats, host, no_show, result: { outcome, reason } 
   if (reason === "aborted") return Boolean(host) && outcome === "void";
   // A later server may have more reasons.
   return reason !== "score" && reason !== "round-limit";
+}
+
+// Scoring, as in match/scoring.py. The vectors in scorings.json hold the two together.
+
+// 0 for a game's first side, and 1 for its second.
+const sideOf = ({ sides }, seat, round) => Number((seat === "b") !== (sides === "alternate" && round % 2 === 0));
+const exact = (amount) => Math.round(amount * UNIT) / UNIT;
+
+function standingAfter({ rounds, score, total }, { outcome, weight }) {
+  if (outcome === "draw") return { rounds: rounds + 1, score, total };
+  return {
+    rounds: rounds + 1,
+    score: { ...score, [outcome]: score[outcome] + 1 },
+    total: { ...total, [outcome]: exact(total[outcome] + weight) },
+  };
+}
+
+function earnedResult({ best_of, first_to, max_rounds, sides }, { rounds, score, total }, twoSided) {
+  const outcome = total.a === total.b ? "draw" : total.a > total.b ? "a" : "b";
+  // The `best_of` of a match of fixed length is out of reach.
+  const reached = outcome !== "draw" && (first_to ? total[outcome] >= first_to : score[outcome] > best_of / 2);
+  const turnOwed = twoSided && sides === "alternate" && rounds % 2 === 1;
+  if (reached && !turnOwed) return { outcome, reason: "score" };
+  return rounds >= max_rounds ? { outcome, reason: "round-limit" } : null;
+}
+
+export function standingOf(terms, rounds, twoSided = false) {
+  const standing = rounds.reduce(standingAfter, NO_ROUNDS);
+  return { ...standing, result: earnedResult(terms, standing, twoSided) };
 }
 
 // Receipts, which are JWTs.
@@ -927,28 +1022,47 @@ async function verifyES256(jwk, signature, signed) {
 // Rules.
 
 class Game {
-  #names = new Map();
-  #verbs = new Map();
+  #sides;
+  #rules = new Map();
 
   constructor(ruleSet) {
     this.ruleSet = ruleSet;
-    for (const { name, aliases } of ruleSet.moves)
-      for (const typed of [name, ...aliases]) this.#names.set(fold(typed), name);
-    for (const { winner, loser, verb } of ruleSet.rules) {
-      this.#verbs.set(`${winner}\n${loser}`, verb);
-      insist(!this.#verbs.has(`${loser}\n${winner}`), "The rules are not valid");
+    this.#sides = (ruleSet.sides ?? [ruleSet, ruleSet]).map(({ moves }) => ({
+      moves: moves.map(({ name }) => name),
+      spellings: new Map(moves.flatMap(({ name, aliases }) => [name, ...aliases].map((typed) => [fold(typed), name]))),
+    }));
+    this.sideNames = ruleSet.sides?.map(({ name }) => name) ?? [null, null];
+    for (const rule of ruleSet.rules) {
+      this.#rules.set(`${rule.winner}\n${rule.loser}`, rule);
+      insist(!this.#rules.has(`${rule.loser}\n${rule.winner}`), "The rules are not valid");
     }
   }
 
-  find(typed) {
-    return typeof typed === "string" ? this.#names.get(fold(typed)) : undefined;
+  moves(side) {
+    return [...this.#sides[side].moves];
   }
 
-  resolve(a, b) {
-    const [forA, forB] = [this.#verbs.get(`${a}\n${b}`), this.#verbs.get(`${b}\n${a}`)];
-    if (forA) return { outcome: "a", text: `${a} ${forA} ${b}` };
-    if (forB) return { outcome: "b", text: `${b} ${forB} ${a}` };
-    return { outcome: "draw", text: `${a} draws with ${b}` };
+  find(side, typed) {
+    return typeof typed === "string" ? this.#sides[side].spellings.get(fold(typed)) : undefined;
+  }
+
+  resolve(a, b, sideOfA) {
+    const { gain, verb } = this.ruleSet.sides ? this.#payoff(a, b, sideOfA) : this.#rule(a, b);
+    const label = (move, side) => (this.ruleSet.sides ? `${this.sideNames[side]}'s ${move}` : move);
+    const [first, second] = [label(a, sideOfA), label(b, 1 - sideOfA)];
+    if (gain > 0) return { outcome: "a", text: `${first} ${verb} ${second}`, weight: gain };
+    if (gain < 0) return { outcome: "b", text: `${second} ${verb} ${first}`, weight: -gain };
+    return { outcome: "draw", text: `${first} draws with ${second}`, weight: 0 };
+  }
+
+  #rule(a, b) {
+    const [won, lost] = [this.#rules.get(`${a}\n${b}`), this.#rules.get(`${b}\n${a}`)];
+    return { gain: (won?.weight ?? 0) - (lost?.weight ?? 0), verb: (won ?? lost)?.verb };
+  }
+
+  #payoff(a, b, sideOfA) {
+    const [row, column] = (sideOfA ? [b, a] : [a, b]).map((move, side) => this.#sides[side].moves.indexOf(move));
+    return { gain: this.ruleSet.payoffs[row][column] * (sideOfA ? -1 : 1), verb: "beats" };
   }
 }
 
@@ -959,19 +1073,24 @@ function fold(name) {
 }
 
 // RFC 8785 JSON with defaults left out. The keys are written in sorted order, and `stringify` does the rest.
-function identify({ credit, moves, name, rules, ties }) {
+function identify({ credit, moves, name, out_of, payoffs, rules, sides, ties }) {
   const given = (value) => (value?.length ? value : undefined);
   const unless = (value, usual) => (value === usual ? undefined : value);
+  const move = ({ aliases, gesture, name }) => ({ aliases: given(aliases), gesture: given(gesture), name });
+  const rule = ({ loser, verb, weight, winner }) => ({
+    loser,
+    verb: unless(verb, "beats"),
+    weight: unless(weight, 1),
+    winner,
+  });
   const form = {
     credit: given(credit),
-    moves: moves.map(({ aliases, gesture, name }) => ({ aliases: given(aliases), gesture: given(gesture), name })),
+    moves: sides ? undefined : moves.map(move),
     name: given(name),
-    rules: rules.map(({ loser, verb, weight, winner }) => ({
-      loser,
-      verb: unless(verb, "beats"),
-      weight: unless(weight, 1),
-      winner,
-    })),
+    out_of: out_of ?? undefined,
+    payoffs: sides ? payoffs : undefined,
+    rules: sides ? undefined : rules.map(rule),
+    sides: sides?.map(({ moves, name }) => ({ moves: moves.map(move), name })),
     ties: given(ties),
   };
   return sha256(JSON.stringify(form));

@@ -18,6 +18,7 @@ from tests.signing import private_pem, public_pem
 
 JOSE = "jose@6.3.1"
 JWKS = "/.well-known/jwks.json"
+UNUSED_TERMS = {"rounds": None, "first_to": None, "sides": "alternate"}
 SIGNED = {"valid": True, "findings": [], "signed": True}
 
 
@@ -52,15 +53,19 @@ def test_claims(api, transcript):
         "sub": match["id"],
         "aud": "public",
         "rule_set_id": match["rule_set_id"],
-        "terms": {"best_of": 1, "turn_seconds": 60, "start_seconds": 86400, "max_rounds": 100, "rounds": None},
+        "terms": {"best_of": 1, "turn_seconds": 60, "start_seconds": 86400, "max_rounds": 100} | UNUSED_TERMS,
         "metadata": {},
         "tournament": None,
         "rematch_of": None,
         "result": {"outcome": "a", "reason": "score"},
         "finished_at": match["finished_at"],
-        "seats": {"a": {"player": None, "name": "Åsa", "score": 1}, "b": {"player": None, "name": None, "score": 0}},
+        "seats": {
+            "a": {"player": None, "name": "Åsa", "score": 1, "total": 1},
+            "b": {"player": None, "name": None, "score": 0, "total": 0},
+        },
         "rounds_played": 2,
         "rounds_sha256": sha256(lines.encode()).hexdigest(),
+        "opponent": None,
     }
     assert payload(transcript["receipt"]) == expected
     assert payload(ok(api.get(f"/v1/matches/{match['id']}/receipt"))["receipt"]) == expected

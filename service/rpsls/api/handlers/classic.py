@@ -37,7 +37,7 @@ class PlayResult(Struct, frozen=True):
     computer: int
 
 
-CHOICES = [Choice(number, name.lower()) for number, name in enumerate(preset("rpsls").names, 1)]
+CHOICES = [Choice(number, name.lower()) for number, name in enumerate(preset("rpsls").rosters[0].names, 1)]
 
 
 class _LooseRequest(Request):

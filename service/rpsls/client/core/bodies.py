@@ -5,18 +5,24 @@ from typing import Any, NotRequired, Required, TypedDict
 
 from rpsls.match.hosting import MatchEvent, NoShow
 from rpsls.match.occupants import Opponent
+from rpsls.match.terms import Sides
 from rpsls.rules.document import RuleSet
 from rpsls.tournament.stages import Format, RankBy
 
 
-class _RulesAndTerms(TypedDict, total=False):
+class RulesBody(TypedDict, total=False):
     rule_set_id: str | None
     rule_set: Mapping[str, Any] | RuleSet | None
+
+
+class _RulesAndTerms(RulesBody, total=False):
     best_of: int | None
     turn_seconds: int | None
     start_seconds: int | None
     max_rounds: int | None
     rounds: int | None
+    first_to: float | None
+    sides: Sides | None
 
 
 class _Hosted(_RulesAndTerms, total=False):
@@ -35,12 +41,14 @@ class MatchBody(_RulesAndTerms, total=False):
     name: str | None
     pool: str | None
     opponent: Opponent | None
+    opponent_moves: Sequence[str] | None
 
 
 class HostedMatchBody(_Hosted, total=False):
     a: Required[PlayerBody]
     b: PlayerBody | None
     opponent: Opponent | None
+    opponent_moves: Sequence[str] | None
     metadata: Mapping[str, str] | None
 
 

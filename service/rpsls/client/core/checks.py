@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from rpsls.client.core.saved import Agreement
 from rpsls.client.errors import insist, unverified
 from rpsls.match.rounds import Round
-from rpsls.match.seats import BySeat
-from rpsls.match.terms import REASONS, Terms
+from rpsls.match.scoring import REASONS, Standing
+from rpsls.match.terms import Terms
 from rpsls.match.verification import round_findings, standing_findings
 from rpsls.match.view import MatchView
+from rpsls.problems import Problem
+from rpsls.rules.document import UNIT
 from rpsls.rules.game import Game
 
 
@@ -19,21 +21,32 @@ def is_hash(text: str | None) -> bool:
 
 def check_seating(asked: Mapping[str, object], match: MatchView) -> None:
     """The match has whichever terms were asked for."""
-    for term in (*Agreement.__struct_fields__, "rounds", "rematch_of"):
-        insist(asked.get(term) in (None, getattr(match, term)), f"The match has another {term}")
+    for term in (*Agreement.__struct_fields__, "rematch_of"):
+        wanted, given = asked.get(term), getattr(match, term)
+        # `first_to` comes back with six decimals.
+        close = isinstance(wanted, float) and isinstance(given, float) and abs(wanted - given) < 1 / UNIT
+        insist(close or wanted in (None, given), f"The match has another {term}")
     insist(is_hash(match.rule_set_id), "The match's rules are not named by their hash")
 
 
-def check_round(match: Agreement | MatchView, game: Game, played: Round) -> None:
-    if finding := next(round_findings(match.id, match.rule_set_id, game, played.round, played), None):
+def check_terms(agreement: Agreement, game: Game) -> Terms:
+    try:
+        terms = Terms.of(agreement)
+        terms.require_playable(game)
+    except Problem as problem:
+        raise unverified(f"The match's terms are not valid: {problem.detail}") from None
+    return terms
+
+
+def check_round(agreement: Agreement, game: Game, played: Round) -> None:
+    terms = check_terms(agreement, game)
+    if finding := next(round_findings(agreement.id, agreement.rule_set_id, game, terms, played.round, played), None):
         raise unverified(finding.message)
 
 
-def check_standing(match: MatchView, score: BySeat[int]) -> None:
-    """The score, round and result, given the score that the seat has counted."""
-    rounds = match.last_round.round if match.last_round else 0
-    terms = Terms(match.best_of, match.turn_seconds, match.start_seconds, match.max_rounds)
+def check_standing(match: MatchView, game: Game, terms: Terms, standing: Standing) -> None:
+    """The scores, totals, sides, round and result, given the standing that the seat has counted."""
     # A later server may have more reasons for a match to end early.
     new_reason = bool(match.result and match.result.reason not in REASONS)
-    if finding := next(standing_findings(match, terms, rounds, score, any_early_ending=new_reason), None):
+    if finding := next(standing_findings(match, game, terms, standing, any_early_ending=new_reason), None):
         raise unverified(finding.message)

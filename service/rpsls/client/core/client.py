@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from secrets import token_hex
-from typing import Any
+from time import monotonic
+from types import SimpleNamespace
+from typing import Any, Unpack
 
 from msgspec import ValidationError, convert, json
 
+from rpsls.client.core.bodies import RulesBody
 from rpsls.client.core.checks import check_round, check_seating
-from rpsls.client.core.connection import Connection, Request, bearer, route
+from rpsls.client.core.connection import Connection, KnownRuleSet, Request, bearer, route
 from rpsls.client.core.effects import Steps, Stream
 from rpsls.client.core.retry import follow, poll
 from rpsls.client.core.saved import FORMAT, Agreement, Application, Saved, Ticket
@@ -19,7 +22,12 @@ from rpsls.match.rounds import Round
 from rpsls.match.transcript import Transcript
 from rpsls.match.view import MatchView
 from rpsls.rules.document import RuleSet
+from rpsls.rules.game import Resolution
+from rpsls.rules.group import GroupResolution
 from rpsls.tournament.view import Entry, TournamentSeat, TournamentView
+
+# A key that the server withdraws is trusted for at most this much longer.
+KEYS_KEPT_SECONDS = 300
 
 
 def new_key() -> str:
@@ -30,7 +38,7 @@ def new_key() -> str:
 class ClientCore:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self._keys = NO_KEYS
+        self._keys, self._keys_expire = NO_KEYS, 0.0
 
     # Seats.
 
@@ -69,20 +77,39 @@ class ClientCore:
         """The rematch that a seat has offered, or None if there is none after `wait` seconds."""
         return find_rematch(self.connection, Request("GET", route("/v1/matches/{}/rematch", match_id)), wait)
 
-    def rule_set(self, rule_set_id: str) -> Steps[RuleSet]:
-        """A preset or a stored rule set, checked against its id."""
-        return (yield from self.connection.game(rule_set_id)).rule_set
-
     def verify_round(self, match: MatchView, played: Round | None = None) -> Steps[bool]:
         """Whether a round (by default the last) opens its commitments and follows the match's rules."""
         game = yield from self.connection.game(match.rule_set_id)
         if not (played := played or match.last_round):
             return False
         try:
-            check_round(match, game, played)
+            check_round(Agreement.of(match), game, played)
         except ClientError:
             return False
         return True
+
+    # Rule sets, and rounds outside a match.
+
+    def rule_set(self, rule_set_id: str) -> Steps[RuleSet]:
+        """A preset or a stored rule set, checked against its id."""
+        return (yield from self.connection.game(rule_set_id)).rule_set
+
+    def store_rule_set(self, rule_set: Mapping[str, Any] | RuleSet) -> Steps[KnownRuleSet]:
+        """Store a rule set for good. The reply's `id` works as a `rule_set_id`."""
+        return self.connection.call(KnownRuleSet, Request("POST", "/v1/rule-sets", rule_set))
+
+    def validate(self, /, rule_set: Mapping[str, Any] | RuleSet | None = None, **body: Any) -> Steps[Any]:
+        """The report on a rule set, however wrong it is. Its fields are attributes, as in `report.moves[0].name`."""
+        request = Request("POST", "/v1/validate", {"rule_set": rule_set, **body})
+        return _with_attributes((yield from self.connection.call(dict[str, Any], request)))
+
+    def resolve(self, a: str, b: str, **rules: Unpack[RulesBody]) -> Steps[Resolution]:
+        """Decide one round. In a game of two sides, `a` is a move of the first."""
+        return self.connection.call(Resolution, Request("POST", "/v1/resolve", {"a": a, "b": b, **rules}))
+
+    def resolve_group(self, throws: Mapping[str, str], **rules: Unpack[RulesBody]) -> Steps[GroupResolution]:
+        """Decide a throw of 2 to 1,000 players, given each one's move."""
+        return self.connection.call(GroupResolution, Request("POST", "/v1/resolve/group", {"throws": throws, **rules}))
 
     # Receipts.
 
@@ -110,9 +137,10 @@ class ClientCore:
 
     def _claims_by_server(self, receipt: str) -> Steps[Claims]:
         try:
-            return signed_claims(receipt, self._keys)
+            return signed_claims(receipt, self._keys if monotonic() < self._keys_expire else NO_KEYS)
         except UnknownKey:
             self._keys = yield from self.connection.call(PublicKeys, Request("GET", "/.well-known/jwks.json"))
+            self._keys_expire = monotonic() + KEYS_KEPT_SECONDS
             return signed_claims(receipt, self._keys)
 
     # Tournaments, for their players and spectators.
@@ -145,3 +173,10 @@ class ClientCore:
         """Leave a tournament, and resign any match under way in it."""
         path = route("/v1/tournaments/{}/withdraw", tournament_id)
         return self.connection.call(TournamentView, Request("POST", path, headers=bearer(token)))
+
+
+def _with_attributes(value: object) -> object:
+    """The report's types are the analysis's own, which a client is installed without."""
+    if isinstance(value, dict):
+        return SimpleNamespace(**{name: _with_attributes(item) for name, item in value.items()})
+    return list(map(_with_attributes, value)) if isinstance(value, list) else value

@@ -48,9 +48,10 @@ class _Refusal(Struct):
     findings: tuple[Finding, ...] = ()
 
 
-class _KnownRuleSet(Struct):
+class KnownRuleSet(Struct, frozen=True):
     id: str
     rule_set: RuleSet
+    balanced: bool
 
 
 class Connection:
@@ -87,7 +88,7 @@ class Connection:
 
     def game(self, name: str) -> Steps[Game]:
         if name not in self._games:
-            known = yield from self.call(_KnownRuleSet, Request("GET", route("/v1/rule-sets/{}", name)))
+            known = yield from self.call(KnownRuleSet, Request("GET", route("/v1/rule-sets/{}", name)))
             insist(identify(known.rule_set) == (name if is_hash(name) else known.id), "The rules do not match their id")
             reviewed = review(known.rule_set)
             insist(reviewed.valid, "The rules are not valid")

@@ -7,18 +7,19 @@
 from collections.abc import Sequence
 from secrets import token_hex
 
-from rpsls.client.core.checks import check_round, check_standing, is_hash
+from rpsls.client.core.checks import check_round, check_standing, check_terms, is_hash
 from rpsls.client.core.saved import Agreement, Choice, Saved, Ticket
 from rpsls.client.errors import ClientError, insist, unverified
 from rpsls.match.commitment import commitment_to
 from rpsls.match.rounds import Round
+from rpsls.match.scoring import Standing, millionths
 from rpsls.match.seats import OTHER, BySeat
 from rpsls.match.view import MatchView
+from rpsls.rules.document import UNIT
 from rpsls.rules.game import Game
 
 # A server that loses its latest writes goes back a round or two, and the seat then plays those rounds as before.
 ROUNDS_KEPT = 16
-NO_SCORE = BySeat(0, 0)
 
 
 class Record:
@@ -26,17 +27,18 @@ class Record:
 
     def __init__(self, saved: Saved, ticket: Ticket, game: Game) -> None:
         self.saved, self.ticket, self.game = saved, ticket, game
+        self._terms = check_terms(ticket.terms, game)
 
     def choose(self, typed: str, held: bool) -> Choice:
         """The choice for the coming round, which is the pending one if there is one."""
-        position = self.game.roster.get(typed)
+        position = self.game.rosters[self.side].get(typed)
         if position is None:
-            raise ClientError("unknown-move", self.game.roster.explain_unknown(typed), "move")
+            raise ClientError("unknown-move", self.game.explain_unknown(self.side, typed), "move")
         if self.match.result:
             raise ClientError("wrong-phase", "The match is finished")
         if self.moved_elsewhere:
             raise ClientError("already-committed", "This seat has already moved in this round")
-        move = self.game.names[position]
+        move = self.game.rosters[self.side].names[position]
         choice = self.pending or self._begin(move, token_hex(16))
         if choice.move != move:
             raise ClientError("move-pending", f"{choice.move} is already chosen for this round. Play it again to go on")
@@ -45,8 +47,8 @@ class Record:
 
     def lock(self, choice: Choice) -> None:
         """Keep the opponent's commitment, which must come before a reveal."""
-        side = self.ticket.seat
-        mine, theirs = self.match.seats[side].commitment, self.match.seats[OTHER[side]].commitment
+        seat = self.ticket.seat
+        mine, theirs = self.match.seats[seat].commitment, self.match.seats[OTHER[seat]].commitment
         insist(mine == self.commitment(choice), f"Round {choice.round} lacks this seat's commitment")
         insist(is_hash(theirs), f"Round {choice.round} lacks the opponent's commitment")
         choice.opponent_commitment = choice.opponent_commitment or theirs
@@ -59,24 +61,24 @@ class Record:
             if played.round > self._last_chosen:
                 self._begin(played[self.ticket.seat].move_as_sent, played[self.ticket.seat].salt).held = True
             if self.find(played.round):
-                self._count(played, self._score_after(played))
-        score = self._score_after(match.last_round) if match.last_round else NO_SCORE
-        check_standing(match, score)
+                self._count(played, self._standing_after(played))
+        standing = self._standing_after(match.last_round) if match.last_round else Standing()
+        check_standing(match, self.game, self._terms, standing)
         if match.last_round:
-            self._count(match.last_round, score)
+            self._count(match.last_round, standing)
         self.match = match
 
     def check(self, played: Round) -> None:
         """A finished round follows the rules, and agrees with whatever this seat has kept of it."""
-        side = self.ticket.seat
-        mine, theirs = played[side], played[OTHER[side]]
+        seat = self.ticket.seat
+        mine, theirs = played[seat], played[OTHER[seat]]
         if choice := self.find(played.round):
             differs = f"Round {played.round} has another commitment for seat"
             # The server takes the same held move from two holders of a token, and keeps the first one's salt.
             same = mine.commitment == self.commitment(choice) or (choice.held and mine.move == choice.move)
-            insist(same, f"{differs} {side}")
+            insist(same, f"{differs} {seat}")
             kept = choice.opponent_commitment or (choice.held and theirs.commitment)
-            insist(theirs.commitment == kept, f"{differs} {OTHER[side]}")
+            insist(theirs.commitment == kept, f"{differs} {OTHER[seat]}")
         check_round(self.ticket.terms, self.game, played)
 
     def commitment(self, choice: Choice) -> str:
@@ -85,6 +87,12 @@ class Record:
 
     def find(self, number: int) -> Choice | None:
         return next((choice for choice in self.saved.choices if choice.round == number), None)
+
+    @property
+    def side(self) -> int:
+        """This seat's side in the round that it is playing, which after lost writes is later than the match's."""
+        following = self._last_chosen if self.pending or self.match.result else self._last_chosen + 1
+        return self._terms.side(self.ticket.seat, max(self.match.round, following))
 
     @property
     def pending(self) -> Choice | None:
@@ -108,19 +116,27 @@ class Record:
         self.saved.choices = [*self.saved.choices, choice][-ROUNDS_KEPT:]
         return choice
 
-    def _score_after(self, played: Round) -> BySeat[int]:
+    def _standing_after(self, played: Round) -> Standing:
         choice = self._require(played.round)
         self.check(played)
         if choice.score:
-            return choice.score
-        before = (choice.round > 1 and self._require(choice.round - 1).score) or NO_SCORE
-        return BySeat(before.a + (played.outcome == "a"), before.b + (played.outcome == "b"))
+            return self._counted(choice)
+        before = self._counted(self._require(choice.round - 1)) if choice.round > 1 else Standing()
+        return before.after(played.outcome, played.weight)
 
-    def _count(self, played: Round, score: BySeat[int]) -> None:
+    def _counted(self, choice: Choice) -> Standing:
+        if not (score := choice.score):
+            raise unverified(f"This copy of the seat never saw the end of round {choice.round}")
+        if total := choice.total:
+            return Standing(choice.round, score, BySeat(millionths(total.a), millionths(total.b)))
+        return Standing.even(choice.round, score, self.game)
+
+    def _count(self, played: Round, standing: Standing) -> None:
         choice = self._require(played.round)
         if not choice.score:
             self.saved.unreported = self.saved.unreported or choice.round
-        choice.score, choice.opponent_commitment = score, played[OTHER[self.ticket.seat]].commitment
+        choice.score, choice.total = standing.score, BySeat(standing.total.a / UNIT, standing.total.b / UNIT)
+        choice.opponent_commitment = played[OTHER[self.ticket.seat]].commitment
         self.saved.application = None
 
     def _require(self, number: int) -> Choice:

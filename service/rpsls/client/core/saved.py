@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct, ValidationError, convert, json
+from msgspec.structs import replace
 
 from rpsls.client.errors import ClientError
-from rpsls.match.seats import BySeat
-from rpsls.match.seats import Seat as Side
+from rpsls.match.seats import BySeat, Seat
+from rpsls.match.terms import StatedTerms
 from rpsls.match.view import MatchView
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Application(Struct, frozen=True):
@@ -21,15 +22,11 @@ class Application(Struct, frozen=True):
     body: dict[str, Any]
 
 
-class Agreement(Struct, frozen=True):
+class Agreement(StatedTerms, frozen=True, kw_only=True):
     """What may never change in a match."""
 
     id: str
     rule_set_id: str
-    best_of: int
-    turn_seconds: int
-    start_seconds: int
-    max_rounds: int
 
     @classmethod
     def of(cls, match: MatchView) -> Self:
@@ -39,7 +36,7 @@ class Agreement(Struct, frozen=True):
 class Ticket(Struct, omit_defaults=True):
     """Which seat this is, and the secrets that came with it."""
 
-    seat: Side
+    seat: Seat
     token: str
     invite: str | None
     terms: Agreement
@@ -59,6 +56,8 @@ class Choice(Struct, omit_defaults=True):
     """The score after the round, once that has been checked."""
     held: bool = False
     """Whether the move was given up, here or elsewhere, before this copy had the opponent's commitment."""
+    total: BySeat[float] | None = None
+    """The totals that go with `score`. Format 1 has none, since all of its rounds weigh the same."""
 
 
 class Saved(Struct, omit_defaults=True, rename={"application": "request", "ticket": "held", "choices": "turns"}):
@@ -77,9 +76,18 @@ class Saved(Struct, omit_defaults=True, rename={"application": "request", "ticke
     @classmethod
     def read(cls, document: Mapping[str, Any]) -> Self:
         try:
-            return convert(document, cls)
+            return convert(document, cls)._upgraded()
         except ValidationError as error:
-            raise ClientError("unreadable-seat", f"This is not a saved seat of format {FORMAT}: {error}") from None
+            raise ClientError(
+                "unreadable-seat", f"This is not a saved seat of format {FORMAT} or earlier: {error}"
+            ) from None
+
+    def _upgraded(self) -> Self:
+        if self.format == 1 and self.ticket and (terms := self.ticket.terms).max_rounds < (terms.best_of or 0):
+            # Format 1 leaves out `rounds`, and only a match of fixed length has so high a `best_of`.
+            self.ticket.terms = replace(terms, rounds=terms.max_rounds)
+        self.format = FORMAT
+        return self
 
     def document(self) -> dict[str, Any]:
         return json.decode(json.encode(self), type=dict[str, Any])

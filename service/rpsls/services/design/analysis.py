@@ -11,7 +11,7 @@ from rpsls.balance.limits import Limits
 from rpsls.balance.report import Report, report
 from rpsls.balance.results import ResultDraft, SideNames, tally
 from rpsls.balance.strategy import Strategy, habits_of, side_named, strategy
-from rpsls.match.terms import BestOf, Terms
+from rpsls.match.terms import OddCount, checked_best_of
 from rpsls.rules.document import MAX_MOVES, OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, TypedMove
 from rpsls.rules.review import review
@@ -58,7 +58,7 @@ class StrategyRequest(Rules, frozen=True, kw_only=True):
     """An opponent's habits, and the length of the match, which is 3 by default."""
 
     opponent: Habits | None = None
-    best_of: BestOf | None = None
+    best_of: OddCount | None = None
     out_of: OutOf | None = None
     side: Annotated[Name, Meta(description="With two sides, the one to advise. Default: the first.")] | None = None
 
@@ -82,7 +82,7 @@ class Analysis:
         return await self._work.analyse(caller, cost, _compare, first, second)
 
     async def strategy(self, request: StrategyRequest, caller: Caller) -> Encoded[Strategy]:
-        best_of, game = Terms.agreed(request.best_of).best_of, await self._rule_sets.game(request, caller)
+        best_of, game = checked_best_of(request.best_of), await self._rule_sets.game(request, caller)
         cost = costs.strategy(game.size, best_of) + costs.names(request.opponent or ())
         side = side_named(game, request.side)
         return await self._work.analyse(caller, cost, _strategy, game, side, request.opponent, best_of, request.out_of)

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rpsls.match.credentials import Keyring, digest, fingerprint, with_digest
-from rpsls.match.occupants import Occupant, Opponent
+from rpsls.match.occupants import Bot, Occupant, Opponent
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.replies import HostedMatch, HostedMatches, Tokens
 from rpsls.match.seats import Seat
@@ -18,7 +18,7 @@ from rpsls.match.view import MatchView
 from rpsls.services.hosting.hosts import key_for
 from rpsls.services.hosting.policy import HostId, HostingPolicy, HostingRequest, Metadata
 from rpsls.services.play.bots import Bots
-from rpsls.services.play.lobby import Lobby
+from rpsls.services.play.lobby import Lobby, Script
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.fair_queue import FairQueue
@@ -49,6 +49,7 @@ class HostedMatchRequest(HostingRequest, frozen=True, kw_only=True):
     a: HostedPlayer
     b: HostedPlayer | None = None
     opponent: Annotated[Opponent, Meta(description="Seat a bot as b.")] | None = None
+    opponent_moves: Script | None = None
     metadata: Metadata | None = None
 
 
@@ -63,7 +64,8 @@ class HostMatches:
     async def create(
         self, keyring: Keyring, request: HostedMatchRequest, request_key: str | None, caller: Caller
     ) -> HostedMatch:
-        if not (rival := request.b or request.opponent) or (request.b and request.opponent):
+        bot = Bot.asked_for(request.opponent, request.opponent_moves)
+        if not (rival := request.b or bot) or (request.b and bot):
             raise InvalidTerms("Give either b or opponent", "b")
         if request.b and request.b.player == request.a.player:
             raise InvalidTerms(f"{request.a.player} cannot sit in both seats", "b.player")
@@ -73,8 +75,8 @@ class HostMatches:
         hosting = replace(hosting, tokens_of=nonce)
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller, hosting)
-        if request.opponent:
-            await self._bots.prepare(setup, caller)
+        if bot:
+            await self._bots.prepare(bot, setup, caller)
 
         purpose = f"match:{request_key or token_hex(16)}"
         key = await key_for(keyring, purpose, self._matches.get, UnknownMatch)

@@ -70,7 +70,7 @@ class Pools:
         terms = request.terms
         terms = replace(terms, start_seconds=request.start_seconds or terms.turn_seconds)
         hosting = replace(await self._policy.hosting(keyring, request, caller), pool=pool_name)
-        setup = await self._lobby.set_up(request, terms, caller, hosting)
+        setup = await self._lobby.set_up(request, terms, caller, hosting, seats_dealt=True)
         stay = request.stay_seconds or STAY_SECONDS
         who = Candidate(player, request.name, request.rating, request.rating_range, stay, request.after)
         pool = Pool(self._database, keyring.host, pool_name)

@@ -11,12 +11,13 @@ from msgspec import Meta, Struct
 
 from rpsls.match.credentials import Applicant
 from rpsls.match.hosting import Hosting
-from rpsls.match.occupants import Occupant, Opponent
-from rpsls.match.refusals import InvalidTerms, SeatTaken, WeightedRuleSet, WrongPhase
+from rpsls.match.occupants import Bot, Occupant, Opponent
+from rpsls.match.refusals import InvalidTerms, SeatTaken, WrongPhase
 from rpsls.match.replies import Opened, Seated
 from rpsls.match.seats import Seat
 from rpsls.match.state import Match, Setup
-from rpsls.match.terms import BestOf, RoundCount, Seconds, Terms
+from rpsls.match.terms import OddCount, RoundCount, Seconds, Sides, Target, Terms
+from rpsls.rules.game import TypedMove
 from rpsls.services.play.bots import Bots
 from rpsls.services.play.matches import Matches
 from rpsls.services.rule_sets.library import Rules, RuleSets
@@ -28,26 +29,42 @@ from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.database import Database
 from rpsls.text import Name
 
+MAX_SCRIPT = 100
+
+Script = Annotated[
+    list[TypedMove],
+    Meta(min_length=1, max_length=MAX_SCRIPT, description="A scripted bot plays these in order, and then again."),
+]
+
 
 class MatchRequest(Rules, frozen=True, kw_only=True):
     """A match's rules and terms."""
 
-    best_of: Annotated[BestOf, Meta(description="Odd. Draws do not count. Default: 3.")] | None = None
+    best_of: Annotated[OddCount, Meta(description="Odd. Draws do not count. Default: 3.")] | None = None
     turn_seconds: Annotated[Seconds, Meta(description="The time for each phase. Default: 60.")] | None = None
     start_seconds: (
         Annotated[Seconds, Meta(description="The time to join, and again for the first commitments. Default: a day.")]
         | None
     ) = None
     max_rounds: (
-        Annotated[RoundCount, Meta(description="At least best_of. Default: 5 times best_of, and at least 100.")] | None
+        Annotated[RoundCount, Meta(description="Default: 5 times best_of and at least 100, or 1,000 with first_to.")]
+        | None
     ) = None
     rounds: (
         Annotated[RoundCount, Meta(description="Play exactly this many, in place of best_of and max_rounds.")] | None
     ) = None
+    first_to: (
+        Annotated[Target, Meta(description="Race to this total of the rounds' weights, in place of best_of.")] | None
+    ) = None
+    sides: (
+        Annotated[Sides, Meta(description="Whether the seats swap a game's two sides. Default: alternate.")] | None
+    ) = None
 
     @property
     def terms(self) -> Terms:
-        return Terms.agreed(self.best_of, self.turn_seconds, self.start_seconds, self.max_rounds, self.rounds)
+        return Terms.agreed(
+            self.best_of, self.turn_seconds, self.start_seconds, self.max_rounds, self.rounds, self.first_to, self.sides
+        )
 
 
 class CreateRequest(MatchRequest, frozen=True, kw_only=True):
@@ -59,6 +76,7 @@ class CreateRequest(MatchRequest, frozen=True, kw_only=True):
         | None
     ) = None
     opponent: Annotated[Opponent, Meta(description="Seat a bot as b.")] | None = None
+    opponent_moves: Script | None = None
 
 
 class JoinRequest(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -77,16 +95,16 @@ class Lobby:
     async def create(self, request: CreateRequest, key: str | None, caller: Caller) -> Opened:
         if request.pool and request.opponent:
             raise InvalidTerms("Give pool or opponent, not both", "pool")
-        terms = request.terms
+        terms, bot = request.terms, Bot.asked_for(request.opponent, request.opponent_moves)
         await self._access.admit(caller, self._access.creates)
-        setup = await self.set_up(request, terms, caller)
+        setup = await self.set_up(request, terms, caller, seats_dealt=bool(request.pool))
 
         creator = Applicant.asking(request, key or token_hex(16), request.name)
         match_id, invite = creator.match_id, None if request.pool or request.opponent else creator.invite
         a = Occupant.admitting(creator, match_id, "a")
-        if request.opponent:
-            await self._bots.prepare(setup, caller)
-            seen = await self.start(match_id, setup, a, request.opponent)
+        if bot:
+            await self._bots.prepare(bot, setup, caller)
+            seen = await self.start(match_id, setup, a, bot)
         else:
             seen = await self._matches.create(partial(Match.open, match_id, setup, a, invite=invite))
         if request.pool:
@@ -99,15 +117,21 @@ class Lobby:
         seen = await self._matches.update(match_id, lambda match, moment: match.join(guest, request.invite, moment))
         return Seated(seen.view(), "b", guest.token(match_id, "b"))
 
-    async def set_up(self, rules: Rules, terms: Terms, caller: Caller, hosting: Hosting | None = None) -> Setup:
-        """Check that matches can be played by these rules, and put them where every server will find them."""
-        game = await self._rule_sets.game(rules, caller)
-        if game.weighted:
-            raise WeightedRuleSet("A match counts rounds, so it cannot use rules with unequal weights")
-        leased = await self._rule_sets.keep(game, caller) == "leased"
-        return Setup(game.id, terms, self._keep_seconds, leased, hosting)
+    async def set_up(
+        self, rules: Rules, terms: Terms, caller: Caller, hosting: Hosting | None = None, *, seats_dealt: bool = False
+    ) -> Setup:
+        """Check that matches can be played by these rules, and put them where every server will find them.
 
-    async def start(self, match_id: str, setup: Setup, a: Occupant, b: Occupant | Opponent) -> Snapshot:
+        `seats_dealt` means that the service will decide who has seat a.
+        """
+        game = await self._rule_sets.game(rules, caller)
+        terms.require_playable(game)
+        if seats_dealt:
+            terms.require_even_turns(game)
+        leased = await self._rule_sets.keep(game, caller) == "leased"
+        return Setup(game.id, terms, self._keep_seconds, leased, hosting, game.side_names)
+
+    async def start(self, match_id: str, setup: Setup, a: Occupant, b: Occupant | Bot) -> Snapshot:
         """Make a match whose players are both known. If one has this id already, give that one."""
         return await self._matches.create(partial(Match.between, match_id, setup, a, b))
 

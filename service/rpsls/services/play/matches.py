@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 
 from cachetools import FIFOCache
+from msgspec.structs import replace
 
 from rpsls import metrics
 from rpsls.match.rounds import Round
@@ -14,7 +15,7 @@ from rpsls.services.play.bots import Bots
 from rpsls.services.rule_sets.library import RuleSets
 from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.store.errors import StoreFull, StoreUnavailable
-from rpsls.store.matches.codec import decode_round
+from rpsls.store.matches.codec import decode_round, lacks_totals, with_totals
 from rpsls.store.matches.records import FOREVER, MatchStore, Swap, UnknownMatch, match_key
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.heartbeat import Heartbeat
@@ -61,7 +62,7 @@ class Matches:
 
     async def get(self, match_id: str, recall: int = 0) -> Snapshot:
         """`recall` is an earlier round to read with the match."""
-        return await self._settle(self._note(await self._store.read(match_id, recall)), recall)
+        return await self._settle(self._note(await self._read(match_id, recall)), recall)
 
     async def update(self, match_id: str, transition: Transition, recall: int = 0) -> Snapshot:
         """`recall` is the round that the write names."""
@@ -115,7 +116,7 @@ class Matches:
         if match.bot:
             match = await self._bots.respond(match, now)
         new, valid_until = Snapshot.of(match, now), (old and old.match.deadline) or FOREVER
-        if old and match.is_in(old.match.status, old.match.round):
+        if old and match.is_in(old.match.status, old.match.round) and match.deadline == old.match.deadline:
             # Both seats often write at once, and the second can build on this. A new phase must be saved first.
             self._last_seen[match.id] = new
             return await self._save(old, new, valid_until, recall)
@@ -141,7 +142,7 @@ class Matches:
                 return seen
             saved, seen = await self._save(seen, Snapshot.of(match, seen.time), FOREVER, recall)
             if saved and recall:
-                seen = await self._store.read(match.id, recall)
+                seen = await self._read(match.id, recall)
 
     async def _save(
         self, old: Snapshot | None, new: Snapshot, valid_until: int, recall: int, *, starts_phase: bool = False
@@ -161,8 +162,15 @@ class Matches:
             raise
         if swap.saved and match.result:
             metrics.FINISHED.labels(match.result.reason).inc()
-        self._note(swap.current)
-        return swap
+        return Swap(swap.saved, self._note(swap.current if swap.saved else await self._whole(swap.current)))
+
+    async def _read(self, match_id: str, recall: int) -> Snapshot:
+        return await self._whole(await self._store.read(match_id, recall))
+
+    async def _whole(self, seen: Snapshot) -> Snapshot:
+        if not lacks_totals(seen.match):
+            return seen
+        return replace(seen, match=with_totals(seen.match, await self._rule_sets.in_play(seen.match.rule_set_id)))
 
     def _note(self, seen: Snapshot) -> Snapshot:
         """Remember what Redis holds, and tell this process's waiting requests."""

@@ -83,17 +83,18 @@ class Tournaments:
         terms = replace(request, start_seconds=start_seconds).terms
         hosting = await self._policy.hosting(keyring, request, caller, request.metadata)
         await self._access.spend(caller, self._access.creates)
-        setup = await self._lobby.set_up(request, terms, caller)
+        setup = await self._lobby.set_up(request, terms, caller, seats_dealt=True)
         plan = Plan(
             name=request.name,
             format=request.format,
             stages=request.stages,
             rank_by=request.rank_by or "points",
             rule_set_id=setup.rule_set_id,
-            terms=terms,
+            terms=terms.stated,
             keep_seconds=setup.keep_seconds,
             leased=setup.leased,
             hosting=hosting,
+            side_names=setup.side_names,
         )
         purpose, nonce = f"tournament:{request_key or token_hex(16)}", token_hex(16)
         key = await key_for(keyring, purpose, self._store.read, UnknownTournament)

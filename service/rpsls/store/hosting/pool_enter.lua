@@ -69,7 +69,7 @@ dequeue(best.player)
 local a, b = best, {player = player, name = name}
 if since < best.since then a, b = b, a end
 local pairing = string.format(
-  '{"format":1,"setup":%s,"a":{"player":"%s","name":%s},"b":{"player":"%s","name":%s}}',
+  '{"format":2,"setup":%s,"a":{"player":"%s","name":%s},"b":{"player":"%s","name":%s}}',
   setup, a.player, a.name, b.player, b.name)
 for seat, seated in pairs{a = a, b = b} do
   redis.call('DEL', pool .. seated.player)

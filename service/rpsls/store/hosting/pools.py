@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from msgspec import Struct, json
+from msgspec.structs import astuple
 
 from rpsls.match.credentials import digest
+from rpsls.match.hosting import Hosting
 from rpsls.match.seats import Seat
-from rpsls.match.state import Setup
-from rpsls.match.terms import DAY
+from rpsls.match.state import NO_SIDES, Setup, SideNames
+from rpsls.match.terms import DAY, StatedTerms, Terms
 from rpsls.store.formats import RecordReader
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
@@ -47,11 +49,27 @@ class PairedPlayer(Struct, frozen=True):
     name: str | None
 
 
-class Pairing(Struct, frozen=True):
+class _StoredSetup(Struct, frozen=True, omit_defaults=True):
+    """`Setup`'s fields, in its order. Format 1 lacks only fields that have defaults."""
+
+    rule_set_id: str
+    terms: StatedTerms
+    keep_seconds: int
+    leased: bool = False
+    hosting: Hosting | None = None
+    side_names: SideNames = NO_SIDES
+
+
+class Pairing(Struct, frozen=True, rename={"stored_setup": "setup"}):
     format: int
-    setup: Setup
+    stored_setup: _StoredSetup
     a: PairedPlayer
     b: PairedPlayer
+
+    @property
+    def setup(self) -> Setup:
+        rule_set_id, terms, *rest = astuple(self.stored_setup)
+        return Setup(rule_set_id, Terms.of(terms), *rest)
 
 
 class Place(NamedTuple):
@@ -62,7 +80,7 @@ class Place(NamedTuple):
     pairing: Pairing | None
 
 
-_pairings = RecordReader(Pairing, 1, "pairing")
+_pairings = RecordReader(Pairing, 2, "pairing")
 _turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
@@ -76,7 +94,8 @@ class Pool:
 
     async def enter(self, who: Candidate, setup: Setup, spare_id: str, *, may_be_new: bool) -> Place | None:
         """None if the player would need a new place, and may not have one. A new match would get `spare_id`."""
-        wanted = json.encode((setup.rule_set_id, setup.terms, setup.hosting)).decode()
+        stored = _StoredSetup(setup.rule_set_id, setup.terms.stated, *astuple(setup)[2:])
+        wanted = json.encode((setup.rule_set_id, stored.terms.brief(), setup.hosting)).decode()
         queue = f"{self._prefix}:queue:{digest(wanted)}"
         answer = await self._run(
             ENTER if may_be_new else RENEW,
@@ -85,7 +104,7 @@ class Pool:
             repr(UNRATED if who.rating is None else who.rating),
             repr(ANY_RANGE if who.rating_range is None else who.rating_range),
             *(1000 * who.stay_seconds, who.after or "", int(may_be_new)),
-            *(spare_id, json.encode(setup), 1000 * UNMADE_SECONDS, 1000 * TRACE_SECONDS),
+            *(spare_id, json.encode(stored), 1000 * UNMADE_SECONDS, 1000 * TRACE_SECONDS),
         )
         return None if answer == b"new" else _place(*answer)
 
@@ -96,8 +115,7 @@ class Pool:
         return _place(*await self._run(LEAVE, (self._place_key(player),), player))
 
     async def made(self, match_id: str, pairing: Pairing) -> None:
-        terms = pairing.setup.terms
-        longest = terms.start_seconds + 2 * terms.max_rounds * terms.turn_seconds + pairing.setup.keep_seconds
+        longest = pairing.setup.terms.longest_seconds + pairing.setup.keep_seconds
         await self.keep(match_id, (pairing.a.player, pairing.b.player), 1000 * longest)
 
     async def keep(self, match_id: str, players: tuple[str, str], milliseconds: int) -> None:

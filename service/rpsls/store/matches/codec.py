@@ -1,14 +1,19 @@
 """From a match to its record, and back."""
 
-from msgspec.structs import asdict
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import asdict, astuple, replace
 
 from rpsls.match.commitment import Reveal, commitment_to
 from rpsls.match.hosting import Hosting
 from rpsls.match.occupants import Bot, Occupant
 from rpsls.match.rounds import Play, Round
+from rpsls.match.scoring import Result, Standing, millionths
 from rpsls.match.seats import BySeat, Seat
-from rpsls.match.state import Match
-from rpsls.match.terms import Result, Terms
+from rpsls.match.state import NO_SIDES, Match, SideNames
+from rpsls.match.terms import StatedTerms, Terms
+from rpsls.rules.document import UNIT
 from rpsls.rules.game import Game
 from rpsls.store.formats import Packer
 from rpsls.store.matches.released import upgrade_match, upgrade_round
@@ -33,10 +38,10 @@ _rounds = Packer(StoredRound, FORMAT, "round", upgrade_round)
 
 
 def encode_match(match: Match) -> bytes:
-    a, b, terms = match.seats.a, match.seats.b, match.terms
+    a, b = match.seats.a, match.seats.b
     stored = StoredMatch(
         bytes.fromhex(match.rule_set_id),
-        StoredTerms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, terms.rounds),
+        _stored_terms(match.terms),
         match.keep_seconds,
         StoredPlayer(a.name, packed_digest(a.token_digest), a.fingerprint, a.player),
         StoredPlayer(b.name, packed_digest(b.token_digest), b.fingerprint, b.player),
@@ -47,6 +52,7 @@ def encode_match(match: Match) -> bytes:
         StoredHosting(**asdict(match.hosting)) if match.hosting else None,
         match.rematch_of,
         match.offered_by,
+        None if match.side_names == NO_SIDES else match.side_names,
     )
     return _matches.pack(stored)
 
@@ -62,16 +68,18 @@ def progress_of(match: Match) -> Progress:
         match.deadline,
         _turn(match.seats.a, resolved=resolved),
         _turn(match.seats.b, resolved=resolved),
-        StoredLastRound(_plays(last), last.round, last.a.move, last.b.move, last.outcome, last.text) if last else None,
+        _stored_last_round(last) if last else None,
         (result.outcome, result.reason) if result else None,
+        match.excused,
     )
 
 
 def decode_match(match_id: str, record: bytes, delay: int = 0, earlier: Progress | None = None) -> Match:
     """The match, whose phase began `delay` ms later than its record says, or the match as it was `earlier`."""
     stored = _matches.unpack(record)
-    progress, rules, terms, bot = earlier or stored.progress, stored.rule_set_id.hex(), stored.terms, stored.bot
-    last = _last_round(match_id, rules, progress.last_round) if progress.last_round else None
+    progress, rules, bot = earlier or stored.progress, stored.rule_set_id.hex(), stored.bot
+    terms, side_names = _terms(*astuple(stored.terms)), stored.side_names or NO_SIDES
+    last = _last_round(match_id, rules, terms, side_names, progress.last_round) if progress.last_round else None
 
     def occupant(seat: Seat, player: StoredPlayer, turn: StoredTurn) -> Occupant:
         reveal, commitment, held = None, turn.commitment.hex() if turn.commitment else None, False
@@ -87,17 +95,19 @@ def decode_match(match_id: str, record: bytes, delay: int = 0, earlier: Progress
             fingerprint=player.fingerprint,
             player=player.player,
             score=turn.score,
+            total=turn.total,
             commitment=commitment,
             reveal=reveal,
             held=held,
             resigned=turn.resigned,
             invited=turn.invited,
+            acted_at=turn.acted_at,
         )
 
     return Match(
         id=match_id,
         rule_set_id=rules,
-        terms=Terms(terms.best_of, terms.turn_seconds, terms.start_seconds, terms.max_rounds, terms.rounds),
+        terms=terms,
         keep_seconds=stored.keep_seconds,
         invite_digest=unpacked_digest(stored.invite_digest),
         bot=_bot(bot) if bot else None,
@@ -113,7 +123,23 @@ def decode_match(match_id: str, record: bytes, delay: int = 0, earlier: Progress
         hosting=Hosting(**asdict(stored.hosting)) if stored.hosting else None,
         rematch_of=stored.rematch_of,
         offered_by=stored.offered_by,
+        side_names=side_names,
+        excused=progress.excused,
     )
+
+
+def lacks_totals(match: Match) -> bool:
+    """Formats 1 and 2 have no weights or totals."""
+    a, b = match.seats.a, match.seats.b
+    return bool(a.score or b.score) and not (a.total or b.total)
+
+
+def with_totals(match: Match, game: Game) -> Match:
+    old, last = match.standing, match.last_round
+    total = Standing.even(old.rounds, old.score, game).total
+    seats = BySeat(replace(match.seats.a, total=total.a), replace(match.seats.b, total=total.b))
+    last = last and replace(last, weight=game.resolve(last.a.move, last.b.move).weight)
+    return replace(match, seats=seats, last_round=last)
 
 
 def encode_round(played: Round) -> bytes:
@@ -122,33 +148,34 @@ def encode_round(played: Round) -> bytes:
 
 def decode_round(match: Match, game: Game, number: int, record: bytes) -> Round:
     plays = _rounds.unpack(record)
-    said = game.resolve(plays.a.move_as_sent, plays.b.move_as_sent)
-    return _last_round(
-        match.id, match.rule_set_id, StoredLastRound(plays, number, said.a, said.b, said.outcome, said.text)
-    )
+    a, b = (Reveal(play.move_as_sent, play.salt) for play in (plays.a, plays.b))
+    return match.round_of(game, number, a, b, BySeat(plays.a.held, plays.b.held))
 
 
-def _last_round(match_id: str, rules: str, last: StoredLastRound) -> Round:
-    a, b, number = last.plays.a, last.plays.b, last.number
-    return Round(
-        Play(
-            last.a_move,
-            a.move_as_sent,
-            a.salt,
-            commitment_to(match_id, rules, number, "a", a.salt, a.move_as_sent),
-            a.held,
-        ),
-        Play(
-            last.b_move,
-            b.move_as_sent,
-            b.salt,
-            commitment_to(match_id, rules, number, "b", b.salt, b.move_as_sent),
-            b.held,
-        ),
-        number,
-        last.outcome,
-        last.text,
-    )
+# Most matches are on one of a few terms, and these two run on every read and write.
+@lru_cache(256)
+def _terms(*stated: Any) -> Terms:
+    return Terms.of(StatedTerms(*stated))
+
+
+@lru_cache(256)
+def _stored_terms(terms: Terms) -> StoredTerms:
+    return StoredTerms(*astuple(terms.stated))
+
+
+def _stored_last_round(last: Round) -> StoredLastRound:
+    weight = millionths(last.weight)
+    return StoredLastRound(_plays(last), last.round, last.a.move, last.b.move, last.outcome, last.text, weight)
+
+
+def _last_round(match_id: str, rules: str, terms: Terms, side_names: SideNames, last: StoredLastRound) -> Round:
+    def play(seat: Seat, move: str, stored: StoredPlay) -> Play:
+        commitment = commitment_to(match_id, rules, last.number, seat, stored.salt, stored.move_as_sent)
+        side = side_names[terms.side(seat, last.number)]
+        return Play(move, stored.move_as_sent, stored.salt, commitment, stored.held, side)
+
+    a, b = play("a", last.a_move, last.plays.a), play("b", last.b_move, last.plays.b)
+    return Round(a, b, last.number, last.outcome, last.text, last.weight / UNIT)
 
 
 def _plays(played: Round) -> StoredRound:
@@ -157,18 +184,18 @@ def _plays(played: Round) -> StoredRound:
 
 
 def _turn(seat: Occupant, *, resolved: bool) -> StoredTurn:
-    if not seat.reveal:
-        return StoredTurn(seat.score, packed_digest(seat.commitment), None, seat.resigned, seat.invited)
-    play = None if resolved else StoredPlay(seat.reveal.move, seat.reveal.salt, seat.held)
-    return StoredTurn(seat.score, None, play, seat.resigned, seat.invited)
+    commitment = None if seat.reveal else packed_digest(seat.commitment)
+    play = StoredPlay(seat.reveal.move, seat.reveal.salt, seat.held) if seat.reveal and not resolved else None
+    return StoredTurn(seat.score, seat.total, commitment, play, seat.resigned, seat.invited, seat.acted_at)
 
 
 def _stored_bot(bot: Bot, *, playing: bool) -> StoredBot:
     if not playing:
-        return StoredBot(bot.kind)
-    return StoredBot(bot.kind, StoredPlay(bot.choice.move, bot.choice.salt) if bot.choice else None, bot.memory)
+        return StoredBot(bot.kind, moves=bot.moves)
+    choice = StoredPlay(bot.choice.move, bot.choice.salt) if bot.choice else None
+    return StoredBot(bot.kind, choice, bot.memory, bot.other_memory, bot.moves)
 
 
 def _bot(stored: StoredBot) -> Bot:
-    choice = stored.choice
-    return Bot(stored.kind, Reveal(choice.move_as_sent, choice.salt) if choice else None, stored.memory)
+    choice = Reveal(stored.choice.move_as_sent, stored.choice.salt) if stored.choice else None
+    return Bot(stored.kind, choice, stored.memory, stored.other_memory, stored.moves)

@@ -2,6 +2,7 @@
 
 from rpsls.match.credentials import digest
 from rpsls.match.state import Match
+from rpsls.match.terms import Terms
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
 
@@ -12,13 +13,10 @@ class Ticket:
     """One applicant's standing in a pool. `own` is the match that they opened, which waits if no other does."""
 
     def __init__(self, database: Database, pool: str, own: Match) -> None:
-        terms = own.terms
-        # `best_of` and `max_rounds` also tell a match of fixed length, the only kind with more of the first.
-        alike = f"{own.rule_set_id} {terms.best_of} {terms.turn_seconds} {terms.start_seconds} {terms.max_rounds}"
-        self.pool_key = key("pool", digest(f"{alike} {pool}"))
+        self.pool_key = key("pool", digest(f"{own.rule_set_id}{_spelled(own.terms)} {pool}"))
         self._database, self._own = database, own.id
         self._keys = self.pool_key, f"{self.pool_key}:{own.id}"
-        self._keep_ms = 1000 * (terms.start_seconds + own.keep_seconds)
+        self._keep_ms = 1000 * (own.terms.start_seconds + own.keep_seconds)
 
     async def suggest(self, gone: str = "") -> str:
         """The id of a match to join, or of their own. `gone` is an earlier suggestion that could not be joined."""
@@ -27,3 +25,11 @@ class Ticket:
 
     async def joined(self, match_id: str) -> None:
         await self._database.run(ASSIGN, self._keys, self._own, match_id, 1, self._keep_ms)
+
+
+def _spelled(terms: Terms) -> str:
+    """All of the terms. Those that earlier releases had keep their spelling, so matches that wait are still found."""
+    stated = terms.stated.brief()
+    numbers = [stated.pop(name) for name in ("best_of", "turn_seconds", "start_seconds", "max_rounds")]
+    stated.pop("rounds", None)  # `best_of` and `max_rounds` tell it.
+    return " ".join(map(str, [stated or "", *numbers]))

@@ -125,8 +125,8 @@ def upgrade_match(record: bytes) -> StoredMatch:
         old.round,
         old.since,
         old.deadline,
-        _turn(a),
-        _turn(b),
+        _turn(a, old),
+        _turn(b, old),
         StoredLastRound(_plays(last), last.round, last.a.move, last.b.move, last.outcome, last.text) if last else None,
         (old.result.outcome, old.result.reason) if old.result else None,
     )
@@ -158,9 +158,13 @@ def _play(reveal: _Reveal | None, *, held: bool) -> StoredPlay | None:
     return StoredPlay(reveal.move, reveal.salt, held) if reveal else None
 
 
-def _turn(seat: _Occupant) -> StoredTurn:
+def _turn(seat: _Occupant, match: _Match) -> StoredTurn:
     play = _play(seat.reveal, held=seat.held)
-    return StoredTurn(seat.score, None if play else packed_digest(seat.commitment), play, seat.resigned, seat.invited)
+    commitment = None if play else packed_digest(seat.commitment)
+    # When a seat acted was not kept, and the start of the phase is the earliest that it can have been.
+    acted_at = match.since if seat.commitment and match.round == 1 and not match.result else None
+    # The total takes the rules, so the codec's `with_totals` fills it in.
+    return StoredTurn(seat.score, 0, commitment, play, seat.resigned, seat.invited, acted_at)
 
 
 def _player(seat: _Occupant) -> StoredPlayer:

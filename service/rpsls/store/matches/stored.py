@@ -8,7 +8,8 @@ from typing import Literal
 from rpsls.match.hosting import MatchEvent, NoShow
 from rpsls.match.occupants import Opponent
 from rpsls.match.seats import Seat
-from rpsls.match.terms import Status
+from rpsls.match.state import SideNames
+from rpsls.match.terms import Sides, Status
 from rpsls.rules.game import Outcome
 from rpsls.store.formats import Packed
 
@@ -39,16 +40,20 @@ class StoredLastRound(Packed):
     b_move: str
     outcome: Outcome
     text: str
+    weight: int = 0
+    """In millionths, as totals are."""
 
 
 class StoredTurn(Packed):
     """What a seat has done. It has a `commitment` until it has a `play`, and neither once the last round holds them."""
 
     score: int = 0
+    total: int = 0
     commitment: bytes | None = None
     play: StoredPlay | None = None
     resigned: bool = False
     invited: bool = False
+    acted_at: int | None = None
 
 
 class Progress(Packed):
@@ -63,6 +68,7 @@ class Progress(Packed):
     b: StoredTurn
     last_round: StoredLastRound | None = None
     result: tuple[Literal["a", "b", "draw", "void"], str] | None = None
+    excused: Seat | None = None
 
 
 class StoredPlayer(Packed):
@@ -73,17 +79,23 @@ class StoredPlayer(Packed):
 
 
 class StoredTerms(Packed):
-    best_of: int
+    """As a match states them."""
+
+    best_of: int | None
     turn_seconds: int
     start_seconds: int
     max_rounds: int
     rounds: int | None = None
+    first_to: float | None = None
+    sides: Sides = "alternate"
 
 
 class StoredBot(Packed):
     kind: Opponent
     choice: StoredPlay | None = None
     memory: bytes = b""
+    other_memory: bytes = b""
+    moves: tuple[str, ...] = ()
 
 
 class StoredHosting(Packed):
@@ -114,6 +126,7 @@ class StoredMatch(Packed):
     hosting: StoredHosting | None = None
     rematch_of: str | None = None
     offered_by: Seat | None = None
+    side_names: SideNames | None = None
 
 
 def packed_digest(digest: str | None) -> bytes | None:
