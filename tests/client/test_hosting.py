@@ -89,6 +89,15 @@ def test_events_are_followed_through_lost_replies_and_resumed_from_a_cursor(prox
     assert backend.host.verify_receipt(event["receipt"])["sub"] == second
 
 
+def test_a_cursor_that_has_missed_events_ends_the_stream_with_an_error(backend, redis):
+    finish(backend)
+    finish(backend)
+    earlier, later = backend.host.events(take=2)
+    redis.client.delete(f"rpsls:match:{{{later['match']['id']}}}")
+    with refused("cursor-expired"):
+        backend.host.events(cursor=earlier["id"], take=1)
+
+
 def test_a_cursor_is_not_saved_past_an_event_that_was_not_dealt_with(backend):
     match_id = finish(backend)
     backend.host.events(take=1, save="keep_cursor")

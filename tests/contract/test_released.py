@@ -152,6 +152,8 @@ def test_a_host_finds_all_as_it_was_and_carries_on(api, release, threads):
     events, known_events = ([event | {"id": ""} for event in feed] for feed in (backend.feed(), known["events"]))
     assert as_known(events, known_events) == known_events
     assert [event["receipt"] for event in events] == [event["receipt"] for event in known_events]
+    first, *later = backend.feed()
+    assert ok(backend.ask("GET", "/events", cursor=first["id"]))["events"] == later != []
 
     a, _ = backend.start(key=known["created"]["key"], **known["created"]["body"])
     rematch = ok(a.rematch())["match"]

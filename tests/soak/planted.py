@@ -62,14 +62,14 @@ def announce_an_ending_twice():
     publish = HostEvents.publish
 
     async def twice(events, hosting, name, *rest):
-        for each in name, f"{name}-again":
-            await publish(events, hosting, each, *rest)
+        await publish(events, hosting, f"{name}-again", *rest)
+        return await publish(events, hosting, name, *rest)
 
     HostEvents.publish = twice
 
 
 def announce_nothing():
-    HostEvents.publish = lambda *_: asyncio.sleep(0)
+    HostEvents.announce = lambda *_: asyncio.sleep(0)
 
 
 def post_no_webhook():

@@ -15,7 +15,7 @@ from rpsls.services.container import Services
 async def running(services: Services) -> AsyncIterator[None]:
     # httpx would log each webhook's URL, which may hold a secret.
     logging.getLogger("httpx").setLevel(logging.WARNING)
-    webhooks = Webhooks(services.events.feeds, services.hosting_policy, services.hosts)
+    webhooks = Webhooks(services.events, services.hosting_policy, services.hosts)
     try:
         async with services.health.supervising(
             deadlines=Runner(services.reminders.schedule, partial(follow_up, services), at_once=100).keep_running,

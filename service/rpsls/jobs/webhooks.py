@@ -18,9 +18,10 @@ from rpsls import metrics
 from rpsls.match.terms import DAY
 from rpsls.match.webhook_signatures import signed_headers
 from rpsls.retry_after import seconds_until
+from rpsls.services.hosting.events import Delivery, HostEvents
 from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.hosting.policy import HostingPolicy, origin
-from rpsls.store.hosting.feeds import Delivery, Feeds, Subject
+from rpsls.store.hosting.feeds import Subject
 
 # With the wait for a turn, this is shorter than a job's lease.
 TIMEOUT_SECONDS = 10
@@ -62,8 +63,8 @@ _BUSY = _Failure("the receiver has too many posts under way")
 
 
 class Webhooks:
-    def __init__(self, feeds: Feeds, policy: HostingPolicy, hosts: Hosts) -> None:
-        self._feeds, self._policy, self._hosts = feeds, policy, hosts
+    def __init__(self, events: HostEvents, policy: HostingPolicy, hosts: Hosts) -> None:
+        self._events, self._policy, self._hosts = events, policy, hosts
         self._receivers: WeakValueDictionary[object, _Receiver] = WeakValueDictionary()
         self._client: httpx.AsyncClient | None = None
         self.at_once = AT_ONCE_PER_ORIGIN * (len(policy.origins) + 1)
@@ -72,12 +73,12 @@ class Webhooks:
     async def deliver(self, job: str) -> float | None:
         host, name, event_id = job.split()
         subject = Subject(host, name)
-        if delivery := await self._feeds.delivery(subject, event_id):
+        if delivery := await self._events.delivery(subject, event_id):
             if not (failure := await self._try(host, delivery)):
                 metrics.WEBHOOKS.labels("delivered").inc()
             elif (delay := _after_failure(host, delivery, failure)) is not None:
                 return delay
-        await self._feeds.settle(subject, event_id)
+        await self._events.settle(subject, event_id)
         return None
 
     async def close(self) -> None:

@@ -7,6 +7,7 @@ from rpsls.services.design.analysis import Analysis
 from rpsls.services.design.census import Catalogue
 from rpsls.services.design.designer import Designer
 from rpsls.services.design.files import Files
+from rpsls.services.hosting.event_views import EventViews
 from rpsls.services.hosting.events import HostEvents
 from rpsls.services.hosting.gauges import Gauges
 from rpsls.services.hosting.hosts import Hosts
@@ -77,12 +78,13 @@ class Services:
 
         policy = self.hosting_policy = HostingPolicy(settings, self.hosts)
         feeds = Feeds(database, settings.keep_seconds)
-        self.events = HostEvents(feeds, Schedule(database, "webhooks"), self.receipts, topics)
+        tournament_store = TournamentStore(database)
+        views = EventViews(match_store, tournament_store, self.receipts)
+        self.events = HostEvents(feeds, Schedule(database, "webhooks"), views, self.matches, self.receipts, topics)
         self.host_matches = HostMatches(self.access, policy, self.lobby, bots, self.matches, match_lists)
         self.gauges = Gauges(Headcount(database, "open-matches"), Headcount(database, "waiting-players"))
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics, self.gauges)
 
-        tournament_store = TournamentStore(database)
         self.tournament_writer = TournamentWriter(
             store=tournament_store,
             schedule=Schedule(database, "tournaments"),

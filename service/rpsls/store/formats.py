@@ -1,6 +1,7 @@
 """Reading a stored record, which an earlier or a newer server may have written."""
 
 from collections.abc import Callable
+from types import UnionType
 from typing import Generic, TypeVar
 
 from msgspec import Struct, json, msgpack
@@ -44,8 +45,9 @@ class Packed(Struct, array_like=True, omit_defaults=True, gc=False):
 class Packer(Generic[T]):
     """Writes small records: a byte for the format, and MessagePack. `upgrade` reads the JSON of earlier formats."""
 
-    def __init__(self, kind: type[T], newest: int, noun: str, upgrade: Callable[[bytes], T]) -> None:
-        self._encode, self._decode = msgpack.Encoder().encode, msgpack.Decoder(kind).decode
+    def __init__(self, kind: type[T] | UnionType, newest: int, noun: str, upgrade: Callable[[bytes], T]) -> None:
+        self._encode = msgpack.Encoder().encode
+        self._decode: Callable[[bytes], T] = msgpack.Decoder(kind).decode
         self._format, self._refusal, self._upgrade = bytes([newest]), f"A newer server wrote this {noun}", upgrade
 
     def pack(self, value: T) -> bytes:

@@ -18,7 +18,7 @@ from rpsls.match.refusals import IdempotencyMismatch, WrongPhase
 from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement, Tokens
 from rpsls.match.view import MatchView
 from rpsls.problems import Busy
-from rpsls.services.hosting.events import EventCursor, EventLimit, HostEvents
+from rpsls.services.hosting.events import CursorExpired, EventCursor, EventLimit, HostEvents
 from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.hosting.matches import HostedMatchRequest, HostMatches, MatchCursor, MatchLimit
 from rpsls.services.hosting.policy import HostId, RequestKey
@@ -144,7 +144,7 @@ async def leave_pool(
     return await pools.leave(request.keyring(), pool, player)
 
 
-@get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, TooManyWatchers, Busy])
+@get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, CursorExpired, TooManyWatchers, Busy])
 async def list_events(
     request: Request,
     events: NamedDependency[HostEvents],

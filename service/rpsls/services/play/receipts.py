@@ -1,17 +1,24 @@
 """Signing finished matches, and publishing the keys that check them."""
 
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Sequence
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
 
 from rpsls.match.receipt import Claims, PublicKeys, Receipt
 from rpsls.match.refusals import WrongPhase
 from rpsls.match.rounds import Round
 from rpsls.match.signing import SigningKeys, new_key
+from rpsls.match.view import MatchView
 from rpsls.problems import Malformed
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Caller
 from rpsls.settings import Settings, variable
+from rpsls.store.hosting.stored_events import DetachedReceipt
 from rpsls.store.matches.signing_key import signing_key
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.database import Database
@@ -32,10 +39,24 @@ class Receipts:
             raise WrongPhase("A match has a receipt only once it has finished")
         return Receipt(await self.of(seen, await self._matches.rounds(seen.match, caller.id)))
 
-    async def of(self, seen: Snapshot, rounds: Sequence[Round] | None = None) -> str:
-        """The receipt of a finished match, whose rounds a request gives and a background job leaves to be read."""
-        rounds = await self._matches.rounds(seen.match, None) if rounds is None else rounds
+    async def of(self, seen: Snapshot, rounds: Sequence[Round]) -> str:
         return (await self._keys()).sign(Claims.of(seen.view(), rounds))
+
+    async def detached(self, seen: Snapshot, rounds: Sequence[Round]) -> DetachedReceipt:
+        """A receipt to be stored, in a few bytes that name no player."""
+        claims = Claims.of(seen.view(), rounds)
+        header, payload, signature = (_from_base64(part) for part in (await self._keys()).sign(claims).split("."))
+        return DetachedReceipt(header, signature, bytes.fromhex(claims.rounds_sha256), _short_digest(payload))
+
+    async def attached(self, match: MatchView, detached: DetachedReceipt) -> str:
+        """The receipt as it was signed. If the match has been rewritten since, it is signed again as it now is."""
+        played = match.last_round.round if match.last_round else 0
+        claims = replace(Claims.of(match, ()), rounds_played=played, rounds_sha256=detached.rounds_sha256.hex())
+        payload = json.encode(claims)
+        if _short_digest(payload) != detached.claims_digest:
+            return (await self._keys()).sign(claims)
+        parts = map(urlsafe_b64encode, (detached.header, payload, detached.signature))
+        return b".".join(parts).replace(b"=", b"").decode()
 
     async def public_keys(self) -> PublicKeys:
         return (await self._keys()).public
@@ -43,6 +64,14 @@ class Receipts:
     async def _keys(self) -> SigningKeys:
         # Redis is asked every time. If it has lost the key, other servers already use a new one.
         return self._from_file or _parsed(await signing_key(self._database, new_key))
+
+
+def _from_base64(part: str) -> bytes:
+    return urlsafe_b64decode(f"{part}==")
+
+
+def _short_digest(payload: bytes) -> bytes:
+    return sha256(payload).digest()[:8]
 
 
 def read_key_file(settings: Settings) -> SigningKeys | None:

@@ -31,7 +31,6 @@ from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.heartbeat import Heartbeat
 from rpsls.store.runtime.schedules import Schedule
 from rpsls.store.tournaments.records import StoredTournament, TournamentStore, UnknownTournament, tournament_key
-from rpsls.tournament.events import Event
 from rpsls.tournament.stages import Pairing
 from rpsls.tournament.state import MatchReport, Tournament
 
@@ -198,8 +197,7 @@ class TournamentWriter:
         tournament = stored.tournament
         expires_at = await self._kept_until(tournament)
         await self._keep_rules(tournament, expires_at)
-        event = Event("", "tournament.finished", None, stored.view, None)
-        await self._events.publish(tournament.plan.hosting, tournament.incarnation, {0: event}, expires_at)
+        expires_at = await self._events.announce_tournament(tournament, expires_at)
         for stage in tournament.stages:
             ids = [match_id for pairing in stage.pairings for match_id in pairing.match_ids]
             await asyncio.gather(*(self._keep_match(match_id, expires_at) for match_id in ids))

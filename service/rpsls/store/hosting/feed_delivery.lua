@@ -1,4 +1,5 @@
 -- Gives {webhook, record, time} of an event that is still to be delivered, or with "settle" notes that it no longer is.
+-- The webhook is empty, and is found in the match or tournament, unless release 1.1.0 added the event.
 local feed, subject, id = KEYS[1], KEYS[2], ARGV[1]
 if ARGV[2] == 'settle' then return redis.call('HDEL', subject, id) end
 local untried = redis.call('HGET', subject, 'untried')

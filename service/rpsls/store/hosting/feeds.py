@@ -3,28 +3,18 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec import Struct, json
-from msgspec.structs import replace
-
-from rpsls.store.formats import RecordReader
+from rpsls.match.terms import DAY
+from rpsls.store.hosting.stored_events import StoredEvent, events
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
-from rpsls.tournament.events import Event
 
-FORMAT = 1
 PAGE_BYTES = 256 << 10
+# For this long after a feed was last read or has expired, it can tell whether a cursor has missed anything.
+MARKS_MS = 90 * DAY * 1000
 
-APPEND = Script("redis/clock", "hosting/feed_append", when_full=True)
-READ = Script("hosting/feed_read", when_full=True)
+APPEND = Script("redis/clock", "hosting/feed_expiry", "hosting/feed_append", when_full=True)
+READ = Script("redis/clock", "hosting/feed_expiry", "hosting/feed_read", when_full=True)
 DELIVERY = Script("redis/clock", "hosting/feed_delivery", when_full=True)
-
-
-class _Stored(Struct):
-    format: int
-    event: Event
-
-
-_records = RecordReader(_Stored, FORMAT, "event")
 
 
 class Subject(NamedTuple):
@@ -34,52 +24,65 @@ class Subject(NamedTuple):
     name: str
 
     @property
-    def keys(self) -> tuple[str, str]:
-        return _feed(self.host), f"{key('host', self.host)}:told:{self.name}"
+    def key(self) -> str:
+        return f"{key('host', self.host)}:told:{self.name}"
 
 
-class Delivery(NamedTuple):
-    webhook: str
-    event: Event
+class Appended(NamedTuple):
+    added: int
+    untried: list[str]
+    """The ids of the subject's events that may still lack a job to deliver them."""
+    kept_until: int
+
+
+class FeedPage(NamedTuple):
+    last_expired: str
+    """The id of the newest event that has expired, or 0-0."""
+    events: dict[str, StoredEvent]
+
+
+class Undelivered(NamedTuple):
+    event: StoredEvent
     age: float
     """Seconds since the event."""
+    webhook: str
+    """Empty unless the event is `Copied`."""
 
 
 class Feeds:
     def __init__(self, database: Database, keep_seconds: int) -> None:
         self._database, self._keep_ms = database, 1000 * keep_seconds
+        self._lifetimes = self._keep_ms, self._keep_ms + MARKS_MS
 
     async def append(
-        self, subject: Subject, events: Mapping[int, Event], webhook: str | None, remember_until: int
-    ) -> tuple[int, list[str]]:
-        """Add each event that outranks all of the subject's.
+        self, subject: Subject, ranked: Mapping[int, StoredEvent], remember_until: int, *, has_webhook: bool
+    ) -> Appended:
+        """Add an event only if its rank is higher than that of every event that the subject has had."""
+        args: list[int | bytes] = [*self._lifetimes, remember_until, int(has_webhook)]
+        for rank in sorted(ranked):
+            args += rank, events.pack(ranked[rank])
+        added, ids, now = await self._database.run(APPEND, (*_keys(subject.host), subject.key), *args)
+        return Appended(added, ids.decode().split(), now + self._keep_ms)
 
-        Gives how many did, and the ids of the subject's events that may still lack a job to deliver them.
-        """
-        args: list[int | bytes] = []
-        for rank, event in sorted(events.items()):
-            args += rank, json.encode(_Stored(FORMAT, event))
-        added, ids = await self._database.run(APPEND, subject.keys, self._keep_ms, remember_until, webhook or "", *args)
-        return added, ids.decode().split()
+    async def read(self, host: str, cursor: str, limit: int) -> FeedPage:
+        expired, *entries = await self._database.run(READ, _keys(host), *self._lifetimes, cursor, limit, PAGE_BYTES)
+        found = zip(entries[::2], entries[1::2], strict=True)
+        return FeedPage(expired.decode(), {event_id.decode(): events.unpack(record) for event_id, record in found})
 
-    async def read(self, host: str, cursor: str, limit: int) -> list[Event]:
-        entries = await self._database.run(READ, (_feed(host),), cursor, limit, PAGE_BYTES)
-        return [_event(event_id.decode(), record) for event_id, record in entries]
-
-    async def delivery(self, subject: Subject, event_id: str) -> Delivery | None:
-        if not (found := await self._database.run(DELIVERY, subject.keys, event_id, "read")):
+    async def undelivered(self, subject: Subject, event_id: str) -> Undelivered | None:
+        if not (found := await self._database.run(DELIVERY, (_feed(subject.host), subject.key), event_id, "read")):
             return None
         webhook, record, now = found
-        return Delivery(webhook.decode(), _event(event_id, record), (now - int(event_id.partition("-")[0])) / 1000)
+        return Undelivered(events.unpack(record), (now - int(event_id.partition("-")[0])) / 1000, webhook.decode())
 
     async def settle(self, subject: Subject, event_id: str) -> None:
         """The event has been delivered, or never will be."""
-        await self._database.run(DELIVERY, subject.keys, event_id, "settle")
+        await self._database.run(DELIVERY, (_feed(subject.host), subject.key), event_id, "settle")
 
 
 def _feed(host: str) -> str:
     return f"{key('host', host)}:events"
 
 
-def _event(event_id: str, record: bytes) -> Event:
-    return replace(_records.read(record).event, id=event_id)
+def _keys(host: str) -> tuple[str, str]:
+    return _feed(host), f"{_feed(host)}:marks"

@@ -1,6 +1,9 @@
 """Matches in Redis: a read, and a compare-and-set."""
 
+import asyncio
+from collections.abc import Collection
 from hashlib import sha1
+from itertools import chain
 from typing import NamedTuple
 
 from rpsls.match.rounds import Round
@@ -12,6 +15,7 @@ from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
 from rpsls.store.redis.subscriptions import Subscriptions
+from rpsls.store.redis.topology import Cluster
 
 FOREVER = 2**53
 # Other matches wait while these are read and sent.
@@ -20,6 +24,7 @@ ROUNDS_PER_READ = 200
 SWAP = Script("redis/clock", "matches/match", when_full=True)
 CREATE = Script("redis/clock", "matches/match", when_full=False)
 ROUNDS = Script("matches/rounds", when_full=True)
+RECORDS = Script("matches/records", when_full=True)
 EXPIRE = Script("matches/expire", when_full=True)
 
 
@@ -55,6 +60,16 @@ class MatchStore:
         _, *stored = await self._database.run(SWAP, (name,), *self._listening(name), recall)
         return _snapshot(match_id, *stored)
 
+    async def records(self, match_ids: Collection[str]) -> dict[str, bytes | None]:
+        """Many at once, which costs far less than reading each."""
+        names = tuple(map(match_key, match_ids))
+        if not names:
+            return {}
+        # In a cluster, a script's keys must share a slot.
+        batches = [(name,) for name in names] if isinstance(self._database.topology, Cluster) else [names]
+        found = await asyncio.gather(*(self._database.run(RECORDS, batch) for batch in batches))
+        return dict(zip(match_ids, chain.from_iterable(found), strict=True))
+
     async def swap(
         self, old: Snapshot | None, new: Snapshot, *, starts_phase: bool, valid_until: int = FOREVER, recall: int = 0
     ) -> Swap:
@@ -87,6 +102,10 @@ class MatchStore:
 
     async def expire(self, match_id: str, time: int) -> None:
         await self._database.run(EXPIRE, (match_key(match_id),), time)
+
+    async def keep(self, match_id: str, time: int) -> None:
+        """Keep a match at least until this time."""
+        await self._database.run(EXPIRE, (match_key(match_id),), time, "GT")
 
     def _listening(self, name: str) -> tuple[str, int]:
         return self._subscriptions.channel, int(name in self._subscriptions.open)
