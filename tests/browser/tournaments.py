@@ -12,8 +12,11 @@ class Cup:
         players = [{"player": f"p{n}", "name": name} for n, name in enumerate(names)]
         body = {"format": format_, "players": players, "best_of": 1, **more}
         made = ok(api.post("/v1/host/tournaments", json=body, headers=self.headers))
-        self.id, self.tokens = made["tournament"]["id"], made["tokens"]
+        self.id, self.tokens, self.invite = made["tournament"]["id"], made["tokens"], made["invite"]
         self.address = f"#tournament={self.id}"
+
+    def place(self, player):
+        return f"{self.address}&token={self.tokens[player]}"
 
     def start(self):
         ok(self.api.post(f"/v1/host/tournaments/{self.id}/start", headers=self.headers))

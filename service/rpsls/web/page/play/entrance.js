@@ -5,7 +5,9 @@ import { button, form, h } from "../shell/dom.js";
 import { explain } from "../shell/notices.js";
 import { client } from "../shell/service.js";
 import { counted, duration, titleOf } from "../shell/words.js";
+import { readLabels } from "../tournament/labels.js";
 import { player } from "./player.js";
+import { backToTournament } from "./rematch.js";
 import { rulesCard } from "./rules.js";
 import { claim, holds, join, playHere, sideHere } from "./seats.js";
 import { lengthOf, named, nameOf, SIDES } from "./story.js";
@@ -92,7 +94,17 @@ function spectator(first, ruleSet, invited, { signal, reopen }) {
     underWay: late ? offer(`${late} You are watching.`, "Start your own match", "") : h("div.actions", own),
     finished: offer(late, "Play this game", ".primary"),
   };
-  const show = (match) => view.show(match, { above: offers[match.status] ?? offers.underWay });
+  let latest;
+  let back;
+  function show(match = latest) {
+    if (signal.aborted) return;
+    latest = match;
+    readLabels(match, show);
+    // Nobody is at a wall screen to take it back.
+    const leaves = !first.result || Boolean(document.fullscreenElement);
+    if (match.result && match.tournament) back ??= backToTournament(match, null, leaves, signal);
+    view.show(match, { above: back ?? offers[match.status] ?? offers.underWay });
+  }
   async function follow() {
     for await (const match of client.watch(id, { signal })) show(match);
   }

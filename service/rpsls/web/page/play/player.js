@@ -5,10 +5,11 @@ import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { button, h } from "../shell/dom.js";
 import { explain } from "../shell/notices.js";
 import { linkField } from "../shell/sharing.js";
+import { readLabels } from "../tournament/labels.js";
 import { record } from "./history.js";
+import { sequel } from "./rematch.js";
 import { resignation } from "./resignation.js";
 import { isSearch, updateSearch } from "./search.js";
-import { sequel } from "./rematch.js";
 import { sit } from "./sitting.js";
 import { promptOf } from "./story.js";
 import { table } from "./table.js";
@@ -43,6 +44,7 @@ export async function player(id, side, ruleSet, visit) {
   function show() {
     if (!view || signal.aborted) return;
     const { match, pending: move, handedOver } = seat;
+    readLabels(match, show);
     const waiting = match.status === "waiting";
     if (match.result) afterwards ??= sequel(seat, wasUnderWay, signal);
     const controls = waiting ? before : during;

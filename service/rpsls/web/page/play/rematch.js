@@ -4,6 +4,7 @@ import { button, fill, h } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { client } from "../shell/service.js";
 import { pause } from "../shell/time.js";
+import { wayBack } from "../tournament/addresses.js";
 import { isSearch, search } from "./search.js";
 import { goTo, rematch } from "./seats.js";
 import { isFull, named, other } from "./story.js";
@@ -14,7 +15,7 @@ const RESULT_SECONDS = 5;
 /** `live` is whether the match ended while it was on the screen. */
 export function sequel(seat, live, signal) {
   const { match } = seat;
-  if (match.tournament) return backToTournament(match, live, signal);
+  if (match.tournament) return backToTournament(match, seat.side, live, signal);
   if (isSearch(match)) return h("div.actions", searchAgain(match), newMatch(match));
   if (!isFull(match)) return h("div.actions", newMatch(match, ".primary"));
   return rematchOffer(seat, signal);
@@ -29,8 +30,8 @@ function searchAgain({ rule_set_id, best_of, turn_seconds, seats }) {
   return button("Search again", again, ".primary");
 }
 
-function backToTournament({ tournament }, live, signal) {
-  const href = `#tournament=${tournament}`;
+export function backToTournament(match, side, live, signal) {
+  const href = wayBack(match, side);
   if (live) pause(RESULT_SECONDS).then(() => signal.aborted || location.assign(href));
   const note = live && h("p.quiet", "You will be taken back in a moment.");
   return h("div.actions", h("a.button.primary", { href }, "Back to the tournament"), note);

@@ -2,8 +2,9 @@
 
 import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { fill, h } from "../shell/dom.js";
+import { nameTag } from "../tournament/labels.js";
 import { countdown } from "./countdown.js";
-import { doingOf, nameOf, other } from "./story.js";
+import { doingOf, labelOf, other } from "./story.js";
 
 const MAX_PIPS = 5;
 
@@ -29,7 +30,7 @@ export function scoreboard(side, signal) {
         !match.rounds && needed <= MAX_PIPS && Array.from({ length: needed }, (_, n) => h(n < score ? "i.won" : "i"));
       fill(
         player,
-        h("div.who", h("bdi", nameOf(match, seat)), seat === side && h("span.you", "you")),
+        h("div.who", nameTag(labelOf(match, seat)), seat === side && h("span.you", "you")),
         h("div.tally", h("span.unseen", "Score "), h("b.score", String(score)), pips),
         h("div.doing", doingOf(match, seat)),
       );

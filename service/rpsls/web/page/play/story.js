@@ -1,6 +1,7 @@
 // A match in words. `side` is the reader's seat, and a spectator has none.
 
-import { counted, duration, isolated, shortened } from "../shell/words.js";
+import { counted, duration } from "../shell/words.js";
+import { isBeingRead, mention, seatLabel, textOf } from "../tournament/labels.js";
 
 export const SIDES = ["a", "b"];
 const BOTS = { optimal: "Optimal bot", adaptive: "Adaptive bot" };
@@ -11,13 +12,18 @@ export const isFull = ({ seats }) => seats.a.joined && seats.b.joined;
 
 export const isToMove = ({ status, seats }, side) => status === "committing" && !seats[side].committed;
 
-export function nameOf({ seats, opponent }, seat) {
-  const { joined, name, player } = seats[seat];
-  return (seat === "b" && BOTS[opponent]) || name || player || (joined ? `Player ${seat.toUpperCase()}` : "Open seat");
+export function labelOf(match, seat) {
+  const { joined, name, player } = match.seats[seat];
+  const unnamed = joined ? `Player ${seat.toUpperCase()}` : "Open seat";
+  return (
+    seatLabel(match, seat) ?? { name: (seat === "b" && BOTS[match.opponent]) || name || player || unnamed, suffix: "" }
+  );
 }
 
+export const nameOf = (match, seat) => textOf(labelOf(match, seat));
+
 /** The name, for the middle of a sentence. A long one is cut, or it would push the moves off a phone's screen. */
-export const named = (match, seat) => isolated(shortened(nameOf(match, seat), 20));
+export const named = (match, seat) => mention(labelOf(match, seat), 20);
 
 export const lengthOf = ({ best_of, rounds }) => (rounds ? counted(rounds, "round") : `Best of ${best_of}`);
 
@@ -93,6 +99,13 @@ function reasonOf(match, side) {
   const who = (seat) => (seat === side ? "You" : named(match, seat));
   const [high, low] = SIDES.map((seat) => seats[seat].score).sort((a, b) => b - a);
   const loser = who(other(result.outcome));
+  const { left } = labelOf(match, other(result.outcome));
+  if (match.tournament && ["resigned", "walkover"].includes(result.reason) && (left || isBeingRead(match))) {
+    // A tournament resigns for a player who leaves it, so only the tournament knows why this one conceded.
+    if (!left) return "";
+    const removed = `The organiser removed ${loser === "You" ? "you" : loser} from the tournament.`;
+    return left === "removed" ? removed : `${loser} withdrew from the tournament.`;
+  }
   const idle = SIDES.filter((seat) => !seats[seat].committed);
   const late = idle.length === 1 ? `${who(idle[0])} did not make` : "Neither player made";
   const score = `The final score is ${high}–${low}.`;

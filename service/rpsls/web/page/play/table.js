@@ -5,6 +5,7 @@ import { fill, h, place, set } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { linkField } from "../shell/sharing.js";
 import { titleOf } from "../shell/words.js";
+import { wayBack } from "../tournament/addresses.js";
 import { board } from "./board.js";
 import { rounds } from "./rounds.js";
 import { rulesCard } from "./rules.js";
@@ -20,7 +21,7 @@ export function table(first, ruleSet, { side, choose, witnessed, signal }) {
   const offer = h("div.offer");
   const stage = h("section.card.stage", h("div.prompt", headline, detail), offer, moves.element);
   const footer = h("div.footer");
-  const tournament = first.tournament && [" · ", h("a", { href: `#tournament=${first.tournament}` }, "Tournament")];
+  const tournament = first.tournament && [" · ", h("a", { href: wayBack(first, side) }, "Tournament")];
   const element = h(
     "div.table",
     h("header", h("h1", titleOf(ruleSet)), h("p.quiet", termsOf(first), !side && " · Watching", tournament)),

@@ -7,23 +7,18 @@ import { advancing, knockoutStage } from "./story.js";
 // A wall screen leaves out a finished stage that has more matches than this.
 const WALL_MATCHES = 8;
 
-/** How many names stand one above another in the longest column that a wall screen shows. */
-export function bracketLines({ stages, planned_stages }) {
-  const current = 2 ** (planned_stages - stages.length);
-  return 2 * Math.min(Math.max(current, WALL_MATCHES), 2 ** (planned_stages - 1));
-}
-
 export function bracket(reading) {
   const { stages, status, planned_stages: depth } = reading.tournament;
   // A player's place in the first stage fixes their slot in every later one.
   const lines = new Map(stages[0].pairings.flatMap(({ a, b }, line) => [a, b].map((player) => [player, line])));
   const columns = [];
+  const goingOn = (feeder) => [feeder && advancing(feeder)].find((player) => !reading.labels.get(player)?.left);
   let feeders = [];
   for (let stage = 0; stage < depth; stage++) {
     const pairings = Array.from({ length: 2 ** (depth - stage - 1) });
     for (const pairing of stages[stage]?.pairings ?? []) pairings[lines.get(pairing.a) >> stage] = pairing;
     const slots = pairings.map((pairing, slot) => {
-      const players = playersOf(pairing, feeders.slice(2 * slot, 2 * slot + 2));
+      const players = playersOf(pairing, feeders.slice(2 * slot, 2 * slot + 2), goingOn);
       const card = pairingCard(pairing, reading, players, pairing?.b && advancing(pairing));
       return h("li", { "data-empty": !players.some(Boolean) }, card);
     });
@@ -43,9 +38,8 @@ export function bracket(reading) {
 }
 
 /** Top first: each player is on the side of the match that they came from. */
-function playersOf(pairing, feeders) {
-  const arriving = feeders.map((feeder) => feeder && advancing(feeder));
-  if (!pairing) return arriving;
+function playersOf(pairing, feeders, goingOn) {
+  if (!pairing) return feeders.map(goingOn);
   const { a, b } = pairing;
-  return arriving[1] === a ? [b, a] : [a, b];
+  return feeders[1] && advancing(feeders[1]) === a ? [b, a] : [a, b];
 }

@@ -1,47 +1,24 @@
-// A player's part of a tournament: signing up, and being led to each match.
+// A player's part of a tournament: how they stand, and being led to each match.
 
-import { newKey } from "../../rpsls.js";
 import { claim } from "../play/seats.js";
-import { nameField, rememberName } from "../play/terms.js";
 import { BASE } from "../shell/address.js";
 import { confirm } from "../shell/dialog.js";
-import { button, form, h } from "../shell/dom.js";
+import { button, h, refill } from "../shell/dom.js";
 import { tab } from "../shell/memory.js";
 import { client } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
 import { pause } from "../shell/time.js";
-import { isolated } from "../shell/words.js";
-import { entryOf, keep } from "./entries.js";
-import { advancing, isOver } from "./story.js";
+import { counted } from "../shell/words.js";
+import { addressOf } from "./addresses.js";
+import { entryOf } from "./entries.js";
+import { mention } from "./labels.js";
+import { advancing, isOver, sharersOf } from "./story.js";
 
 const RETRY_SECONDS = 2;
+const DEPARTURES = { withdrew: "You have withdrawn.", removed: "The organiser removed you from the tournament." };
 
-export function signUp(id, invite, isOrganiser, { reopen }) {
-  async function join(fields) {
-    const name = rememberName(fields.name);
-    // The same key again, after a lost reply or a reload, gets the same place and not a second one.
-    const request = `sign-up:${id}:${name}`;
-    tab.put(request, tab.get(request) ?? newKey());
-    const { tournament, token } = await client.joinTournament(id, invite, { name, key: tab.get(request) });
-    keep(tournament, { token });
-    tab.drop(request);
-    reopen();
-  }
-  const fields = form(join, nameField({ required: true }), h(isOrganiser ? "button" : "button.primary", "Sign up"));
-  const closed = h("p", "Sign-up has closed, so you are watching.");
-  const title = h("h2", isOrganiser ? "Play in it too" : "Take part");
-  const element = h("section.card", { "aria-label": "Sign up" }, title, fields, closed);
-
-  function show({ tournament: { status } }) {
-    const open = status === "open";
-    [fields.hidden, closed.hidden, element.hidden] = [!open, open, !open && Boolean(isOrganiser)];
-  }
-
-  return { element, show };
-}
-
-export function entrant({ tournament: { id }, player, token }, { signal, reopen }) {
-  const [title, news] = [h("h2"), h("p", { role: "status" })];
+export function entrant({ tournament: { id }, player, token }, role, { signal }) {
+  const [title, news, others] = [h("h2"), h("p", { role: "status" }), h("p.others.small")];
   const toMatch = h("a.button.primary", "Go to your match");
   const more = h(
     "details",
@@ -53,7 +30,7 @@ export function entrant({ tournament: { id }, player, token }, { signal, reopen 
       h("div.actions", button("Withdraw", withdraw, ".danger")),
     ),
   );
-  const element = h("section.card", { "aria-label": "Your place" }, title, news, toMatch, more);
+  const element = h("section.card", { "aria-label": "Your place" }, title, news, toMatch, others, more);
   let current;
 
   async function withdraw() {
@@ -76,37 +53,50 @@ export function entrant({ tournament: { id }, player, token }, { signal, reopen 
     toMatch.click();
   }
 
-  function show({ tournament, names }) {
-    if (!names.has(player)) return leave(tournament);
+  /** The way to each other place that this browser keeps, and to one more. */
+  function otherPlaces({ status }, labels) {
+    const link = (other, text) => h("a", { href: `#${addressOf(id, { ...role, player: other })}` }, text);
+    const kept = entryOf(id).places.filter(
+      (place) => place.player !== player && labels.get(place.player)?.left === null,
+    );
+    const { left } = labels.get(player) ?? {};
+    const mayJoin = status === "open" && (role.invite || role.manage) && left !== "removed";
+    return [
+      kept.map((place) => link(place.player, `Switch to ${mention(labels.get(place.player), 20)}`)),
+      mayJoin && link("", left ? "Sign up again" : "Sign up somebody else"),
+    ];
+  }
+
+  function show({ tournament, labels }) {
+    // Only so many of those who left before the start are remembered.
+    const label = labels.get(player) ?? { name: "no longer listed", suffix: "", left: "withdrew" };
     const pairing = tournament.stages
       .flatMap(({ pairings }) => pairings)
       .findLast(({ a, b }) => [a, b].includes(player));
-    const row = tournament.standings.find((each) => each.player === player);
-    const matchId = tournament.status === "running" && !pairing?.result && pairing?.match_ids.at(-1);
-    title.textContent = `You are ${isolated(names.get(player))}`;
-    news.textContent = newsOf(tournament, row, pairing);
-    more.hidden = isOver(tournament) || row.withdrawn;
+    const matchId = tournament.status === "running" && !label.left && !pairing?.result && pairing?.match_ids.at(-1);
+    title.textContent = `You are ${mention(label)}`;
+    news.textContent = DEPARTURES[label.left] ?? newsOf(tournament, player, pairing);
+    refill(others, otherPlaces(tournament, labels));
+    more.hidden = isOver(tournament) || Boolean(label.left);
     if (matchId === current) return;
     [current, toMatch.hidden] = [matchId, true];
     if (matchId) leadTo(matchId);
   }
 
-  // Whoever withdraws before the start, or is removed, is no longer in the tournament at all.
-  function leave(tournament) {
-    if (entryOf(id).token === token) keep(tournament, { token: null });
-    reopen();
-  }
-
   return { element, show };
 }
 
-function newsOf(tournament, { player, rank, withdrawn }, pairing) {
+function newsOf(tournament, player, pairing) {
   const { status, format, standings, winner } = tournament;
-  if (withdrawn) return "You have withdrawn.";
   if (status === "open") return "You are signed up. Keep this page open, and it will take you to your first match.";
   if (status === "aborted") return "There are no more matches.";
   if (winner === player) return "You won. Congratulations!";
-  if (status === "finished") return `You finished in place ${rank} of ${standings.length}.`;
+  if (status === "finished") {
+    const { rank } = standings.find((row) => row.player === player);
+    const others = sharersOf(tournament, rank).length - 1;
+    const shared = others ? `, shared with ${counted(others, "other player")}` : "";
+    return `You finished in place ${rank} of ${standings.length}${shared}.`;
+  }
   if (!pairing?.result) return "Your match is ready.";
   if (format === "knockout" && advancing(pairing) !== player) return "You are out. You can watch the rest here.";
   const wait = "If you have another match, this page will take you to it when this stage ends.";

@@ -1,9 +1,9 @@
-// The tournaments that this browser runs or plays in. Each is `{id, name, status, key, token}`, with the organiser's
-// key, a player's token, or both. A tab keeps its own token too, so that two tabs can be two players.
+// The tournaments that this browser runs or plays in. Each is `{id, name, status, key, places}`, with the organiser's
+// key, a `{token, player, name}` for each player who uses this browser, or both.
 
-import { claim, holds } from "../play/seats.js";
+import { claim, holds, playHere, sideHere } from "../play/seats.js";
 import { asked } from "../shell/address.js";
-import { browser, tab } from "../shell/memory.js";
+import { browser } from "../shell/memory.js";
 import { client } from "../shell/service.js";
 import { poll } from "../shell/time.js";
 import { isOver, titleOf } from "./story.js";
@@ -12,44 +12,71 @@ const POLL_SECONDS = 5;
 
 const keyOf = (id) => `tournament:${id}`;
 
-export const entryOf = (id) => ({ id, ...browser.get(keyOf(id)), ...tab.get(keyOf(id)) });
+// Release 1.1.0 kept one `token`, and not whose it was.
+const upgraded = ({ token, ...entry }) => ({ places: token ? [{ token }] : [], ...entry });
+
+export const entryOf = (id) => upgraded({ id, ...browser.get(keyOf(id)) });
 
 /** Newest first. */
 export const entries = () =>
   browser
     .keys(keyOf(""))
-    .map((key) => browser.get(key))
+    .map((key) => upgraded(browser.get(key)))
     .sort((a, b) => b.since - a.since);
 
-/** Keeps a `key` or a `token`, and the tournament's name and state. Watching alone keeps nothing. */
+/** Keeps a `key` or `places`, and the tournament's name and state. Watching alone keeps nothing. */
 export function keep(tournament, secrets = {}) {
-  const key = keyOf(tournament.id);
-  const news = { id: tournament.id, name: titleOf(tournament), status: tournament.status };
-  const entry = { since: Date.now(), ...browser.get(key), ...news, ...secrets };
-  if ("token" in secrets) tab.put(key, { token: secrets.token });
-  if (entry.key || entry.token) browser.put(key, entry);
-  else browser.drop(key);
+  const { id, status } = tournament;
+  const entry = { since: Date.now(), ...entryOf(id), name: titleOf(tournament), status, ...secrets };
+  if (entry.key || entry.places.length) browser.put(keyOf(id), entry);
+  else browser.drop(keyOf(id));
 }
 
-/** Brings an entry up to date, and takes the player's seat if they have a match. */
-export async function refresh({ id, token }) {
+/** Keeps a player's place beside any others. */
+export function keepPlace({ tournament, player }, token) {
+  const { name } = [...tournament.standings, ...tournament.departed].find((row) => row.player === player) ?? {};
+  const places = new Map(entryOf(tournament.id).places.map((place) => [place.token, place]));
+  keep(tournament, { places: [...places.set(token, { token, player, name }).values()] });
+}
+
+export function dropPlace(tournament, token) {
+  keep(tournament, { places: entryOf(tournament.id).places.filter((place) => place.token !== token) });
+}
+
+/** Brings an entry up to date, and takes the seat of each of its players who has a match. */
+export async function refresh({ id, places }) {
   try {
-    const { tournament, match, seat } = token
-      ? await client.tournamentSeat(id, token)
-      : { tournament: await client.tournament(id) };
-    keep(tournament);
-    if (match && !holds(match.id, seat)) await claim(match.id, token);
+    if (!places.length) keep(await client.tournament(id));
+    for (const { token } of places) await refreshPlace(id, token);
   } catch (error) {
-    if (error.code === "unknown-tournament") browser.drop(keyOf(id));
-    else if (error.code === "wrong-token") keep(await client.tournament(id), { token: null });
-    else throw error;
+    if (error.code !== "unknown-tournament") throw error;
+    browser.drop(keyOf(id));
+  }
+}
+
+async function refreshPlace(id, token) {
+  try {
+    const found = await client.tournamentSeat(id, token);
+    keepPlace(found, token);
+    const { match, seat } = found;
+    if (!match || holds(match.id, seat)) return;
+    // Two who share this browser may meet, and then this tab keeps the side that it has.
+    const side = sideHere(match.id);
+    await claim(match.id, token);
+    if (side) playHere(match.id, side);
+  } catch (error) {
+    if (error.code !== "wrong-token") throw error;
+    dropPlace(await client.tournament(id), token);
   }
 }
 
 /** A match that starts while its player is elsewhere in the site joins their other matches, and its reminder shows. */
 export function followEntries() {
   poll(POLL_SECONDS, async () => {
-    const elsewhere = entries().filter(({ id }) => id !== asked().get("tournament"));
-    await Promise.all(elsewhere.filter((entry) => entry.token && !isOver(entry)).map(({ id }) => refresh(entryOf(id))));
+    const isShown = (id, player) => id === asked().get("tournament") && player === asked().get("player");
+    const elsewhere = entries()
+      .map((entry) => ({ ...entry, places: entry.places.filter(({ player }) => !isShown(entry.id, player)) }))
+      .filter((entry) => entry.places.length && !isOver(entry));
+    await Promise.all(elsewhere.map(refresh));
   });
 }

@@ -6,7 +6,8 @@ import { button, field, h, select } from "../shell/dom.js";
 import { client } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
 import { counted } from "../shell/words.js";
-import { isOver, namesOf } from "./story.js";
+import { labelsOf, mention, textOf } from "./labels.js";
+import { isOver } from "./story.js";
 
 export function organiser({ tournament: { id }, invite, key }, { signal }) {
   const host = client.host(key);
@@ -30,11 +31,11 @@ export function organiser({ tournament: { id }, invite, key }, { signal }) {
     ),
   );
   const element = h("section.card", { "aria-label": "Organiser" }, h("h2", "You are the organiser"), opening, more);
-  let players = 0;
+  const headcount = h("span");
   let status;
 
   async function start() {
-    const cost = `Sign-up closes with ${counted(players, "player")}, and the clocks of the first matches start.`;
+    const cost = ["Sign-up closes with ", headcount, ", and the clocks of the first matches start."];
     if (await confirm("Start the tournament?", cost, "Start", { kind: ".primary" })) await host.startTournament(id);
   }
 
@@ -45,18 +46,28 @@ export function organiser({ tournament: { id }, invite, key }, { signal }) {
 
   async function managePlayer() {
     const { tournament, tokens } = await host.tournament(id, { signal });
-    const choices = [...namesOf(tournament)].sort(([, a], [, b]) => a.localeCompare(b));
+    const labels = labelsOf(tournament);
+    const choices = [...labels]
+      .flatMap(([player, label]) => (label.left ? [] : [[player, textOf(label)]]))
+      .sort(([, a], [, b]) => a.localeCompare(b));
+    const picker = select({ name: "player", required: true }, [["", "Choose a player"], ...choices]);
     const ways = [h("button", "Show their link"), h("button.danger", { name: "remove", value: "yes" }, "Remove them")];
     const about = h("p", "A player who has lost their link can have it again. One who is removed resigns any match.");
-    const answer = await ask("Manage a player", [about, field("Player", select({ name: "player" }, choices))], ways);
+    const answer = await ask("Manage a player", [about, field("Player", picker)], ways);
     if (!answer) return;
-    const token = tokens[answer.player];
-    if (answer.remove) await client.withdraw(id, token);
-    else await ask("Their link", linkField("Send it to this player only", `${link}&token=${token}`, ".primary"));
+    const { player, remove } = answer;
+    const name = mention(labels.get(player));
+    if (remove) {
+      const cost = "They take no further part, and lose any match that they have under way. It cannot be undone.";
+      if (await confirm(`Remove ${name}?`, cost, "Remove")) await host.removePlayer(id, player);
+    } else {
+      await ask("Their link", linkField(`Send it only to ${name}`, `${link}&token=${tokens[player]}`, ".primary"));
+    }
   }
 
   function show({ tournament }) {
-    players = tournament.standings.length;
+    const players = tournament.standings.filter(({ left }) => !left).length;
+    headcount.textContent = counted(players, "player");
     // The managing link is in sight at first, and out of it once the page may be on a wall.
     if (status !== tournament.status) more.open = tournament.status === "open";
     ({ status } = tournament);

@@ -1,29 +1,39 @@
 // Who meets whom: one pairing as a card, and the stages of a league one at a time.
 
 import { fill, h, refill, select } from "../shell/dom.js";
+import { nameTag } from "./labels.js";
+import { LEFT } from "./story.js";
 
-const NOTES = { bye: "Bye", walkover: "Walkover", resigned: "Resigned", timeout: "On time" };
+const FORFEITS = { walkover: "Did not come", expired: "Did not come", resigned: "Resigned", timeout: "Out of time" };
 
 /** `players` are in the order to show them, and `through` is the one to stress. Either may be unknown as yet. */
-export function pairingCard(pairing, { tournament, names, me }, players, through) {
-  const { a, result, score, match_ids = [] } = pairing ?? {};
-  const line = (player) =>
-    h(
+export function pairingCard(pairing, { tournament, labels, me }, players, through) {
+  const { a, result, score, total, match_ids = [] } = pairing ?? {};
+  function line(player) {
+    if (!player) return h("span.entrant");
+    const [seat, label] = [player === a ? "a" : "b", labels.get(player)];
+    const forfeit = result?.outcome !== seat && FORFEITS[result?.reason];
+    const mark = label.left && (forfeit || tournament.format === "knockout") ? LEFT[label.left] : forfeit;
+    return h(
       "span.entrant",
-      { "data-through": Boolean(player) && player === through, "data-me": Boolean(me) && player === me },
-      h("bdi", names.get(player)),
-      match_ids.length > 0 && score && h("b", String(score[player === a ? "a" : "b"])),
-      player && player === through && h("span.unseen", " (won)"),
+      { "data-through": player === through, "data-me": player === me },
+      nameTag(label),
+      mark && h("span.mark", mark),
+      match_ids.length > 0 && score && h("b", String((total ?? score)[seat])),
+      player === through && h("span.unseen", " (won)"),
     );
+  }
   const live = pairing && !result && tournament.status === "running";
   const note = live ? "Playing" : pairing && noteOf(pairing);
   const parts = [players.map(line), note && h(live ? "span.note.live" : "span.note", note)];
-  return match_ids.length ? h("a.pairing", { href: `#match=${match_ids.at(-1)}` }, parts) : h("div.pairing", parts);
+  // A tournament that is stopped may never have made the match that it names last.
+  const opens = match_ids.length > 0 && (live || result);
+  return opens ? h("a.pairing", { href: `#match=${match_ids.at(-1)}` }, parts) : h("div.pairing", parts);
 }
 
 function noteOf({ b, result }) {
-  if (!b) return NOTES.bye;
-  return !result || result.outcome === "void" ? "No result" : result.outcome === "draw" ? "Draw" : NOTES[result.reason];
+  if (!b) return "Bye";
+  return !result || result.outcome === "void" ? "No result" : result.outcome === "draw" && "Draw";
 }
 
 /** It shows the latest stage, and moves on with the tournament unless the reader has picked an earlier one. */

@@ -5,6 +5,7 @@ import { choiceCards, gameField, numberField, paceFields } from "../play/terms.j
 import { field, form, h, refill } from "../shell/dom.js";
 import { client, withKey } from "../shell/service.js";
 import { duration } from "../shell/words.js";
+import { addressOf } from "./addresses.js";
 import { entries, keep, refresh } from "./entries.js";
 import { FORMATS, STATUSES } from "./story.js";
 
@@ -43,19 +44,20 @@ async function make({ name, rules, format, ...numbers }) {
   const body = { name: name.trim(), format, rule_set_id: rules, ...terms };
   const { tournament } = await withKey(() => client.host(key).createTournament(body));
   keep(tournament, { key });
-  location.hash = `tournament=${tournament.id}`;
+  location.hash = addressOf(tournament.id, { manage: true });
 }
 
 function ownTournaments() {
   const list = h("ul");
   const card = h("section.card.own", h("h2", "Your tournaments"), list);
-  const row = ({ id, name, status, key, token }) =>
-    h(
-      "li",
-      h("a", { href: `#tournament=${id}` }, h("bdi", name)),
-      h("span.badge", STATUSES[status]),
-      h("p.quiet.small", [key && "Organiser", token && "Player"].filter(Boolean).join(" · ")),
-    );
+  function row({ id, name, status, key, places }) {
+    const link = (player, text) => h("a", { href: `#${addressOf(id, { manage: Boolean(key), player })}` }, text);
+    const players = places.map((place) => (places.length > 1 ? link(place.player, h("bdi", place.name)) : "Player"));
+    const roles = [...(key ? ["Organiser"] : []), ...players].flatMap((role) => [" · ", role]).slice(1);
+    // A place that release 1.1.0 kept is opened by any name, and then learns its own.
+    const own = places.length ? (places[0].player ?? "unknown") : undefined;
+    return h("li", link(own, h("bdi", name)), h("span.badge", STATUSES[status]), h("p.quiet.small", roles));
+  }
   function show() {
     refill(list, entries().map(row));
     card.hidden = !list.firstChild;

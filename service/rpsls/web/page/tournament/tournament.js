@@ -1,20 +1,24 @@
 // A tournament on the screen, for its organiser, a player or a spectator.
 
 import { termsOf } from "../play/story.js";
-import { BASE, rewrite } from "../shell/address.js";
+import { BASE } from "../shell/address.js";
 import { connected, whenConnectionChanges } from "../shell/connection.js";
-import { button, fill, h, refill, set } from "../shell/dom.js";
+import { button, fill, h, refill } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { client, withKey } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
 import { titleOf as gameTitleOf } from "../shell/words.js";
-import { bracket, bracketLines } from "./bracket.js";
-import { entrant, signUp } from "./entrant.js";
-import { entryOf, keep } from "./entries.js";
+import { settleAddress } from "./addresses.js";
+import { bracket } from "./bracket.js";
+import { entrant } from "./entrant.js";
+import { dropPlace, entryOf, keep, keepPlace } from "./entries.js";
+import { labelsOf } from "./labels.js";
 import { organiser } from "./organiser.js";
 import { stages } from "./pairings.js";
+import { signUp } from "./sign-up.js";
 import { roster, standings } from "./standings.js";
-import { FORMATS, namesOf, progressOf, titleOf } from "./story.js";
+import { FORMATS, progressOf, titleOf } from "./story.js";
+import { fitWall } from "./wall.js";
 
 export async function tournament(asked, visit) {
   const { signal } = visit;
@@ -22,13 +26,14 @@ export async function tournament(asked, visit) {
   const { first, hosted, seated } = await credentialsFor(id, asked, signal);
   const ruleSet = await client.ruleSet(first.rule_set_id, visit);
   signal.throwIfAborted();
-  const invite = first.status === "open" && (hosted?.invite ?? asked.get("invite"));
-  // A key or a token leaves the address bar, which may be on a wall. An invite is meant to be passed on.
-  rewrite(`tournament=${id}${invite && !hosted ? `&invite=${invite}` : ""}`);
+  const invite = hosted?.invite ?? asked.get("invite");
+  // An invite is meant to be passed on, so it may stay in the address bar.
+  const role = { manage: Boolean(hosted), invite: !hosted && first.status === "open" && invite };
+  settleAddress(id, { ...role, player: seated?.player ?? (asked.get("player") === "" ? "" : null) });
 
   const panels = [
     hosted && organiser(hosted, visit),
-    seated ? entrant(seated, visit) : (invite || asked.has("invite")) && signUp(id, invite, hosted, visit),
+    seated ? entrant(seated, role, visit) : invite !== null && signUp(id, invite, role.manage),
   ].filter(Boolean);
   const [headline, detail] = [h("h2"), h("p.quiet")];
   const offline = h("p.offline", { role: "status" });
@@ -49,18 +54,17 @@ export async function tournament(asked, visit) {
   );
 
   function show(latest) {
-    const names = namesOf(latest);
-    const reading = { tournament: latest, names, me: seated?.player };
-    const progress = progressOf(latest, names);
+    const labels = labelsOf(latest);
+    const reading = { tournament: latest, labels, me: seated?.player };
+    const progress = progressOf(latest, labels);
     if (progress[0] !== headline.textContent) announce(progress.join(". "));
     [headline.textContent, detail.textContent] = progress;
     element.dataset.status = latest.status;
     const sheet = !latest.stages.length ? roster : byStage ? standings : bracket;
     refill(table, sheet(reading));
-    const lines = sheet === bracket ? bracketLines(latest) : latest.standings.length / (sheet === roster ? 4 : 1) + 2;
-    set(document.documentElement, { "--lines": lines });
     for (const part of [...panels, byStage].filter(Boolean)) part.show(reading);
     keep(latest);
+    fitWall();
   }
 
   async function follow() {
@@ -69,24 +73,36 @@ export async function tournament(asked, visit) {
 
   document.title = `${titleOf(first)} · rpsls`;
   whenConnectionChanges(() => fill(offline, !connected && "Reconnecting…"), signal);
+  for (const event of ["fullscreenchange", "resize"]) addEventListener(event, fitWall, { signal });
+  // It is on the screen by the next frame.
+  requestAnimationFrame(fitWall);
   show(first);
   follow();
   return element;
 }
 
-/** The tournament, and what the link's key and token, or else this browser's, give. Those that work are kept. */
+/** The tournament, and what the link's key and token give, or those of this browser's that the address asks for. */
 async function credentialsFor(id, asked, signal) {
   const first = await client.tournament(id, { signal });
-  const [key, token] = ["key", "token"].map((name) => asked.get(name) ?? entryOf(id)[name]);
+  const key = asked.get("key") ?? (asked.has("manage") && entryOf(id).key);
   const hosted = key && (await withKey(() => client.host(key).tournament(id, { signal })).catch(wrongKey));
-  const seated = token && (await client.tournamentSeat(id, token, { signal }).catch(removed));
-  keep(first, { ...(key && { key }), ...(token && { token: seated && token }) });
-  return { first, hosted: hosted && { ...hosted, key }, seated: seated && { ...seated, token } };
+  const token = asked.get("token") ?? placeFor(asked, entryOf(id).places)?.token;
+  const seated = token && (await client.tournamentSeat(id, token, { signal }).catch(forgotten));
+  keep(first, key ? { key } : {});
+  if (seated) keepPlace(seated, token);
+  return { first, hosted: hosted ? { ...hosted, key } : null, seated: seated ? { ...seated, token } : null };
 
-  function removed(error) {
+  function forgotten(error) {
     if (error.code !== "wrong-token" || asked.has("token")) throw error;
-    return null;
+    dropPlace(first, token);
   }
+}
+
+/** Somebody who opens the invite again gets their place back. An empty `player` asks for the sign-up form. */
+function placeFor(asked, places) {
+  const player = asked.get("player");
+  if (player) return places.find((place) => (place.player ?? player) === player);
+  return player === null && ["invite", "manage", "key"].some((name) => asked.has(name)) ? places.at(-1) : null;
 }
 
 // The server hides one host's tournaments from another, but this one is known to exist.
