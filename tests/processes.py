@@ -35,6 +35,11 @@ PORTS = iter(range(10_000, 32_000))
 PORT_CLAIMS = os.open(Path(gettempdir(), f"rpsls-test-ports-{os.getuid()}"), os.O_CREAT | os.O_WRONLY, 0o600)
 
 
+def patient():
+    """Options for a test's own Redis client. Its default of 5 seconds runs out when Redis waits for a busy disk."""
+    return {"retry": Retry(NoBackoff(), 0), "socket_timeout": 60, "socket_connect_timeout": 60}
+
+
 def free_port():
     """A port that no other test process is given while this one lives, since each locks the port's byte in one file."""
     for port in PORTS:
@@ -143,7 +148,7 @@ class Redis(Process):
     def __init__(self, folder, *options, machine=LOOPBACK):
         self.port = free_port()
         self.url = f"redis://{machine.address}:{self.port}"
-        self.client = redis.Redis(machine.address, self.port, retry=Retry(NoBackoff(), 0))
+        self.client = redis.Redis(machine.address, self.port, **patient())
         place = ["--bind", machine.address, "--port", self.port, "--protected-mode", "no"]
         durable = ["--appendonly", "yes", "--appendfsync", "no", "--save", ""]
         super().__init__(folder, [REDIS, *place, *durable, *options], machine=machine)

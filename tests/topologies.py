@@ -8,12 +8,10 @@ from urllib.parse import quote
 import pytest
 import redis
 import trustme
-from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS as SLOTS
 from redis.crc import key_slot
-from redis.retry import Retry
 
-from tests.processes import LOOPBACK, REDIS, Redis, eventually, free_port
+from tests.processes import LOOPBACK, REDIS, Redis, eventually, free_port, patient
 
 HOST = LOOPBACK.address
 PASSWORD = "p@ss/of:redis"
@@ -47,10 +45,8 @@ class Node(Standalone):
             "--requirepass", password, "--masterauth", password,
             "--repl-diskless-sync-delay", 0, *options,
         ])  # fmt: skip
-        self.url = self.url_with(PASSWORD)
-        self.client = redis.Redis.from_url(
-            self.url_with(password), retry=Retry(NoBackoff(), 0), protocol=2, ssl_check_hostname=False
-        )
+        self.url, self.password = self.url_with(PASSWORD), password
+        self.client = redis.Redis.from_url(self.url_with(password), protocol=2, ssl_check_hostname=False, **patient())
 
     def url_with(self, password, user=""):
         authority = quote(str(self.folder / "authority.pem"))
@@ -77,7 +73,7 @@ class Secured(Node):
 
 
 class Replicated(ExitStack):
-    """Several nodes. `settings` ask that one replica confirm each write. `new_machine()` places each node."""
+    """Several nodes. `new_machine()` places each node."""
 
     def __init__(self, folder, new_machine=lambda: LOOPBACK):
         super().__init__()
@@ -115,7 +111,7 @@ class Replicated(ExitStack):
     @staticmethod
     def _pointing_at(first, *others):
         nodes = ",".join(f"{node.machine.address}:{node.port}" for node in others)
-        return {"redis_url": first.url, "redis_nodes": nodes, "min_replicas": 1}
+        return {"redis_url": first.url, "redis_nodes": nodes}
 
 
 class Sentinel(Replicated):

@@ -22,7 +22,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     host: Annotated[str, about("The address to listen on. 0.0.0.0 takes connections from other machines.")] = (
         "127.0.0.1"
     )
-    port: Annotated[int, Meta(ge=1, le=65535), about("The TCP port to listen on.")] = 8000
+    port: Annotated[int, Meta(ge=0, le=65535), about("The TCP port. 0 takes a free one and prints the address.")] = 8000
     workers: Annotated[Count, about("How many server processes share the port. One for each core is best.")] = 1
 
     redis_url: Annotated[
@@ -46,12 +46,12 @@ class Settings(Struct, frozen=True, kw_only=True):
         str, about("The password for logging in to the sentinels. The data nodes' password goes in the URL.")
     ] = ""
     min_replicas: Annotated[
-        int,
-        Meta(ge=0),
-        about(
-            "How many Redis replicas must have a write before it is acknowledged. With 0, a failover can undo moves."
-        ),
-    ] = 0
+        Annotated[int, Meta(ge=0)] | None,
+        about("How many Redis replicas must confirm a write. By default all that keep up, and one if it has any."),
+    ] = None
+    memory_mb: Annotated[
+        Count, about("How many MiB the private Redis may fill, or clients may keep in a Redis that gives no maxmemory.")
+    ] = 1024
     keep_seconds: Annotated[
         Count, about("How long a match, a tournament or a host's event can still be read after it has ended.")
     ] = 7 * 24 * 3600
@@ -60,7 +60,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     ] = 256
 
     rate_limit: Annotated[
-        Switch, about("Whether each client is held to its limits on creates, stores, analyses and watchers.")
+        Switch, about("Whether each client is held to its limits on creates, stores, analyses, watchers and memory.")
     ] = "on"
     creates_per_minute: Annotated[
         Count, about("How many matches, rematches, places in pools and tournaments one client may create in a minute.")

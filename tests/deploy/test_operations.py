@@ -19,7 +19,7 @@ def page(name):
 
 def test_the_table_of_settings():
     def row(field):
-        default = "" if field.default == "" else f"`{field.default}` "
+        default = "" if field.default in ("", None) else f"`{field.default}` "
         return f"| `{variable(field.name)}` | {default}| {field.type.__metadata__[-1].description} |"
 
     assert re.findall(r"^\| `RPSLS_\w+` .*", page("settings"), re.MULTILINE) == list(map(row, fields(Settings)))

@@ -1,12 +1,15 @@
 """The Redis that a server runs for itself."""
 
+import json
 import os
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 
+import httpx
 import pytest
 import redis
 
@@ -152,3 +155,45 @@ def test_damaged_data_is_reported_and_kept(data):
     (data / "appendonly.aof").write_text("*not a log")
     assert str(data / "redis.log") in refused("--data-dir", data)
     assert [path.read_text() for path in data.rglob("appendonly.aof")] == ["*not a log"]
+
+
+def open_to_others(folder):
+    return [path.name for path in (folder, *folder.rglob("*")) if path.stat().st_mode & 0o077]
+
+
+def test_only_the_owner_can_read_the_data_whatever_the_umask_and_the_folder_were(start, data):
+    data.chmod(0o755)
+    server = start(Server, data_dir=data, prepare=partial(os.umask, 0))
+    table = half_played(server)
+    client_of(data).bgrewriteaof()
+    eventually(lambda: list(data.glob("appendonlydir/*.2.base.*")))
+    server.stop()
+    assert open_to_others(data) == []
+
+    # This is how release 1.1.0 left them.
+    (data / "notes.txt").touch()
+    for path in data, *data.rglob("*"):
+        path.chmod(0o755 if path.is_dir() else 0o644)
+    server.start()
+    assert open_to_others(data) == ["notes.txt"]
+    assert_finishes(table)
+
+
+@pytest.mark.parametrize(("settings", "limit"), [({}, 1 << 30), ({"memory_mb": 50}, 50 << 20)])
+def test_it_has_a_ceiling(start, data, settings, limit):
+    start(Server, data_dir=data, **settings)
+    assert client_of(data).info("memory")["maxmemory"] == limit
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_port_0_takes_a_free_port_and_prints_its_address(data, workers):
+    command = [RPSLS, "serve", "--port", "0", "--workers", workers, "--data-dir", data]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            with httpx.Client(base_url=server.stdout.readline().strip(), timeout=120, trust_env=False) as api:
+                assert Table(api, best_of=1).play("rock", "paper")["result"]
+        finally:
+            server.terminate()
+        printed, log = server.communicate()
+    assert (printed, server.returncode) == ("", 0)
+    assert {entry.get("client") for entry in map(json.loads, log.splitlines())} == {None, "127.0.0.1"}

@@ -94,8 +94,8 @@ def test_reveal_is_not_taken_until_both_commitments_are_replicated(start, backen
     assert ok(answered(table.a.reveal))["seats"]["a"]["revealed"]
 
 
-def test_without_min_replicas_a_failover_can_undo_a_round(start, backend):
-    """What the docs warn of. It also shows that the failovers above have something to lose."""
+def test_with_min_replicas_at_0_a_failover_can_undo_a_round(start, backend):
+    """This shows that the failovers above have something to lose."""
     server = start(Server, **backend.settings | {"min_replicas": 0})
     table = Table(server.api, best_of=1)
     primary = backend.primary_of(key_of(table))

@@ -1,5 +1,7 @@
 """Redis reaches its `maxmemory`."""
 
+from secrets import token_hex
+
 import pytest
 
 from tests.faults.signs import answered
@@ -61,15 +63,26 @@ def test_far_past_the_limit_matches_pause_and_can_still_be_read(start, redis):
     assert ok(answered(table.b.reveal))["result"] == {"outcome": "b", "reason": "score"}
 
 
-def test_players_are_told_to_come_back_soon_when_the_pause_outlasts_their_turn(start, redis):
+def test_a_pause_that_outlasts_a_turn_costs_no_time_and_matches_can_still_be_ended(start, redis):
     api = start(Server, redis_url=redis.url).api
-    table = Table(api, turn_seconds=3)
-    ok(table.a.move("rock"))
-    ok(table.b.move("rock"))
+    host = {"X-Host-Key": token_hex(16)}
+    terms = {"turn_seconds": 4, "start_seconds": 4}
+    players = {"a": {"player": "ann"}, "b": {"player": "bob"}}
+    hosted = ok(api.post("/v1/host/matches", json=terms | players, headers=host))["match"]
+    resigning, waiting = Table(api, **terms), Table(api, **terms)
     fill(redis, 1.5)
 
     eventually(lambda: api.get("/readyz").is_error)
-    # A read needs no room until the deadline has passed.
-    eventually(lambda: api.get(table.path).is_error)
-    for reply in api.get(table.path), table.a.move("rock", 2), table.a.move("rock", 2):
-        assert (refusal(reply), reply.headers["retry-after"]) == (FULL, "1")
+    for _ in range(2):
+        deadline = waiting.a.look()["deadline"]
+        eventually(lambda deadline=deadline: (waiting.a.look()["deadline"] or "z") > deadline)
+    assert waiting.a.look()["result"] is None
+    assert refusal(waiting.a.move("rock")) == FULL
+    assert ok(resigning.a.resign())["result"]["reason"] == "cancelled"
+    assert ok(api.post(f"/v1/host/matches/{hosted['id']}/abort", headers=host))["result"]["reason"] == "aborted"
+    (event,) = ok(api.get("/v1/host/events?wait=30", headers=host))["events"]
+    assert event["match"]["id"] == hosted["id"]
+    assert redis.client.zcard("rpsls:outages:{service}") <= 3
+
+    fill(redis, 1.1)
+    assert ok(answered(lambda: waiting.a.move("rock")))["seats"]["a"]["committed"]

@@ -74,8 +74,8 @@ def test_redis_6_is_named(redis, caplog):
         ("--user default on nopass ~* &* +@all -subscribe", 0, "+@pubsub"),
         ("--user default on nopass ~other:* &* +@all", 0, "give the user ~rpsls:*"),
         ("--user default on nopass ~* &* +@all -@scripting", 0, "give the user +@scripting"),
-        ("--user default on nopass ~* &* +@all -wait", 1, "does not allow WAIT, which --min-replicas needs"),
-        ("--rename-command WAIT hidden", 1, "does not allow WAIT, which --min-replicas needs"),
+        ("--user default on nopass ~* &* +@all -wait", 1, "does not allow WAIT, so allow it"),
+        ("--rename-command WAIT hidden", 1, "does not allow WAIT, so allow it"),
     ],
 )
 def test_what_redis_forbids_is_named(start, caplog, options, min_replicas, remedy):
@@ -84,7 +84,7 @@ def test_what_redis_forbids_is_named(start, caplog, options, min_replicas, remed
     assert remedy in message
 
 
-def test_wait_is_not_needed_without_min_replicas(start):
+def test_wait_is_not_needed_without_replicas(start):
     assert beats(redis_url=start(Redis, "--rename-command", "WAIT", "hidden").url)
 
 

@@ -37,7 +37,7 @@ def moving(cluster, key):
     yield "handed over, so that the source answers MOVED"
 
 
-@pytest.mark.parametrize(("min_replicas", "endpoints"), [(0, "unknown-endpoint"), (1, "ip")])
+@pytest.mark.parametrize(("min_replicas", "endpoints"), [(0, "unknown-endpoint"), ("", "ip")])
 def test_no_request_fails_while_a_slot_moves(start, cluster, min_replicas, endpoints):
     """With unknown endpoints, as behind a load balancer, the list of slots and each redirect name no host."""
     for node in cluster.nodes:

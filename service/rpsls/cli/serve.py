@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -28,7 +29,7 @@ def _options() -> list[click.Parameter]:
         about = (field.type.extra_json_schema or {})["description"]
         choices = getattr(field.type.type, "values", None)
         metavar = "|".join(choices) if choices else "TEXT" if isinstance(field.default, str) else "N"
-        default = f" Default: {field.default}." if field.default != "" else ""
+        default = f" Default: {field.default}." if field.default not in ("", None) else ""
         options.append(click.Option([f"--{field.name.replace('_', '-')}"], metavar=metavar, help=about + default))
     return options
 
@@ -63,7 +64,9 @@ def serve(**flags: str | None) -> None:
                 raise Malformed("The private Redis is a single server. Give the address of yours", "redis_url")
             else:
                 folder = Path(settings.data_dir).expanduser() if settings.data_dir else user_data_path("rpsls")
-                os.environ[variable("redis_url")] = stack.enter_context(embedded_redis(folder))
+                os.environ[variable("redis_url")] = stack.enter_context(embedded_redis(folder, settings.memory_mb))
+                os.environ[variable("min_replicas")] = "0"
+            listener = None if settings.port else stack.enter_context(_listen_on_a_free_port(settings.host))
         except Malformed as problem:
             raise click.BadParameter(problem.detail, param_hint=f"--{problem.field}".replace("_", "-")) from None
         except (CannotStart, OSError) as error:
@@ -79,6 +82,7 @@ def serve(**flags: str | None) -> None:
             factory=True,
             host=settings.host,
             port=settings.port,
+            fd=listener.fileno() if listener else None,
             workers=settings.workers,
             http="rpsls.api.http.connection:Connection",
             ws="none",
@@ -91,6 +95,16 @@ def serve(**flags: str | None) -> None:
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=DRAIN_SECONDS,
         )
+
+
+def _listen_on_a_free_port(host: str) -> socket.socket:
+    """Prints the address. Whoever connects to it before the server has started waits for it."""
+    is_ipv6 = ":" in host
+    listener = socket.create_server((host, 0), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
+    # uvicorn takes a socket that it is handed for a unix one, and so would not set this.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    click.echo(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}")
+    return listener
 
 
 def _allow_many_connections() -> None:

@@ -27,6 +27,7 @@ from rpsls.services.rule_sets.resolver import Resolver
 from rpsls.services.runtime.access import Access
 from rpsls.services.runtime.health import Health
 from rpsls.services.runtime.long_poll import Topics
+from rpsls.services.runtime.memory import MemoryShares
 from rpsls.services.runtime.wait_limits import WaitLimits
 from rpsls.services.runtime.work import Work
 from rpsls.services.tournaments.changes import TournamentWriter
@@ -42,6 +43,7 @@ from rpsls.store.redis.heartbeat import Heartbeat
 from rpsls.store.redis.subscriptions import Subscriptions
 from rpsls.store.rule_sets.records import RuleSetStore
 from rpsls.store.runtime.schedules import Schedule
+from rpsls.store.runtime.usage import Usage
 from rpsls.store.tournaments.records import TournamentStore
 
 
@@ -55,7 +57,9 @@ class Services:
         topics = Topics(subscriptions, wait_limits)
 
         self.health = Health(heartbeat)
-        self.access = Access(settings, database)
+        self._usage = Usage(database, settings.keep_seconds)
+        memory = MemoryShares(settings, heartbeat, self._usage)
+        self.access = Access(settings, database, memory)
         self.hosts = Hosts(settings, self.access, WebhookSecrets(database, settings.keep_seconds))
         self.work = Work(settings)
         self.rule_sets = RuleSets(settings, rule_set_store, self.access, self.work)
@@ -73,7 +77,7 @@ class Services:
         self.lobby = Lobby(settings, database, self.access, self.rule_sets, bots, self.matches)
         self.receipts = Receipts(settings, database, self.matches)
         self.verifier = Verifier(self.work, self.receipts)
-        self.play = Gameplay(self.matches, self.rule_sets, self.receipts, subscriptions, wait_limits)
+        self.play = Gameplay(self.matches, self.rule_sets, self.receipts, subscriptions, wait_limits, memory)
         self.rematches = Rematches(self.access, self.hosts, self.matches, topics)
 
         policy = self.hosting_policy = HostingPolicy(settings, self.hosts)
@@ -107,7 +111,9 @@ class Services:
         try:
             async with self.health.supervising(
                 discovery=self._database.keep_surveying,
+                replicas=self._database.keep_counting_replicas,
                 heartbeat=self._heartbeat.keep_beating,
+                usage=self._usage.keep_saving,
                 subscriptions=self._subscriptions.keep_receiving,
             ):
                 yield

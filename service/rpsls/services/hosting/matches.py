@@ -22,6 +22,7 @@ from rpsls.services.play.lobby import Lobby, Script
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.fair_queue import FairQueue
+from rpsls.services.runtime.memory import match_size
 from rpsls.store.errors import StoreFull
 from rpsls.store.hosting.match_lists import MatchLists
 from rpsls.store.matches.records import UnknownMatch
@@ -75,6 +76,7 @@ class HostMatches:
         hosting = replace(hosting, tokens_of=nonce)
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller, hosting)
+        await self._access.memory.take(caller.network, match_size(hosting, bot))
         if bot:
             await self._bots.prepare(bot, setup, caller)
 
@@ -114,8 +116,12 @@ class HostMatches:
         _require_host(keyring, match)
         if match.hosting and match.hosting.tournament and not match.result:
             # Its pairing will play again. A full Redis makes no match for that, and must not prevent an abort.
-            with suppress(StoreFull):
+            try:
                 await self._access.spend(caller, self._access.creates, once_for=match_id)
+            except StoreFull:
+                pass
+            else:
+                await self._access.memory.take(caller.network, match_size(match.hosting))
 
         def abort(match: Match, moment: Moment) -> Match:
             _require_host(keyring, match)

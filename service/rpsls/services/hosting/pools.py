@@ -20,6 +20,7 @@ from rpsls.services.play.lobby import Lobby
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
+from rpsls.services.runtime.memory import match_size
 from rpsls.store.hosting.pools import MAX_RATING, Candidate, Pairing, Place, Pool
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.redis.database import Database
@@ -104,6 +105,7 @@ class Pools:
         may_be_new = False
         while not (place := await pool.enter(who, setup, token_hex(16), may_be_new=may_be_new)):
             await self._access.spend(caller, self._access.creates)
+            await self._access.memory.take(caller.network, match_size(setup.hosting))
             may_be_new = True
         if not place.match_id:
             await self._waiting.stay(pool.topic(who.player), 1000 * who.stay_seconds)

@@ -13,11 +13,12 @@ from rpsls.match.terms import Status
 from rpsls.match.transcript import Transcript
 from rpsls.match.view import MatchView
 from rpsls.rules.game import TypedMove
-from rpsls.services.play.matches import Matches, Transition
+from rpsls.services.play.matches import PAUSED_RETRY_SECONDS, Matches, Transition
 from rpsls.services.play.receipts import Receipts
 from rpsls.services.rule_sets.library import RuleSets
 from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.long_poll import hold
+from rpsls.services.runtime.memory import MemoryShares, OverShare, round_size
 from rpsls.services.runtime.wait_limits import TooManyWatchers, WaitLimits
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
@@ -41,9 +42,10 @@ class Gameplay:
         receipts: Receipts,
         subscriptions: Subscriptions,
         limits: WaitLimits,
+        memory: MemoryShares,
     ) -> None:
         self._matches, self._rule_sets, self._receipts = matches, rule_sets, receipts
-        self._subscriptions, self._limits = subscriptions, limits
+        self._subscriptions, self._limits, self._memory = subscriptions, limits, memory
 
     async def commit(
         self, match_id: str, n: int, token: str, commitment: str, wait: float, caller: Caller
@@ -51,7 +53,7 @@ class Gameplay:
         def commit(match: Match, moment: Moment) -> Match:
             return match.commit(token, n, commitment, moment)
 
-        return await self._write(match_id, n, token, commit, ("committing",), wait, caller)
+        return await self._write(match_id, n, token, await self._charged(commit, caller), ("committing",), wait, caller)
 
     async def reveal(self, match_id: str, n: int, token: str, reveal: Reveal, wait: float, caller: Caller) -> MatchView:
         def open_commitment(match: Match, moment: Moment) -> Match:
@@ -65,7 +67,8 @@ class Gameplay:
         def play(match: Match, moment: Moment) -> Match:
             return match.move(token, n, move.move, move.salt, token_hex(16), moment)
 
-        return await self._write(match_id, n, token, play, ("committing", "revealing"), wait, caller)
+        charged = await self._charged(play, caller)
+        return await self._write(match_id, n, token, charged, ("committing", "revealing"), wait, caller)
 
     async def resign(self, match_id: str, token: str) -> MatchView:
         return (await self._matches.update(match_id, lambda match, moment: match.resign(token, moment))).view()
@@ -109,6 +112,26 @@ class Gameplay:
         rounds = await self._matches.rounds(seen.match, token if seen.match.find_seat(token) else caller.id)
         receipt = await self._receipts.of(seen, rounds) if seen.match.result else None
         return Transcript(seen.view(), game.rule_set, rounds, receipt)
+
+    async def _charged(self, commit: Transition, caller: Caller) -> Transition:
+        """The first player to commit in a round pays for its memory.
+
+        The second is never refused, so a client that has used its share cannot be made to lose on time by a player.
+        """
+        if not self._memory.enforced:
+            return commit
+        may_open = await self._memory.may_open_rounds(caller.network)
+
+        def charged(match: Match, moment: Moment) -> Match:
+            new = commit(match, moment)
+            is_first = not (match.seats.a.commitment or (match.seats.b.commitment and not match.bot))
+            if is_first and match.round > 1 and new is not match:
+                if not may_open:
+                    raise OverShare(PAUSED_RETRY_SECONDS)
+                self._memory.charge(caller.network, round_size(match))
+            return new
+
+        return charged
 
     async def _write(
         self,

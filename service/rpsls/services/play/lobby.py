@@ -22,6 +22,7 @@ from rpsls.services.play.bots import Bots
 from rpsls.services.play.matches import Matches
 from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime.access import Access, Caller
+from rpsls.services.runtime.memory import match_size
 from rpsls.settings import Settings
 from rpsls.store.matches.quick_matches import Ticket
 from rpsls.store.matches.records import UnknownMatch
@@ -98,6 +99,7 @@ class Lobby:
         terms, bot = request.terms, Bot.asked_for(request.opponent, request.opponent_moves)
         await self._access.admit(caller, self._access.creates)
         setup = await self.set_up(request, terms, caller, seats_dealt=bool(request.pool))
+        await self._access.memory.take(caller.network, match_size(None, bot))
 
         creator = Applicant.asking(request, key or token_hex(16), request.name)
         match_id, invite = creator.match_id, None if request.pool or request.opponent else creator.invite

@@ -116,6 +116,9 @@ class Matches:
 
     async def _apply(self, old: Snapshot | None, match: Match, now: int, recall: int = 0) -> Swap:
         """Save what a request has done, with the bot's answer, unless the old match's deadline comes first."""
+        if self._heartbeat.overdrawn and not (old and match.result and match.last_round == old.match.last_round):
+            # Only resigning and aborting add nothing to Redis.
+            raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) if old else StoreFull()
         if match.bot:
             match = await self._bots.respond(match, now)
         new, valid_until = Snapshot.of(match, now), (old and old.match.deadline) or FOREVER
@@ -133,13 +136,14 @@ class Matches:
 
     async def _settle(self, seen: Snapshot, recall: int = 0) -> Snapshot:
         """Save whatever time has done to a match, before anybody is told of it."""
-        name = match_key(seen.match.id)
+        name, caught_up = match_key(seen.match.id), False
         while True:
             if seen.match.deadline and seen.match.deadline <= seen.time:
-                try:
-                    await self._heartbeat.catch_up(name, seen.match.deadline)
-                except StoreFull:
-                    raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) from None
+                if caught_up and self._heartbeat.overdrawn:
+                    # A turn that was paused in its last moment runs out as fast as its time is given back.
+                    raise StoreFull(retry_after=PAUSED_RETRY_SECONDS)
+                await self._heartbeat.catch_up(name, seen.match.deadline)
+                caught_up = True
             match = seen.match.at(seen.time, self._heartbeat.outages(name))
             if match.version == seen.match.version:
                 return seen
@@ -151,8 +155,6 @@ class Matches:
         self, old: Snapshot | None, new: Snapshot, valid_until: int, recall: int, *, starts_phase: bool = False
     ) -> Swap:
         match = new.match
-        if self._heartbeat.overdrawn:
-            raise StoreFull(retry_after=PAUSED_RETRY_SECONDS) if old else StoreFull()
         if match.leased:
             await self._rule_sets.renew(match.rule_set_id, match.expires_at)
         try:

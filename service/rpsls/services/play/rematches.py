@@ -13,6 +13,7 @@ from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
+from rpsls.services.runtime.memory import match_size
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
 
@@ -39,6 +40,7 @@ class Rematches:
             if not offer.hosting:
                 self._access.require_key(caller)
             await self._access.spend(caller, self._access.creates)
+            await self._access.memory.take(caller.network, match_size(offer.hosting, offer.bot))
             await self._matches.create(partial(finished.match.rematch, token))
             await self._topics.notify(_topic(match_id))
         seen = await self._matches.update(offer.id, lambda match, moment: match.accept(token, moment))

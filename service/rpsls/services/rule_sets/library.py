@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 from math import ceil
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cachetools import LRUCache
 from msgspec import Meta, Struct
@@ -16,10 +16,11 @@ from rpsls.rules.game import Game
 from rpsls.rules.review import review
 from rpsls.services.runtime import costs
 from rpsls.services.runtime.access import Access, Caller
+from rpsls.services.runtime.memory import FOR_NEW_THINGS
 from rpsls.services.runtime.single_flight import SingleFlight
 from rpsls.services.runtime.work import Work
 from rpsls.settings import Settings
-from rpsls.store.rule_sets.records import RuleSetStore, Tenure, encode_rule_set
+from rpsls.store.rule_sets.records import Quota, Retention, RuleSetStore, encode_rule_set
 from rpsls.store.runtime.rate_limits import RateLimit, RateLimited
 from rpsls.text import listed
 
@@ -81,7 +82,7 @@ class RuleSets:
     async def get(self, name_or_id: str) -> Game:
         if game := presets.find(name_or_id):
             return game
-        if len(name_or_id) != ID_LENGTH or not await self._store.tenure(name_or_id):
+        if len(name_or_id) != ID_LENGTH or not await self._store.retention(name_or_id):
             raise _unknown()
         if game := self._games.get(name_or_id):
             return game
@@ -99,22 +100,23 @@ class RuleSets:
         game = await self.game(Rules(rule_set=draft), caller)
         if presets.find(game.id):
             return game, False
-        answer = await self._store.put(game.id, encode_rule_set(game.rule_set), self._quota_mb << 20)
+        answer = await self._put(game.id, encode_rule_set(game.rule_set), caller)
         if answer == "over":
             raise self._over_quota()
         return game, answer == "added"
 
-    async def keep(self, game: Game, caller: Caller) -> Tenure:
+    async def keep(self, game: Game, caller: Caller) -> Retention:
         """Make sure that every server can find this game. Once the quota is full, it is only leased."""
-        if tenure := "permanent" if presets.find(game.id) else await self._store.tenure(game.id):
-            return tenure
+        if retention := "permanent" if presets.find(game.id) else await self._store.retention(game.id):
+            return retention
         await self._access.admit(caller, self._access.stores)
         record = encode_rule_set(game.rule_set)
-        if await self._store.put(game.id, record, self._quota_mb << 20) != "over":
+        if await self._put(game.id, record, caller) != "over":
             return "permanent"
         if (size := ceil(len(record) / 1024)) <= self._leases.limit:
             with suppress(RateLimited):
                 await self._access.spend(caller, self._leases, size)
+                self._access.memory.charge(caller.network, len(record))
                 await self._store.lease(game.id, record, self.lease_seconds)
                 return "leased"
         raise self._over_quota()
@@ -122,6 +124,14 @@ class RuleSets:
     async def renew(self, rule_set_id: str, until: int) -> None:
         """Keep leased rules at least until this time."""
         await self._store.renew(rule_set_id, until)
+
+    async def _put(self, rule_set_id: str, record: bytes, caller: Caller) -> Literal["added", "known", "over"]:
+        memory = self._access.memory
+        await memory.require_room(caller.network, len(record))
+        quota = Quota(self._quota_mb << 20, caller.network if memory.enforced else "", FOR_NEW_THINGS)
+        if (answer := await self._store.put(rule_set_id, record, quota)) == "added":
+            await memory.charge_for_good(caller.network, len(record))
+        return answer
 
     async def _load(self, rule_set_id: str) -> Game:
         if not (rule_set := await self._store.get(rule_set_id)):
@@ -131,7 +141,7 @@ class RuleSets:
         return game
 
     def _over_quota(self) -> QuotaExceeded:
-        return QuotaExceeded(f"Stored rule sets may fill {self._quota_mb} MiB, and this one does not fit")
+        return QuotaExceeded(f"Stored rule sets may fill {self._quota_mb} MiB, and this one does not fit in your share")
 
 
 def _reviewed(draft: RuleSetDraft) -> Game:

@@ -6,6 +6,7 @@ from ipaddress import ip_address, ip_network
 
 from rpsls.match.credentials import digest
 from rpsls.problems import Problem
+from rpsls.services.runtime.memory import MemoryShares
 from rpsls.settings import Settings, split
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.redis.database import Database
@@ -32,6 +33,11 @@ class Caller:
         self.disconnected: Callable[[], Awaitable[object]] | None = None
         """Returns once the caller has hung up."""
 
+    @property
+    def network(self) -> str:
+        """Whose share of memory the request counts against. Anybody can get 65,536 IPv6 /64s, as one /48."""
+        return _network(self.id) if self.id.endswith("/64") else self.id
+
     async def charge_analysis(self) -> None:
         """A request counts as one analysis, however many pieces of heavy work it needs."""
         if not self._charged:
@@ -42,8 +48,8 @@ class Caller:
 
 
 class Access:
-    def __init__(self, settings: Settings, database: Database) -> None:
-        self._database = database
+    def __init__(self, settings: Settings, database: Database, memory: MemoryShares) -> None:
+        self._database, self.memory = database, memory
         self._limited = settings.rate_limit == "on"
         self._keys = frozenset(map(digest, split(settings.api_keys)))
         self.creates = RateLimit("new matches", settings.creates_per_minute)
@@ -69,6 +75,12 @@ class Access:
         """Let the caller add something to Redis."""
         self.require_key(caller)
         await self.spend(caller, limit)
+
+
+def _network(customer: str) -> str:
+    with suppress(ValueError):
+        return str(ip_network(customer).supernet(new_prefix=48))
+    return customer
 
 
 def _customer(address: str) -> str:

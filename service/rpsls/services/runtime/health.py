@@ -31,7 +31,7 @@ class Health:
                 raise Unhealthy(f"The background task {task.get_name()} has stopped")
 
     async def ready(self) -> None:
-        await self._heartbeat.beat()
+        await self._heartbeat.check()
 
     @asynccontextmanager
     async def supervising(self, **loops: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:

@@ -15,6 +15,7 @@ from rpsls.services.hosting.policy import HostingPolicy, HostingRequest, Metadat
 from rpsls.services.play.lobby import JoinRequest, Lobby
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
+from rpsls.services.runtime.memory import FOR_LATER, TOURNAMENT, match_size
 from rpsls.services.tournaments.changes import TournamentWriter, topic
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.tournaments.records import StoredTournament, TournamentStore, UnknownTournament
@@ -84,6 +85,7 @@ class Tournaments:
         hosting = await self._policy.hosting(keyring, request, caller, request.metadata)
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller, seats_dealt=True)
+        await self._access.memory.take(caller.network, TOURNAMENT, FOR_LATER)
         plan = Plan(
             name=request.name,
             format=request.format,
@@ -120,6 +122,7 @@ class Tournaments:
         if tournament.start() is not tournament:
             matches, purchase = tournament.planned_matches, f"{tournament.incarnation} {tournament.version}"
             await self._access.spend(caller, self._access.creates, matches, overdraw=True, once_for=purchase)
+            await self._access.memory.take(caller.network, matches * match_size(tournament.plan.hosting), FOR_LATER)
         return (await self._writer.update(tournament_id, Tournament.start)).view
 
     async def abort(self, keyring: Keyring, tournament_id: str) -> TournamentView:

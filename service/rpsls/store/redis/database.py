@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import Any
 
 from redis.exceptions import AskError, MovedError, NoScriptError, OutOfMemoryError, RedisError, ResponseError
@@ -9,6 +10,7 @@ from redis.exceptions import AskError, MovedError, NoScriptError, OutOfMemoryErr
 from rpsls.settings import Settings
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.redis.pipeline import Command, Pipeline
+from rpsls.store.redis.replicas import Replicas
 from rpsls.store.redis.scripts import Script
 from rpsls.store.redis.topology import Address, topology
 
@@ -27,13 +29,10 @@ class Database:
         self._complaints: set[str] = set()
 
     async def run(self, script: Script, keys: tuple[str, ...], *args: str | bytes | int) -> Any:
-        if self._min_replicas:
+        address, asking = self.topology.owner(keys[0]), False
+        if self._pipeline(address).replicas.needed != 0:
             # Reads wait too, so that nobody is shown, or builds on, what a failover could still undo.
             script = script.with_barrier
-        if script.whole_slot:
-            # While a slot moves, both nodes refuse a script that names several keys unless all of them exist.
-            keys = (*keys, f"{keys[0]}:never")
-        address, asking = self.topology.owner(keys[0]), False
         command: Command = ("EVALSHA", script.sha, len(keys), *keys, *args)
         # Only a command that Redis says it did not run is sent again.
         for _ in range(MAX_ATTEMPTS):
@@ -65,6 +64,13 @@ class Database:
             await asyncio.sleep(SURVEY_SECONDS)
             await self.survey()
 
+    async def keep_counting_replicas(self) -> None:
+        while True:
+            await asyncio.sleep(SURVEY_SECONDS)
+            with suppress(StoreUnavailable):
+                primaries = map(self.topology.owner, self.topology.probe_keys)
+                await asyncio.gather(*[self._pipeline(address).replicas.recount() for address in primaries])
+
     async def close(self) -> None:
         for pipeline in self._pipelines.values():
             await pipeline.close()
@@ -72,7 +78,8 @@ class Database:
 
     def _pipeline(self, address: Address) -> Pipeline:
         if address not in self._pipelines:
-            self._pipelines[address] = Pipeline(self.topology.connection(address), self._min_replicas)
+            replicas = Replicas(self.topology, address, self._min_replicas)
+            self._pipelines[address] = Pipeline(self.topology.connection(address), replicas)
         return self._pipelines[address]
 
     def _complain(self, message: str) -> None:

@@ -2,9 +2,11 @@
 
 import fcntl
 import logging
+import os
 import re
 import shutil
 import socket
+import stat
 import subprocess
 import sys
 import threading
@@ -26,6 +28,8 @@ OPTIONS = (
     f"--port 0 --unixsocket {SOCKET} --unixsocketperm 600 --logfile redis.log "
     "--appendonly yes --appendfsync always --maxmemory-policy noeviction"
 )
+# All that the server and its Redis put in the folder, which may hold other files too.
+OWN_FILES = "lock", "redis.log", "appendonlydir", "appendonlydir/*", "*.aof", "*.rdb"
 INSTALLERS = {
     "apt-get": "sudo apt-get install redis-server",
     "dnf": "sudo dnf install valkey",
@@ -42,7 +46,7 @@ class CannotStart(Exception):
 
 
 @contextmanager
-def embedded_redis(folder: Path) -> Iterator[str]:
+def embedded_redis(folder: Path, memory_mb: int) -> Iterator[str]:
     """Run Redis on this folder, start it again if it dies, and stop it at the end. Gives its URL."""
     program = _find_program()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -61,8 +65,9 @@ def embedded_redis(folder: Path) -> Iterator[str]:
                 f"Another server is using {folder}. Choose another --data-dir, or share its Redis: --redis-url {url}"
             ) from None
         _stop_orphan(path)
+        _make_private(folder)
 
-        keeper = _Keeper([program, *OPTIONS.split(), "--save", ""], folder)
+        keeper = _Keeper([program, *OPTIONS.split(), "--save", "", "--maxmemory", f"{memory_mb}mb"], folder)
         stack.callback(keeper.stop)
         while not _answers(url):
             if keeper.process.poll() is not None:
@@ -97,7 +102,7 @@ class _Keeper(threading.Thread):
 
     def _launch(self) -> subprocess.Popen[bytes]:
         # In a session of its own, Ctrl-C does not reach it before the server has finished with it.
-        return subprocess.Popen(self._command, cwd=self._folder, stdout=sys.stderr, start_new_session=True)
+        return subprocess.Popen(self._command, cwd=self._folder, stdout=sys.stderr, start_new_session=True, umask=0o077)
 
 
 def _find_program() -> str:
@@ -111,6 +116,18 @@ def _find_program() -> str:
         if not version or int(version[2]) >= OLDEST_VERSION:
             return program
     raise CannotStart(f"{program} is version {version and version[1]}, and {TOO_OLD}: install one, or give --redis-url")
+
+
+def _make_private(folder: Path) -> None:
+    """The files hold the signing key, and moves that are not yet public."""
+    status = folder.stat()
+    # A mounted volume may belong to somebody else, and a sticky folder, such as /tmp, is meant to be shared.
+    if status.st_uid == os.geteuid() and not status.st_mode & stat.S_ISVTX:
+        folder.chmod(0o700)
+    for pattern in OWN_FILES:
+        for path in folder.glob(pattern):
+            if (status := path.lstat()).st_uid == os.geteuid() and not stat.S_ISLNK(status.st_mode):
+                path.chmod(status.st_mode & 0o700)
 
 
 def _stop_orphan(path: Path) -> None:

@@ -8,7 +8,10 @@ redis.call('ZADD', outages, 0, 'none')
 
 local last = tonumber(redis.call('SET', heartbeat, now, 'GET'))
 if last and now - last > silence then
-  redis.call('ZADD', outages, now, string.format('%d %d', last, now))
+  -- An outage that ended at the last beat is still going on.
+  local earlier = redis.call('ZRANGE', outages, last, last, 'BYSCORE')[1]
+  if earlier then redis.call('ZREM', outages, earlier) end
+  redis.call('ZADD', outages, now, string.format('%d %d', earlier and earlier:match('%d+') or last, now))
   redis.call('ZREMRANGEBYRANK', outages, 0, -most - 1)
 elseif last and now < last then
   -- The clock has gone back, which has itself given every match that much time. No outage may lie ahead.

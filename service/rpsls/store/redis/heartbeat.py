@@ -2,12 +2,16 @@
 
 A deadline is on the clock of the primary that holds its match, and a cluster's clocks may disagree or jump. So each
 primary logs the outages for itself.
+
+While Redis is far past its `maxmemory`, play is paused. A process then beats only when it needs the time, and each such
+beat records the time since the last as an outage, so that deadlines still move and matches can still be ended.
 """
 
 import asyncio
 import logging
 from collections import deque
 from time import monotonic
+from typing import NamedTuple
 
 from rpsls import metrics
 from rpsls.match.state import Outage
@@ -26,10 +30,17 @@ ROUND_TRIPS_PER_BEAT = 4
 OVERDRAFT = 1.25
 
 PROBE = Script("redis/probe", when_full=True)
-# The primary that holds these logs its outages there. Any other uses keys beside its landmark.
+# Each primary records its own outages: the one that owns these keys in them, and any other beside its probe key.
 KEYS = (key("pulse", "service"), key("outages", "service"))
 
 log = logging.getLogger(__name__)
+
+
+class Memory(NamedTuple):
+    limit: int
+    """Of all the primaries together."""
+    free: int
+    """On the fullest primary, since any key may fall on it."""
 
 
 class Heartbeat:
@@ -41,6 +52,8 @@ class Heartbeat:
         self._other_logs: dict[str, OutageLog] = {}
         self._round_trips: deque[float] = deque(maxlen=8)
         self.overdrawn = False
+        self.memory: Memory | None = None
+        """None if Redis has no `maxmemory`, or does not say."""
 
     async def now(self, name: str = KEYS[0]) -> int:
         """The time on the primary that holds this key, reckoned from a recent beat."""
@@ -65,41 +78,54 @@ class Heartbeat:
             self._beating = asyncio.create_task(self._beat())
         await asyncio.shield(self._beating)
 
+    async def check(self) -> None:
+        """Beat, unless Redis cannot be played on."""
+        if self.overdrawn:
+            await self._probe()
+        if not self.overdrawn:
+            await self.beat()
+        if self.overdrawn:
+            raise StoreFull
+
     async def keep_beating(self) -> None:
         while True:
             try:
-                await self.beat()
+                await self.check()
                 up = True
             except TryLater:
                 up = False
             metrics.REDIS_UP.set(up)
-            self._database.topology.doubted = not up
+            self._database.topology.failing = not up
             await asyncio.sleep(BEAT_SECONDS)
 
     async def _beat(self) -> None:
+        await self._probe()
+        # The quickest of the recent round trips measures the link, and not a passing stall.
+        silence = 0 if self.overdrawn else SILENCE_MS + int(1000 * ROUND_TRIPS_PER_BEAT * min(self._round_trips))
+        await asyncio.gather(*(self._log_for(name).beat(silence) for name in self._database.topology.probe_keys))
+
+    async def _probe(self) -> None:
         started = monotonic()
-        probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.landmarks)
+        probes = (self._database.run(PROBE, (name,)) for name in self._database.topology.probe_keys)
         reports = [report for report in await asyncio.gather(*probes) if report]
         self._round_trips.append(monotonic() - started)
-        self.overdrawn = any(0 < OVERDRAFT * int(limit or 0) < int(used or 0) for used, limit, _, _ in reports)
+        sizes = [(int(used), int(limit)) for used, limit, _, _ in reports if used and int(limit or 0)]
+        self.overdrawn = any(used > OVERDRAFT * limit for used, limit in sizes)
+        free = [limit - used for used, limit in sizes]
+        self.memory = Memory(sum(limit for _, limit in sizes), min(free)) if sizes else None
         for _, limit, policy, persists in reports:
             if int(limit or 0) and policy not in (b"noeviction", b""):
                 self._warn(f"Redis may evict live matches: set maxmemory-policy to noeviction, not {policy.decode()}")
             if persists == b"0":
                 self._warn("A restart of Redis can lose matches: set appendonly yes and appendfsync always")
-        if self.overdrawn:
-            raise StoreFull
-        # The quickest of the recent round trips measures the link, and not a passing stall.
-        silence = SILENCE_MS + int(1000 * ROUND_TRIPS_PER_BEAT * min(self._round_trips))
-        await asyncio.gather(*(self._log_for(name).beat(silence) for name in self._database.topology.landmarks))
 
     def _log_for(self, name: str) -> OutageLog:
         topology = self._database.topology
-        if (landmark := topology.landmark_of(name)) == topology.landmark_of(KEYS[0]):
+        if (primary := topology.owner(name)) == topology.owner(KEYS[0]):
             return self._main_log
-        if landmark not in self._other_logs:
-            self._other_logs[landmark] = OutageLog(self._database, (f"{landmark}:pulse", f"{landmark}:outages"))
-        return self._other_logs[landmark]
+        if (probe := topology.probe_key_on(primary)) not in self._other_logs:
+            self._other_logs[probe] = OutageLog(self._database, (f"{probe}:pulse", f"{probe}:outages"))
+        return self._other_logs[probe]
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

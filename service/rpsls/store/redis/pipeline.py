@@ -13,11 +13,12 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, ResponseError
 
 from rpsls.store.errors import StoreUnavailable
-from rpsls.store.redis.requirements import TRIALS, WAIT_TRIAL, Unsuitable
+from rpsls.store.redis.replicas import Replicas
+from rpsls.store.redis.requirements import TRIALS, WAIT_TRIAL, Trial, Unsuitable
+from rpsls.store.redis.topology import TIMEOUT
 
-# A healthy exchange takes about a millisecond, and a slow disk's sync some hundreds.
-TIMEOUT = 2.0
 REPLICA_TIMEOUT_MS = 1000
+IF_GONE = "If they are gone for good, set --min-replicas to the number that are left"
 
 Command = tuple[str | bytes | int, ...]
 
@@ -29,9 +30,9 @@ class _Unreplicated(TimeoutError):
 
 
 class Pipeline:
-    def __init__(self, connection: AbstractConnection, min_replicas: int) -> None:
+    def __init__(self, connection: AbstractConnection, replicas: Replicas) -> None:
         self._connection = connection
-        self._min_replicas = min_replicas
+        self.replicas = replicas
         self._queue: list[tuple[Command, asyncio.Future[Any]]] = []
         self._sender: asyncio.Task[None] | None = None
         self._fault: Exception | None = None
@@ -50,6 +51,7 @@ class Pipeline:
     async def close(self) -> None:
         if self._sender:
             self._sender.cancel()
+        await self.replicas.close()
         await self._connection.disconnect(nowait=True)
 
     async def _send_all(self) -> None:
@@ -79,7 +81,13 @@ class Pipeline:
         """With TLS and a password this takes several round trips, so each step has a time limit of its own."""
         async with asyncio.timeout(TIMEOUT):
             await self._connection.connect()  # type: ignore[no-untyped-call]
-        trials = [*TRIALS, WAIT_TRIAL] if self._min_replicas else TRIALS
+        await self._try(TRIALS)
+        if self.replicas.needed is None:
+            await self.replicas.count()
+        if self.replicas.needed:
+            await self._try([WAIT_TRIAL])
+
+    async def _try(self, trials: list[Trial]) -> None:
         async with asyncio.timeout(TIMEOUT):
             await self._write([trial.command for trial in trials])
             for trial in trials:
@@ -90,16 +98,16 @@ class Pipeline:
         await self._connection.send_packed_command(packed, check_health=False)
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
-        if self._min_replicas:
-            commands.append(("WAIT", self._min_replicas, REPLICA_TIMEOUT_MS))
+        if needed := self.replicas.needed:
+            commands.append(("WAIT", needed, REPLICA_TIMEOUT_MS))
         await self._write(commands)
         answers = [await self._answer() for _ in commands]
-        if self._min_replicas:
+        if needed:
             copies = answers.pop()
             if isinstance(copies, Exception):
                 raise copies
-            if copies < self._min_replicas:
-                raise _Unreplicated(f"{copies} of {self._min_replicas} replicas answered")
+            if copies < needed:
+                raise _Unreplicated(f"{copies} of {needed} replicas answered. {IF_GONE}")
         return answers
 
     async def _answer(self) -> Any:

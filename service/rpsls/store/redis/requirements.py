@@ -46,4 +46,4 @@ TRIALS = [
     Trial(("SUBSCRIBE", f"{NAME}:silent"), NO_CHANNELS),
     Trial(("UNSUBSCRIBE", f"{NAME}:silent"), NO_CHANNELS),
 ]
-WAIT_TRIAL = Trial(("WAIT", 0, 1), "it does not allow WAIT, which --min-replicas needs")
+WAIT_TRIAL = Trial(("WAIT", 0, 1), "it has replicas and does not allow WAIT, so allow it, or set --min-replicas 0")

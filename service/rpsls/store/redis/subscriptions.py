@@ -18,8 +18,8 @@ from redis.exceptions import RedisError
 from rpsls.problems import Problem, TryLater
 from rpsls.store.errors import StoreUnavailable
 from rpsls.store.redis.database import Database
-from rpsls.store.redis.pipeline import TIMEOUT
 from rpsls.store.redis.scripts import Script, key
+from rpsls.store.redis.topology import TIMEOUT
 
 # Pub/sub delivers at most once, so a subscription that has heard nothing for this long reads anyway.
 QUIET_SECONDS = 15
@@ -161,12 +161,12 @@ class Subscriptions:
     async def _receive(self) -> None:
         topology, subscribed = self._database.topology, False
         # A cluster passes every message to every node, so any primary will do.
-        address = topology.owner(topology.landmarks[0])
+        address = topology.owner(topology.probe_keys[0])
         try:
             async with topology.client(address) as client, client.pubsub() as messages:
                 async with asyncio.timeout(TIMEOUT):
                     await messages.subscribe(self.channel)
-                while address == topology.owner(topology.landmarks[0]):
+                while address == topology.owner(topology.probe_keys[0]):
                     async with asyncio.timeout(PING_SECONDS + TIMEOUT):
                         while not (message := await messages.get_message(timeout=PING_SECONDS)):
                             await messages.ping()

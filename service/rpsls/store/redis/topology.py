@@ -15,9 +15,11 @@ from redis.exceptions import ResponseError
 from rpsls.problems import Malformed
 from rpsls.settings import Settings, split
 from rpsls.store.errors import StoreUnavailable
-from rpsls.store.redis.pipeline import TIMEOUT
 from rpsls.store.redis.scripts import key
 from rpsls.store.redis.urls import connection_options
+
+# A healthy exchange takes about a millisecond, and a slow disk's sync some hundreds.
+TIMEOUT = 2.0
 
 Address = tuple[str, int]
 
@@ -26,9 +28,9 @@ class Standalone:
     def __init__(self, settings: Settings) -> None:
         self._options = connection_options(settings.redis_url)
         self._address: Address = self._options.get("host", "localhost"), self._options.get("port", 6379)
-        self.landmarks = [key("probe", 0)]
+        self.probe_keys = [key("probe", 0)]
         """One key on each primary."""
-        self.doubted = False
+        self.failing = False
         """Set while the primaries fail, which may mean that they are primaries no longer."""
 
     def connection(self, address: Address) -> AbstractConnection:
@@ -42,8 +44,15 @@ class Standalone:
     def owner(self, name: str) -> Address:
         return self._address
 
-    def landmark_of(self, name: str) -> str:
-        return self.landmarks[0]
+    def probe_key_on(self, address: Address) -> str:
+        return self.probe_keys[0]
+
+    def has_replica(self, address: Address, *, marked: bool) -> bool:
+        """Whether a replica could take this primary's place, even one that is away.
+
+        A lone Redis forgets a replica that disconnects, so the servers mark its data once they have seen one.
+        """
+        return marked
 
     async def survey(self) -> None:
         """Learn of any change of primaries."""
@@ -60,6 +69,7 @@ class Sentinels(Standalone):
         super().__init__(settings)
         self._service = settings.sentinel_service
         self._primary: Address | None = None
+        self._replicas = 0
         options = {name: value for name, value in self._options.items() if name.startswith("ssl_")} | {
             "ssl": self._options["connection_class"] is SSLConnection,
             "username": settings.sentinel_username or None,
@@ -75,18 +85,24 @@ class Sentinels(Standalone):
             raise StoreUnavailable("No sentinel has named a primary")
         return self._primary
 
+    def has_replica(self, address: Address, *, marked: bool) -> bool:
+        return self._replicas > 0
+
     async def survey(self) -> None:
         sentinels = self._discovery.sentinels
-        if self.doubted:
+        if self.failing:
             # The first is believed while it answers, and it may be cut off together with a primary that was replaced.
             sentinels.append(sentinels.pop(0))
         try:
-            self._primary = await self._discovery.discover_master(self._service)
+            primary = await self._discovery.discover_master(self._service)
         except MasterNotFoundError:
             # That error lists every connection's options. Asking one sentinel gives the cause alone.
             if self._service not in await sentinels[0].sentinel_masters():
                 raise ResponseError(f"the sentinel knows no service named {self._service}") from None
             raise ResponseError("the sentinels see no primary that is up") from None
+        # The sentinel that answered is now the first.
+        services: Any = await sentinels[0].sentinel_masters()
+        self._primary, self._replicas = primary, services[self._service]["num-slaves"]
 
     async def close(self) -> None:
         await self._discovery.aclose()
@@ -100,49 +116,66 @@ class Cluster(Standalone):
         self._seeds = [self._address, *_other_nodes(settings)]
         self._members: list[Address] = []
         self._asked, self._turns = self._address, count()
-        self._informant = self.connection(self._asked)
+        self._surveyor = self.connection(self._asked)
         self._last_slots: list[int] = []
         self._owners: list[Address] = []
-        self._landmark_on: dict[Address, str] = {}
+        self._probe_key_on: dict[Address, str] = {}
+        self._replicated: set[Address] = set()
 
     def owner(self, name: str) -> Address:
         if not self._owners:
             raise StoreUnavailable("No node of the Redis cluster has answered")
         return self._owners[bisect_left(self._last_slots, key_slot(name.encode())) % len(self._owners)]
 
-    def landmark_of(self, name: str) -> str:
-        return self._landmark_on[self.owner(name)]
+    def probe_key_on(self, address: Address) -> str:
+        return self._probe_key_on.get(address, self.probe_keys[0])
+
+    def has_replica(self, address: Address, *, marked: bool) -> bool:
+        return address in self._replicated
 
     async def survey(self) -> None:
-        ranges = sorted(await self._ask_for_slots())
+        await self._choose_node()
+        ranges, followed = sorted(await self._ask("SLOTS")), await self._followed()
         if not ranges:
             raise ResponseError("the cluster's slots are not assigned")
         # A node with no address is on the host that was asked.
         shards = [
             [(host.decode() if host else self._asked[0], port) for host, port, *_ in nodes] for _, _, *nodes in ranges
         ]
+        self._replicated = {
+            shard[0] for shard, (_, _, primary, *_) in zip(shards, ranges, strict=True) if primary[2] in followed
+        }
         self._members = [node for shard in shards for node in shard]
         layout = [last for _, last, *_ in ranges], [shard[0] for shard in shards]
         if layout != (self._last_slots, self._owners):
             self._last_slots, self._owners = layout
-            self._landmark_on = self._find_landmarks()
-            self.landmarks = list(self._landmark_on.values())
+            self._probe_key_on = self._find_probe_keys()
+            self.probe_keys = list(self._probe_key_on.values())
 
     async def close(self) -> None:
-        await self._informant.disconnect(nowait=True)
+        await self._surveyor.disconnect(nowait=True)
 
-    async def _ask_for_slots(self) -> Any:
+    async def _choose_node(self) -> None:
         """One node is asked every time, until it fails or the primaries do. It may be cut off from the rest."""
-        if self.doubted or not self._informant.is_connected:
+        if self.failing or not self._surveyor.is_connected:
             await self.close()
             nodes = list(dict.fromkeys(self._seeds + self._members))
             self._asked = nodes[next(self._turns) % len(nodes)]
-            self._informant = self.connection(self._asked)
-        async with asyncio.timeout(TIMEOUT):
-            await self._informant.send_command("CLUSTER", "SLOTS")
-            return await self._informant.read_response()
+            self._surveyor = self.connection(self._asked)
 
-    def _find_landmarks(self) -> dict[Address, str]:
+    async def _followed(self) -> set[bytes]:
+        """The ids of the primaries that have a replica. Unlike SLOTS, NODES lists replicas that have failed."""
+        try:
+            return {line.split()[3] for line in (await self._ask("NODES")).splitlines()}
+        except ResponseError:
+            return set()
+
+    async def _ask(self, subcommand: str) -> Any:
+        async with asyncio.timeout(TIMEOUT):
+            await self._surveyor.send_command("CLUSTER", subcommand)
+            return await self._surveyor.read_response()
+
+    def _find_probe_keys(self) -> dict[Address, str]:
         """This takes thousands of tries for a new primary that has one slot."""
         found: dict[Address, str] = {}
         primaries, numbers = set(self._owners), count()

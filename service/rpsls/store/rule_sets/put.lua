@@ -1,12 +1,14 @@
 -- Adds an entry to the library, a hash whose field `bytes` counts what it fills, or else leases it for a time.
--- A large entry comes in parts, which gather under the name of its upload.
-local library = KEYS[1]
-local field, upload, start, part, size, quota, lease_ms = unpack(ARGV)
-local parts = library .. ':upload:' .. upload
+-- A client, if one is named, may fill only a multiple of what the quota has left.
+-- A large entry comes in parts, which gather in a key of their own.
+local library, parts, lease = unpack(KEYS)
+local field, start, part, size, quota, lease_ms, client, multiple = unpack(ARGV)
 
 if redis.call('HEXISTS', library, field) == 1 then return 'known' end
 local filled = (redis.call('HGET', library, 'bytes') or 0) + #field + size
 if lease_ms == '0' and filled > tonumber(quota) then return 'over' end
+local own = 'bytes:' .. client
+if client ~= '' and (redis.call('HGET', library, own) or 0) + size > multiple * (quota - filled) then return 'over' end
 
 local value = part
 if #part < tonumber(size) then
@@ -19,7 +21,8 @@ end
 
 if lease_ms == '0' then
   redis.call('HSET', library, field, value, 'bytes', filled)
+  if client ~= '' then redis.call('HINCRBY', library, own, size) end
 else
-  redis.call('SET', library .. ':' .. field, value, 'NX', 'PX', lease_ms)
+  redis.call('SET', lease, value, 'NX', 'PX', lease_ms)
 end
 return 'added'

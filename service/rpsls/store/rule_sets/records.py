@@ -7,7 +7,7 @@ so they travel in parts, one at a time, and moves pass between them.
 from asyncio import Lock, gather
 from collections.abc import Sequence
 from secrets import token_hex
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, json
 
@@ -19,15 +19,25 @@ from rpsls.store.redis.scripts import Script, key
 
 FORMAT = 2
 PART = 128 << 10
-NO_QUOTA = 2**53
 
 # A move may need these two, so each names one key, and works while a cluster moves their slot.
 GET = Script("rule_sets/get", when_full=True)
 RENEW = Script("rule_sets/renew", when_full=True)
-PUT = Script("rule_sets/put", when_full=False, whole_slot=True)
+PUT = Script("rule_sets/put", when_full=False)
 LIBRARY = (key("rule-sets", "all"),)
 
-Tenure = Literal["permanent", "leased"]
+Retention = Literal["permanent", "leased"]
+
+
+class Quota(NamedTuple):
+    size: int
+    """The bytes that the whole library may fill."""
+    client: str = ""
+    multiple: int = 0
+    """The client may fill this many times what is left."""
+
+
+NO_QUOTA = Quota(2**53)
 
 
 class _StoredRuleSet(Struct):
@@ -53,7 +63,7 @@ class RuleSetStore:
         self._database = database
         self._large_part = Lock()
 
-    async def tenure(self, rule_set_id: str) -> Tenure | None:
+    async def retention(self, rule_set_id: str) -> Retention | None:
         """How Redis holds this rule set, if it does."""
         if (await self._database.run(GET, LIBRARY, rule_set_id, 0, 0))[0]:
             return "permanent"
@@ -63,7 +73,7 @@ class RuleSetStore:
         record = await self._get(rule_set_id)
         return _rule_sets.read(record).rule_set if record else None
 
-    async def put(self, rule_set_id: str, record: bytes, quota: int) -> Literal["added", "known", "over"]:
+    async def put(self, rule_set_id: str, record: bytes, quota: Quota) -> Literal["added", "known", "over"]:
         answer = await self._put(rule_set_id, record, quota, 0)
         return "added" if answer == b"added" else "known" if answer == b"known" else "over"
 
@@ -74,7 +84,7 @@ class RuleSetStore:
         await gather(*(self._database.run(RENEW, _lease(name), until) for name in (rule_set_id, f"odds:{rule_set_id}")))
 
     async def has_odds(self, rule_set_id: str, *, leased: bool) -> bool:
-        return await self.tenure(f"odds:{rule_set_id}") in (("leased", "permanent") if leased else ("permanent",))
+        return await self.retention(f"odds:{rule_set_id}") in (("leased", "permanent") if leased else ("permanent",))
 
     async def odds(self, rule_set_id: str) -> Sequence[int] | None:
         record = await self._get(f"odds:{rule_set_id}")
@@ -97,12 +107,13 @@ class RuleSetStore:
             record += part
         return bytes(record) if size else None
 
-    async def _put(self, field: str, record: bytes, quota: int, lease_seconds: int) -> bytes:
-        upload, start, answer = token_hex(8), 0, b"more"
+    async def _put(self, field: str, record: bytes, quota: Quota, lease_seconds: int) -> bytes:
+        keys = *LIBRARY, f"{LIBRARY[0]}:upload:{token_hex(8)}", *_lease(field)
+        start, answer = 0, b"more"
         while answer == b"more":
-            args = field, upload, start, record[start : start + PART], len(record), quota, 1000 * lease_seconds
+            args = field, start, record[start : start + PART], len(record), quota.size, 1000 * lease_seconds
             async with self._large_part:
-                answer = await self._database.run(PUT, LIBRARY, *args)
+                answer = await self._database.run(PUT, keys, *args, quota.client, quota.multiple)
             start += PART
         if answer == b"lost":
             raise StoreUnavailable("Redis lost part of the rule set")

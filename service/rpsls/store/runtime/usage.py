@@ -1,0 +1,60 @@
+"""How many bytes each client has made Redis keep.
+
+A process counts in its own memory and adds its counts to Redis a few times a second, so a move costs no extra call.
+"""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+
+from cachetools import TTLCache
+
+from rpsls.problems import TryLater
+from rpsls.store.redis.database import Database
+from rpsls.store.redis.scripts import Script, key
+
+SAVE_SECONDS = 0.25
+# How long a client's total is believed. It lacks what the client has done at other processes since.
+FRESH_SECONDS = 1
+MOST_REMEMBERED = 50_000
+EVERYBODY = "all"
+
+ADD = Script("redis/clock", "runtime/usage", when_full=True)
+
+
+class Usage:
+    def __init__(self, database: Database, keep_seconds: int) -> None:
+        self._database, self._keep_seconds = database, keep_seconds
+        self._saved: TTLCache[str, int] = TTLCache(MOST_REMEMBERED, FRESH_SECONDS)
+        self._unsaved: Counter[str] = Counter()
+        self._saving: Counter[str] = Counter()
+
+    def add(self, client: str, size: int) -> None:
+        """These bytes count for as long as a finished match is kept."""
+        self._unsaved[client] += size
+        self._unsaved[EVERYBODY] += size
+
+    async def add_permanent(self, client: str, size: int) -> None:
+        await asyncio.gather(self._save(client, permanent=size), self._save(EVERYBODY, permanent=size))
+
+    async def of(self, client: str) -> int:
+        if (saved := self._saved.get(client)) is None:
+            saved = await self._save(client)
+        return saved + self._saving[client] + self._unsaved[client]
+
+    async def keep_saving(self) -> None:
+        while True:
+            await asyncio.sleep(SAVE_SECONDS)
+            self._saving, self._unsaved = self._unsaved, Counter()
+            await asyncio.gather(*map(self._save_count, list(self._saving)))
+
+    async def _save_count(self, client: str) -> None:
+        # A count that fails may have been saved all the same. It is dropped, so that nobody is charged twice.
+        with suppress(TryLater):
+            await self._save(client, expiring=self._saving[client])
+        del self._saving[client]
+
+    async def _save(self, client: str, *, expiring: int = 0, permanent: int = 0) -> int:
+        kept: int = await self._database.run(ADD, (key("usage", client),), expiring, self._keep_seconds, permanent)
+        self._saved[client] = kept
+        return kept
