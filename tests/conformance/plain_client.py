@@ -12,7 +12,7 @@ from unicodedata import normalize
 has = sys.argv.__contains__
 job = json.loads(input())
 headers, seeded = {}, random.Random(1)
-FIELDS = {"name", "joined", "score", "committed", "revealed", "commitment", "player"}
+FIELDS = {"name", "joined", "score", "committed", "revealed", "commitment", "player", "total", "side"}
 REASONS = {"score", "round-limit", "timeout", "resigned", "expired", "cancelled", "walkover", "aborted"}
 
 
@@ -90,11 +90,37 @@ def normal(value):
     if isinstance(value, dict):
         defaults = [("verb", "beats"), ("weight", 1), ("unlisted", "error")]
         return {key: normal(each) for key, each in value.items() if each and (key, each) not in defaults}
-    return [normal(each) for each in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [normal(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def fold(name):
-    return name if has("compares-names") else normalize("NFKC", name).casefold().strip()
+    if has("compares-names"):
+        return name
+    return (str.lower if has("lowers-case") else str.casefold)(normalize("NFKC", name)).strip()
+
+
+def exact(amount):
+    return amount if has("adds-floats") else round(amount, 6)
+
+
+def swaps():
+    return bool(rules["sides"]) and (seated["match"]["sides"] == "alternate" or has("always-swaps"))
+
+
+def side_of(seat, number):
+    return (seat == "b") ^ (swaps() and number % 2 == 0)
+
+
+def gain_of_a(played):
+    a, b = played["a"]["move"], played["b"]["move"]
+    if not rules["sides"]:
+        return weights.get((a, b), 0) - weights.get((b, a), 0)
+    rows, columns = ([move["name"] for move in side["moves"]] for side in rules["sides"])
+    if side_of("a", played["round"]):
+        return -rules["payoffs"][rows.index(b)][columns.index(a)]
+    return rules["payoffs"][rows.index(a)][columns.index(b)]
 
 
 def terms_of(match):
@@ -138,16 +164,27 @@ def count(played, kept):
     check("swapped-move", kept in (None, theirs["commitment"]))
     check("salt", hashed(played["round"], them, theirs["salt"], theirs["move_as_sent"]) == theirs["commitment"])
     check("move", names.get(fold(theirs["move_as_sent"])) == theirs["move"])
-    pair = played["a"]["move"], played["b"]["move"]
-    draw = me if has("draws-count") else "draw"
-    check("outcome", played["outcome"] == ("a" if pair in beats else "b" if pair[::-1] in beats else draw))
+    if rules["sides"]:
+        check("side", played[me]["side"] == rules["sides"][side_of(me, played["round"])]["name"])
+    gain, draw = gain_of_a(played), me if has("draws-count") else "draw"
+    check("outcome", played["outcome"] == ("a" if gain > 0 else "b" if gain else draw))
+    check("weight", played["weight"] == abs(gain))
     score[played["outcome"]] += 1
+    total[played["outcome"]] = exact(total[played["outcome"]] + played["weight"])
+
+
+def has_won(seat, rounds):
+    first_to, best_of = seated["match"]["first_to"], seated["match"]["best_of"]
+    if seat == "draw" or (swaps() and rounds % 2 and not has("ends-on-odd-rounds")):
+        return False
+    return total[seat] >= first_to if first_to else score[seat] > best_of // 2
 
 
 def check_ending(match):
     result, rounds = match["result"], sum(score.values())
-    leader = "draw" if score["a"] == score["b"] else max("ab", key=score.get)
-    if max(score["a"], score["b"]) > match["best_of"] // 2:
+    tally = score if has("ignores-weights") else total
+    leader = "draw" if tally["a"] == tally["b"] else max("ab", key=tally.get)
+    if has_won(leader, rounds):
         check("result", (result["outcome"], result["reason"]) == (leader, "score"))
     elif rounds == match["max_rounds"] and not has("knows-no-limit"):
         check("result", (result["outcome"], result["reason"]) == (leader, "round-limit"))
@@ -169,6 +206,7 @@ else:
 headers["Authorization"] = f"Bearer {seated['token']}"
 me, them = "ab" if seated["seat"] == "a" or has("always-seat-a") else "ba"
 terms, score = terms_of(seated["match"]), {"a": 0, "b": 0, "draw": 0}
+total = dict(score)
 home = f"/v1/matches/{terms['id']}"
 if has("strict-decoder") and seated["match"]["seats"]["a"].keys() - FIELDS:
     sys.exit("unknown field")
@@ -176,8 +214,9 @@ if has("strict-decoder") and seated["match"]["seats"]["a"].keys() - FIELDS:
 rules = call("GET", f"/v1/rule-sets/{terms['rule_set_id']}")["rule_set"]
 canonical = json.dumps(normal(rules), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 check("rules", sha256(canonical.encode()).hexdigest() == terms["rule_set_id"])
-names = {fold(typed): move["name"] for move in rules["moves"] for typed in (move["name"], *move["aliases"])}
-beats = {(rule["winner"], rule["loser"]) for rule in rules["rules"]}
+moves = [move for side in rules["sides"] or [rules] for move in side["moves"]]
+names = {fold(typed): move["name"] for move in moves for typed in (move["name"], *move["aliases"])}
+weights = {(rule["winner"], rule["loser"]): rule["weight"] for rule in rules["rules"]}
 
 match = until(seated["match"], lambda match: match["seats"]["b"]["joined"])
 for number, move in enumerate(job["moves"], 1):
@@ -188,6 +227,8 @@ for number, move in enumerate(job["moves"], 1):
         count(call("GET", f"{home}/transcript")["rounds"][-1] if has("reads-transcript") else match["last_round"], kept)
     check("changed-terms", terms_of(match) == terms)
     check("score", all(match["seats"][seat]["score"] == score[seat] for seat in "ab"))
+    check("total", all(match["seats"][seat]["total"] == total[seat] for seat in "ab"))
+    check("late-ending", match["result"] or not has_won(me, sum(score.values())))
     if has("stops-at-a-majority") and score[me] > match["rounds"] // 2:
         finish({"outcome": me, "reason": "score"})
 if not match["result"]:

@@ -32,6 +32,7 @@ FAULTS = [
     ("aborted", "expects-a-winner-later", "accused an honest server: void"),
     ("unusual-names", "hashes-escapes", "422 commitment-mismatch"),
     ("unusual-spellings", "compares-names", "accused an honest server: move"),
+    ("case-folding", "lowers-case", "accused an honest server: move"),
     ("one-call-opponent", "expects-to-reveal-first", "accused an honest server: early-reveal"),
     ("fresh-salts", "seeded", "reused the idempotency key"),
     ("fresh-salts", "seeded no-key", "reused the salt"),
@@ -45,11 +46,15 @@ FAULTS = [
     ("new-reason", "knows-every-reason", "accused an honest server: reason"),
     *(
         (f"false-{what}", f"trusts-{what}", UNNOTICED)
-        for what in ("salt", "move", "outcome", "score", "result", "rules", "terms")
+        for what in ("salt", "move", "outcome", "score", "result", "rules", "terms", "weight", "total", "side")
     ),
     ("changed-terms", "trusts-changed-terms", UNNOTICED),
     ("swapped-move", "trusts-swapped-move", UNNOTICED),
     ("changed-commitment", "trusts-changed-commitment", "revealed round 1 again after"),
+    ("race", "adds-floats", "accused an honest server: total"),
+    ("weighted-rounds", "ignores-weights", "accused an honest server: result"),
+    ("two-sides", "ends-on-odd-rounds", "accused an honest server: late-ending"),
+    ("fixed-sides", "always-swaps", "accused an honest server: side"),
     ("restart", "gives-up", "unreachable"),
 ]
 

@@ -1,6 +1,7 @@
 """Lets schemathesis finish matches and tournaments. These hooks give it secrets, hash for it, and play against it."""
 
 import os
+from itertools import cycle
 
 import httpx
 import schemathesis
@@ -12,11 +13,23 @@ API = httpx.Client(base_url=os.environ["RPSLS"], timeout=60, trust_env=False)
 HOST = Backend(API, "a-host-key-for-schemathesis")
 # Random terms seldom make anything that can be won in a few steps.
 BODIES = {
-    "create_match": {"best_of": 1},
-    "create_hosted_match": {"best_of": 1, "rematch": True, **PLAYERS},
+    "create_match": {},
+    "create_hosted_match": {"rematch": True, **PLAYERS},
     "create_tournament": {"name": "Cup", "format": "knockout", "players": [{"player": "a"}, {"player": "b"}]},
     "enter_pool": {"best_of": 1},
 }
+
+# New matches take these in turn. Rock and paper are moves of every side.
+_SIDES = [{"name": name, "moves": ["rock", "paper"]} for name in ("Attacker", "Defender")]
+_TWO_SIDED = {"sides": _SIDES, "payoffs": [[0, -1], [2.5, 0]]}
+SCORINGS = cycle(
+    [
+        {"best_of": 1},
+        {"first_to": 0.5, "rule_set": {"rules": [{"winner": "paper", "loser": "rock", "weight": 0.5}]}},
+        {"first_to": 1, "rule_set": _TWO_SIDED, "sides": "fixed"},
+        {"rounds": 2, "rule_set": _TWO_SIDED},
+    ]
+)
 
 creators, guests, invites, tournaments = {}, {}, {}, {}
 succeeded = set()
@@ -27,6 +40,8 @@ def before_call(context, case, kwargs):
     name, path = case.operation.definition.raw["operationId"], case.path_parameters or {}
     case.headers.pop("Idempotency-Key", None)  # Random keys repeat.
     case.body = BODIES.get(name, case.body)
+    if name in ("create_match", "create_hosted_match"):
+        case.body = case.body | next(SCORINGS)
     if "id" not in path:
         return
     # Where no link has led here, the id is random, and a new match or tournament takes its place. So it does until
@@ -39,7 +54,8 @@ def before_call(context, case, kwargs):
             case.body = {"invite": tournaments[path["id"]]["invite"]}
         return
     if path["id"] not in creators or name not in succeeded:
-        opened = API.post("/v1/matches") if name == "join_match" else HOST.create(**BODIES["create_hosted_match"])
+        terms = next(SCORINGS)
+        opened = API.post("/v1/matches", json=terms) if name == "join_match" else HOST.create(rematch=True, **terms)
         path["id"] = remember(ok(opened))
     case.headers.update(creators[path["id"]].headers)
     prepare_match(name, case, creators[path["id"]])

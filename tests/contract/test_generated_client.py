@@ -63,3 +63,13 @@ def test_a_generated_client_finishes_a_match(server, generated):
     assert call("import_file", body=types.File(BytesIO(b"Rock crushes Scissors."))).report.valid
     transcript = models.ClaimedTranscript.from_dict(call("get_transcript", match.id).to_dict())
     assert call("verify_transcript", body=transcript).valid
+
+    script = {"opponent": models.CreateRequestOpponent.SCRIPTED, "opponent_moves": ["Left"]}
+    opened = call("create_match", body=models.CreateRequest(rule_set_id="penalty", first_to=50.5, **script))
+    kicker = clients.AuthenticatedClient(server.url, opened.token)
+    for number, move in enumerate(["Right", "Left"], 1):
+        match = call("play_move", opened.match.id, number, client=kicker, body=models.MoveRequest(move))
+    assert (match.best_of, match.result.outcome, match.seats.a.total) == (None, "a", 85.82)
+    assert (match.last_round.a.side, match.last_round.weight) == ("Keeper", 16.6)
+    transcript = models.ClaimedTranscript.from_dict(call("get_transcript", match.id).to_dict())
+    assert call("verify_transcript", body=transcript).signed

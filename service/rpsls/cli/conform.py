@@ -18,6 +18,7 @@ _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 
 @click.command(options_metavar="[OPTIONS] --")
 @click.argument("command", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Also test weights, races and games of two sides.")
 @click.option("--only", metavar="NAME", multiple=True, help="Run this scenario, and no others. May be repeated.")
 @click.option("--skip", metavar="NAME", multiple=True, help="Leave this scenario out. May be repeated.")
 @click.option("--list", "listing", is_flag=True, help="Print the scenarios, and run nothing.")
@@ -28,6 +29,7 @@ _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 @click.option("--jobs", type=click.IntRange(1), default=4, help="Scenarios that run at once. Default: 4.")
 def conform(
     command: tuple[str, ...],
+    everything: bool,
     only: tuple[str, ...],
     skip: tuple[str, ...],
     listing: bool,
@@ -47,8 +49,9 @@ def conform(
     from rpsls.conformance.service import CannotServe, Service
 
     if unknown := [name for name in only + skip if name not in SCENARIOS]:
-        raise click.UsageError(f'There is no scenario "{unknown[0]}". See them with --list')
-    chosen = [scenario for name, scenario in SCENARIOS.items() if name in (only or SCENARIOS) and name not in skip]
+        raise click.UsageError(f'There is no scenario "{unknown[0]}". See them with --all --list')
+    wanted = only or [name for name, scenario in SCENARIOS.items() if everything or not scenario.optional]
+    chosen = [scenario for name, scenario in SCENARIOS.items() if name in wanted and name not in skip]
     width = max(map(len, SCENARIOS))
     if listing:
         click.echo("\n".join(f"{scenario.name:{width}}  {scenario.about}" for scenario in chosen))

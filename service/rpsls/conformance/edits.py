@@ -1,7 +1,7 @@
 """Changes to the service's replies: lies that a client must notice, and novelties that it must ignore.
 
 Each lie is told in every reply that could carry it, and is right in every other detail, so that only one check can
-catch it. In truth the client has seat a, and its Spock beats the opponent's Rock.
+catch it. In truth the client has seat a and wins: by default, its Spock beats the opponent's Rock.
 """
 
 from collections.abc import Callable
@@ -35,7 +35,8 @@ def _of_ending(edit: Edit) -> Edit:
 
 def _awarding_b(match: Json) -> None:
     match["last_round"]["outcome"] = match["result"]["outcome"] = "b"
-    match["seats"]["a"]["score"], match["seats"]["b"]["score"] = 0, 1
+    match["seats"]["a"] |= {"score": 0, "total": 0}
+    match["seats"]["b"] |= {"score": 1, "total": 1}
 
 
 def _showing_paper(match: Json) -> None:
@@ -63,6 +64,22 @@ def swapped_move(match: Json) -> None:
 @_of_ending
 def false_score(match: Json) -> None:
     match["seats"]["b"]["score"] += 1
+
+
+@_of_ending
+def false_total(match: Json) -> None:
+    match["seats"]["b"]["total"] = 0.05
+
+
+@_of_ending
+def false_weight(match: Json) -> None:
+    match["last_round"]["weight"] = match["seats"]["a"]["total"] = 0.7
+
+
+@_of_ending
+def false_side(match: Json) -> None:
+    for seats in match["seats"], match["last_round"]:
+        seats["a"]["side"], seats["b"]["side"] = seats["b"]["side"], seats["a"]["side"]
 
 
 @_of_ending

@@ -1,7 +1,7 @@
 """The scenarios. Their names are public, so one may be added but not renamed."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from rpsls.conformance import edits, networks
 from rpsls.conformance.opponent import Script, ScriptedOpponent, Seating
@@ -45,6 +45,8 @@ class Scenario:
     runs: int = 1
     needs_hashing: bool = False
     """Whether it is skipped for a client that plays in one call, which has no commitment to keep."""
+    optional: bool = False
+    """Whether it runs only when asked for, since a client need not play every kind of game."""
 
 
 def _lie(name: str, about: str, edit: edits.Edit, *, needs_hashing: bool = False) -> Scenario:
@@ -156,6 +158,13 @@ _MOVES = [
         script=_playing("ROAD", " cafe\u0301 "),
     ),
     Scenario(
+        "case-folding",
+        "The opponent hashes `STRASSE` for `Straße`, which lower case alone does not match.",
+        terms=_UNUSUAL | {"best_of": 1},
+        moves=("Café",),
+        script=_playing("STRASSE"),
+    ),
+    Scenario(
         "one-call-opponent",
         "The opponent plays in one call, so it has revealed as soon as both have committed.",
         script=lambda opponent: opponent.play_held("Rock"),
@@ -227,4 +236,61 @@ _LIES = [
     ),
 ]
 
+_WEIGHTED = {
+    "turn_seconds": 120,
+    "rule_set": {
+        "rules": [
+            {"winner": "Jab", "loser": "Grab", "weight": 0.1},
+            {"winner": "Grab", "loser": "Guard", "weight": 0.7},
+            {"winner": "Guard", "loser": "Jab", "weight": 0.2},
+        ]
+    },
+}
+_TWO_SIDED = {
+    "turn_seconds": 120,
+    "first_to": 2,
+    "rule_set": {
+        "sides": [{"name": "Server", "moves": ["Wide", "Body"]}, {"name": "Returner", "moves": ["Lean", "Stay"]}],
+        "payoffs": [[-1, 3], [2, 0]],
+    },
+}
+_ONE_JAB: dict[str, Any] = {"terms": _WEIGHTED | {"rounds": 1}, "moves": ("Jab",), "script": _playing("Grab")}
+_TWO_SERVES: dict[str, Any] = {"terms": _TWO_SIDED, "moves": ("Wide", "Lean"), "script": _playing("Stay", "Body")}
+
+_WEIGHTS_AND_SIDES = [
+    Scenario(
+        "race",
+        "The client wins fewer rounds, and reaches a `first_to` of 0.8 with wins of 0.1 and 0.7.",
+        terms=_WEIGHTED | {"first_to": 0.8},
+        moves=("Jab", "Jab", "Jab", "Jab", "Grab"),
+        script=_playing("Grab", "Guard", "Guard", "Guard", "Guard"),
+    ),
+    Scenario(
+        "weighted-rounds",
+        "The client wins one of three `rounds`, and has the higher total.",
+        Ending("a", "round-limit"),
+        terms=_WEIGHTED | {"rounds": 3},
+        moves=("Jab", "Grab", "Jab"),
+        script=_playing("Guard", "Guard", "Guard"),
+    ),
+    Scenario(
+        "two-sides",
+        "The client reaches `first_to` in round 1, and wins once the opponent has had the first side too.",
+        **_TWO_SERVES,
+    ),
+    Scenario(
+        "fixed-sides",
+        "The client joins in seat b, and keeps the second side.",
+        Ending("b", "score"),
+        seating="join",
+        terms=_TWO_SIDED | {"sides": "fixed"},
+        moves=("Lean", "Lean"),
+        script=_playing("Wide", "Wide"),
+    ),
+    Scenario("false-weight", "A round is worth more than the rules say.", None, edit=edits.false_weight, **_ONE_JAB),
+    Scenario("false-total", "The opponent has a total that it did not win.", None, edit=edits.false_total, **_ONE_JAB),
+    Scenario("false-side", "The seats are shown with each other's sides.", None, edit=edits.false_side, **_TWO_SERVES),
+]
+
 SCENARIOS = {scenario.name: scenario for scenario in (*_ENDINGS, *_MOVES, *_FAULTS, *_LIES)}
+SCENARIOS |= {scenario.name: replace(scenario, optional=True) for scenario in _WEIGHTS_AND_SIDES}
