@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rpsls.bots.adaptive import choose, remember
 from rpsls.bots.stakes import Stakes
-from rpsls.rules.document import UNIT, circle
+from rpsls.rules.document import UNIT, circle, opposite
 from rpsls.rules.presets import preset
 
 RPS, RPSLS, WELL = (preset(name).margins for name in ("rps", "rpsls", "well"))
@@ -112,6 +112,26 @@ def test_it_notices_a_change_of_habit():
 def test_it_uses_the_strong_move_of_an_unbalanced_game():
     # Against Rock or Scissors, the Well always wins.
     assert Table(WELL).play(lambda table: table.rng.choice([0, 2]), 100) > 0.85
+
+
+def test_it_plays_for_the_weights_and_not_for_the_most_rounds():
+    # Against this mix, the first move wins most often, and the second gains most.
+    table = Table([[0, -9 * UNIT, UNIT], [9 * UNIT, 0, -UNIT], [-UNIT, UNIT, 0]])
+    assert table.play(lambda table: table.rng.choice([0, 2, 2]), 400) > 1.5
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("habit", [lambda _, theirs: theirs + 1, lambda mine, _: mine])
+def test_with_two_sides_it_learns_a_habit_even_on_the_side_that_always_loses(side, habit):
+    rows = [[5 * UNIT, 9 * UNIT, 7 * UNIT], [8 * UNIT, 6 * UNIT, 6 * UNIT]]
+    ours, others = (rows, opposite(rows))[:: -1 if side else 1]
+    stakes, rng, memory, mine, theirs, best = Stakes.of(ours, others, [1] * len(ours)), Random(0), b"", 0, 0, []
+    for _ in range(60):
+        guess, theirs = choose(memory, rng), habit(mine, theirs) % len(others)
+        mine = rng.randrange(len(ours)) if guess is None else guess
+        memory = remember(memory, stakes, mine, theirs)
+        best.append(others[theirs][mine] == min(others[theirs]))
+    assert sum(best[30:]) >= 27
 
 
 def test_against_a_move_that_nothing_beats_it_leaves_the_move_to_optimal_play():

@@ -100,6 +100,21 @@ def test_a_bot_with_rules_from_a_file_whose_moves_are_numbers(tmp_path):
     assert result.stdout.endswith("Optimal bot wins the match. 0-1 after 1 round.\n")
 
 
+def test_a_race_with_two_sides(tmp_path):
+    sides = [{"name": "Seller", "moves": ["Ask"]}, {"name": "Buyer", "moves": ["Pay", "Haggle"]}]
+    (tmp_path / "rules.json").write_text(json.dumps({"sides": sides, "payoffs": [[2.5, 1.5]]}))
+    result = rpsls("play", "--bot", "optimal", "--rules", tmp_path / "rules.json", "--first-to", 2, stdin="1\nask\n1\n")
+    for line in [
+        "You against Optimal bot, first to 2.",
+        "You are Seller:  1 Ask\n",
+        "Seller's Ask beats Buyer's Haggle, for 1.5. 1.5-0 (verified)",
+        "You are Buyer:  1 Pay  2 Haggle\n",
+        '"ask" is a move of Seller, and not of Buyer',
+        "Optimal bot wins the match. 1.5-2.5 after 2 rounds.",
+    ]:
+        assert line in result.stdout
+
+
 def test_leaving_resuming_and_resigning(seats):
     left = rpsls("play", "--bot", "adaptive", "--rules", "rps", stdin="rock\n")
     (file,) = seats.iterdir()

@@ -22,11 +22,17 @@ if (!secure) {
 }
 let parts = { driver: { open } };
 
+const now = Date.now;
+function age(seconds) {
+  Date.now = () => now() + 1000 * seconds;
+}
+
 function open(url, { watchConnection, hostKey, ...options }) {
+  age(0);
   const connections = [];
   const onConnection = watchConnection ? (connected, error) => connections.push([connected, error?.code]) : undefined;
   const client = new Client(url, { ...options, onConnection });
-  parts = { client, host: client.host(hostKey), driver: { open, connections } };
+  parts = { client, host: client.host(hostKey), driver: { open, connections, age } };
 }
 
 async function call(part, name, values, { body, take = Infinity, save, ...options }) {

@@ -75,6 +75,10 @@ class Driver:
     def connections(self):
         return self._call("driver", "connections", (), {})
 
+    def age(self, seconds):
+        """Put a JavaScript client's clock forward."""
+        self._call("driver", "age", (seconds,), {})
+
     def spectate(self, match_id):
         return [(match, self.client.verify_round(match)) for match in self.client.watch(match_id)]
 

@@ -1,6 +1,7 @@
 """Lies beyond those of the conformance run, told to both clients. The client plays Spock, and its friend Rock."""
 
 from hashlib import sha256
+from time import monotonic
 
 import pytest
 from msgspec.structs import replace
@@ -182,3 +183,18 @@ def test_a_spectator_verifies_a_round(proxy, player, lie, verified):
 
     proxy.answer = answer
     assert [mark for _, mark in player.spectate(player.seat("match")["id"])] == [verified]
+
+
+def test_a_key_that_the_server_withdraws_is_trusted_for_five_minutes_at_most(proxy, connect, language, monkeypatch):
+    player = connect(language, secure=True)
+    player.create(opponent="optimal")
+    receipt = player.client.receipt(player.resign()["id"])
+    claims = player.client.verify_receipt(receipt)
+    proxy.answer = lambda _: Reply(200, {"keys": []})
+    assert player.client.verify_receipt(receipt) == claims
+    if language is Python:
+        monkeypatch.setattr("rpsls.client.core.client.monotonic", lambda: monotonic() + 300)
+    else:
+        player.age(300)
+    with refused("verification-failed", "not signed by"):
+        player.client.verify_receipt(receipt)

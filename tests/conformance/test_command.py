@@ -62,9 +62,20 @@ def test_a_run_that_is_stopped_leaves_nothing_running(tmp_path):
 
 
 def test_the_list():
-    usual, every = ([line.split()[0] for line in rpsls("conform", "--list", *flag).stdout.splitlines()] for flag in ([], ["--all"]))
+    usual, every = (
+        [line.split()[0] for line in rpsls("conform", "--list", *flag).stdout.splitlines()] for flag in ([], ["--all"])
+    )
     assert every == list(SCENARIOS)
-    assert every == [*usual, "race", "weighted-rounds", "two-sides", "fixed-sides", "false-weight", "false-total", "false-side"]
+    assert every == [
+        *usual,
+        "race",
+        "weighted-rounds",
+        "two-sides",
+        "fixed-sides",
+        "false-weight",
+        "false-total",
+        "false-side",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_a_generated_client_finishes_a_match(server, generated):
     transcript = models.ClaimedTranscript.from_dict(call("get_transcript", match.id).to_dict())
     assert call("verify_transcript", body=transcript).valid
 
-    script = {"opponent": models.CreateRequestOpponent.SCRIPTED, "opponent_moves": ["Left"]}
+    script = {"opponent": models.Opponent.SCRIPTED, "opponent_moves": ["Left"]}
     opened = call("create_match", body=models.CreateRequest(rule_set_id="penalty", first_to=50.5, **script))
     kicker = clients.AuthenticatedClient(server.url, opened.token)
     for number, move in enumerate(["Right", "Left"], 1):

@@ -19,7 +19,7 @@ NPM_PACKAGES = ["@redocly/cli@2.83.0", "openapi-fetch@0.17.0", "openapi-typescri
 OFFLINE = {"REDOCLY_TELEMETRY": "off", "REDOCLY_SUPPRESS_UPDATE_NOTICE": "true", "GOPROXY": "off"}
 # These programs run too briefly to gain from the optimizing compiler.
 QUICK_JAVA = "-XX:TieredStopAtLevel=1"
-ENDING = "a: Paper disproves Spock\n"
+ENDING = "a: Kicker's Left beats Keeper's Right, Kicker 89.94\n"
 
 
 @pytest.fixture

@@ -24,11 +24,12 @@ public class Play {
     var seating = new SeatingApi(client);
     var matches = new MatchesApi(client);
 
-    var opened = seating.createMatch(secret(), new CreateRequest().bestOf(1));
+    var terms = new CreateRequest().ruleSetId("penalty").firstTo(50.5).sides(Sides.FIXED);
+    var opened = seating.createMatch(secret(), terms);
     var match = opened.getMatch();
     var joined = seating.joinMatch(match.getId(), new JoinRequest().invite(opened.getInvite()), secret());
     var players = List.of(
-        new Player("a", opened.getToken(), "paper", secret()), new Player("b", joined.getToken(), "spock", secret()));
+        new Player("a", opened.getToken(), "left", secret()), new Player("b", joined.getToken(), "right", secret()));
     for (var player : players) {
       var text = String.join(":", "rpsls-v1", match.getId(), match.getRuleSetId(), "1", player.seat, player.salt, player.move);
       var hash = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
@@ -37,7 +38,9 @@ public class Play {
     for (var player : players) {
       match = matches.reveal(match.getId(), 1L, new Reveal().move(player.move).salt(player.salt), null, player.headers());
     }
-    System.out.println(match.getResult().getOutcome() + ": " + match.getLastRound().getText());
+    var winner = match.getSeats().getA();
+    System.out.printf(
+        "%s: %s, %s %s%n", match.getResult().getOutcome(), match.getLastRound().getText(), winner.getSide(), winner.getTotal());
   }
 
   static String secret() {

@@ -25,12 +25,14 @@ func main() {
 	client, anybody := rpsls.NewAPIClient(config), context.Background()
 
 	terms := rpsls.NewCreateRequest()
-	terms.SetBestOf(1)
+	terms.SetRuleSetId("penalty")
+	terms.SetFirstTo(50.5)
+	terms.SetSides("fixed")
 	opened := must(client.SeatingAPI.CreateMatch(anybody).CreateRequest(*terms).Execute())
 	match := &opened.Match
 	invite := rpsls.NewJoinRequest(opened.GetInvite())
 	joined := must(client.SeatingAPI.JoinMatch(anybody, match.Id).JoinRequest(*invite).Execute())
-	players := []player{{"a", opened.Token, "paper", salt()}, {"b", joined.Token, "spock", salt()}}
+	players := []player{{"a", opened.Token, "left", salt()}, {"b", joined.Token, "right", salt()}}
 	for _, p := range players {
 		text := fmt.Sprintf("rpsls-v1:%s:%s:1:%s:%s:%s", match.Id, match.RuleSetId, p.seat, p.salt, p.move)
 		body := rpsls.NewCommitRequest(fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
@@ -39,7 +41,8 @@ func main() {
 	for _, p := range players {
 		match = must(client.MatchesAPI.Reveal(p.context(), match.Id, 1).Reveal(*rpsls.NewReveal(p.move, p.salt)).Execute())
 	}
-	fmt.Printf("%s: %s\n", match.GetResult().Outcome, match.GetLastRound().Text)
+	winner := match.Seats.A
+	fmt.Printf("%s: %s, %s %v\n", match.GetResult().Outcome, match.GetLastRound().Text, winner.GetSide(), winner.GetTotal())
 
 	// A later server's reply may have more fields.
 	must(0, nil, json.Unmarshal([]byte(`{"outcome": "a", "reason": "score", "later": 1}`), &rpsls.Result{}))

@@ -16,14 +16,15 @@ async function sha256(text: string): Promise<string> {
   return Array.from(new Uint8Array(hash), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-const opened = must(await client.POST("/v1/matches", { body: { best_of: 1 } }));
+const terms = { rule_set_id: "penalty", first_to: 50.5, sides: "fixed" } as const;
+const opened = must(await client.POST("/v1/matches", { body: terms }));
 let { match } = opened;
 const params = { path: { id: match.id, n: 1 } };
 const joined = must(await client.POST("/v1/matches/{id}/join", { params, body: { invite: opened.invite ?? "" } }));
 const players = [opened, joined].map(({ seat, token }) => ({
   seat,
   headers: { Authorization: `Bearer ${token}` },
-  body: { move: seat === "a" ? "paper" : "spock", salt: crypto.randomUUID() },
+  body: { move: seat === "a" ? "left" : "right", salt: crypto.randomUUID() },
 }));
 for (const { seat, headers, body } of players) {
   const commitment = await sha256(`rpsls-v1:${match.id}:${match.rule_set_id}:1:${seat}:${body.salt}:${body.move}`);
@@ -32,4 +33,4 @@ for (const { seat, headers, body } of players) {
 for (const { headers, body } of players) {
   match = must(await client.PUT("/v1/matches/{id}/rounds/{n}/reveal", { params, headers, body }));
 }
-console.log(`${match.result?.outcome}: ${match.last_round?.text}`);
+console.log(`${match.result?.outcome}: ${match.last_round?.text}, ${match.seats.a.side} ${match.seats.a.total}`);

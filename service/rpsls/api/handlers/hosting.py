@@ -18,6 +18,7 @@ from rpsls.match.refusals import IdempotencyMismatch, WrongPhase
 from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement, Tokens
 from rpsls.match.view import MatchView
 from rpsls.problems import Busy
+from rpsls.rules.names import UnknownMove
 from rpsls.services.hosting.events import CursorExpired, EventCursor, EventLimit, HostEvents
 from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.hosting.matches import HostedMatchRequest, HostMatches, MatchCursor, MatchLimit
@@ -54,7 +55,7 @@ async def get_host(request: Request, hosts: NamedDependency[Hosts]) -> HostIdent
     status_code=201,
     security=HOST_KEY,
     request_max_body_size=LARGE,
-    problems=[*SETTING_UP, IdempotencyMismatch],
+    problems=[*SETTING_UP, UnknownMove, IdempotencyMismatch],
     example={"a": {"player": "user:17", "name": "Alex"}, "b": {"player": "user:42", "name": "Sam"}},
     sample=_sample,
     links=_LINKS,

@@ -25,6 +25,7 @@ from rpsls.match.refusals import (
 )
 from rpsls.match.replies import Opened, Seated
 from rpsls.match.view import MatchView
+from rpsls.rules.names import UnknownMove
 from rpsls.services.play.gameplay import Gameplay
 from rpsls.services.play.lobby import CreateRequest, JoinRequest, Lobby
 from rpsls.services.play.rematches import NoRematch, Rematches
@@ -54,7 +55,15 @@ _LINKS = {
     status_code=201,
     security=API_KEY,
     request_max_body_size=LARGE,
-    problems=[*CREATING, *FINDING_RULES, InvalidTerms, WeightedRuleSet, IdempotencyMismatch, QuotaExceeded],
+    problems=[
+        *CREATING,
+        *FINDING_RULES,
+        InvalidTerms,
+        WeightedRuleSet,
+        UnknownMove,
+        IdempotencyMismatch,
+        QuotaExceeded,
+    ],
     example={"best_of": 3, "name": "Alex"},
     sample=lambda: Opened(examples.view(1), "a", examples.TOKENS.a, examples.INVITE),
     links={
