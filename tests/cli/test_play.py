@@ -100,10 +100,10 @@ def test_a_bot_with_rules_from_a_file_whose_moves_are_numbers(tmp_path):
     assert result.stdout.endswith("Optimal bot wins the match. 0-1 after 1 round.\n")
 
 
-def test_a_race_with_two_sides(tmp_path):
+def test_a_race_with_two_sides(client):
     sides = [{"name": "Seller", "moves": ["Ask"]}, {"name": "Buyer", "moves": ["Pay", "Haggle"]}]
-    (tmp_path / "rules.json").write_text(json.dumps({"sides": sides, "payoffs": [[2.5, 1.5]]}))
-    result = rpsls("play", "--bot", "optimal", "--rules", tmp_path / "rules.json", "--first-to", 2, stdin="1\nask\n1\n")
+    rules = client.store_rule_set({"sides": sides, "payoffs": [[2.5, 1.5]]}).id
+    result = rpsls("play", "--bot", "optimal", "--rules", rules, "--first-to", 2, stdin="1\nask\n1\n")
     for line in [
         "You against Optimal bot, first to 2.",
         "You are Seller:  1 Ask\n",
