@@ -72,7 +72,7 @@ def test_no_client_is_broken(release):
         # These come only in reply to files that it could not read.
         released["components"]["schemas"]["Imported"]["properties"]["format"]["enum"] += ["mermaid", "xlsx"]
     # It is null only in a race, which no earlier client asks for.
-    for name in {"MatchView", "StatedTerms"} & released["components"]["schemas"].keys():
+    for name in {"MatchView", "SignedTerms"} & released["components"]["schemas"].keys():
         fields = released["components"]["schemas"][name]["properties"]
         fields["best_of"] = {"anyOf": [fields["best_of"], {"type": "null"}]}
     assert list(breaks(released, current)) == []
