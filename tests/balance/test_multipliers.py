@@ -115,5 +115,5 @@ def test_other_methods_repair_the_margins(limits):
 )
 def test_multipliers_must_give_the_rules(chart, field):
     with pytest.raises(InvalidMultipliers) as raised:
-        require_chart_of("ab", margins_in([[1, 2], [1, 1]]), chart)
+        require_chart_of(reviewed(margins_in([[1, 2], [1, 1]])), chart)
     assert raised.value.field == field

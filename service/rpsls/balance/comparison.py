@@ -41,6 +41,19 @@ class ShareChange(Struct, frozen=True):
     side: Annotated[str | None, Meta(description="The move's side. Null in a game of one chart.")] = None
 
 
+class RateChange(Struct, frozen=True):
+    """A move's win rate in two sets of results, against one mix of the opponents that it met in both."""
+
+    name: str
+    side: str | None
+    changed: Annotated[bool, Meta(description="By more than chance, allowing for how many moves were compared.")]
+    before: float
+    after: float
+    change: float
+    change_low: Annotated[float, Meta(description="With `change_high`, the ends of a 90% interval.")]
+    change_high: float
+
+
 class Differences(Struct, frozen=True):
     """What changed from the first rule set to the second, largest change first. Moves are matched by name.
 
@@ -51,6 +64,7 @@ class Differences(Struct, frozen=True):
     removed: list[str]
     pairs: Annotated[list[PairChange], Meta(description="Among the moves that both have.")]
     shares: Annotated[list[ShareChange] | None, Meta(description="Null if optimal play ran out of time.")]
+    moves: Annotated[list[RateChange], Meta(description="Empty unless results are compared.")] = []
 
 
 class Comparison(Struct, frozen=True):
@@ -67,11 +81,8 @@ def compare(
     theirs: Sequence[str],
     second: Margins,
     budget: Budget = UNLIMITED,
-    *,
-    before: Shares | None = None,
-    after: Shares | None = None,
 ) -> Comparison:
-    """`before` and `after` stand in for each game's optimal play. Raises `OutOfTime` if the budget is spent."""
+    """Raises `OutOfTime` if the budget is spent."""
     budget.check()
     # A symmetric game has many renamings. Keeping the names, or else the order, is the one that needs no explaining.
     by_name = [[theirs.index(name) for name in ours]] if set(ours) == set(theirs) else []
@@ -90,10 +101,10 @@ def compare(
     pairs.sort(key=lambda pair: -abs(pair.after - pair.before))
     shares = None
     with suppress(OutOfTime):
-        before = before or _shares(ours, first, budget.share(0.45))
+        before = shares_of(ours, first, budget.share(0.45))
         # Where several strategies are as good, the order of the moves picks one, and that is no change to the game.
         unchanged = len(both) == len(ours) == len(theirs) and not pairs
-        shares = _share_changes(before, after or (before if unchanged else _shares(theirs, second, budget.share(0.8))))
+        shares = share_changes(before, before if unchanged else shares_of(theirs, second, budget.share(0.8)))
     added = [name for k, name in enumerate(theirs) if k not in both.values()]
     removed = [name for i, name in enumerate(ours) if i not in both]
     return Comparison(bool(order), mapping, Differences(added, removed, pairs, shares))
@@ -136,7 +147,7 @@ def _compare_sides(old: TwoSidedGame, new: TwoSidedGame, budget: Budget) -> Comp
         changes = [
             replace(change, side=name)
             for side, name in enumerate(new.side_names)
-            for change in _share_changes(earlier[was[side]], later[side])
+            for change in share_changes(earlier[was[side]], later[side])
         ]
         shares = sorted(changes, key=_largest_first)
     return Comparison(bool(mapping), mapping, Differences(added, removed, pairs, shares))
@@ -171,11 +182,11 @@ def _side_shares(game: TwoSidedGame, budget: Budget) -> list[Shares]:
     ]
 
 
-def _shares(names: Sequence[str], margins: Margins, budget: Budget) -> Shares:
+def shares_of(names: Sequence[str], margins: Margins, budget: Budget) -> Shares:
     return dict(zip(names, map(float, optimal_play(margins, budget).evenest(budget).probabilities), strict=True))
 
 
-def _share_changes(before: Shares, after: Shares) -> list[ShareChange]:
+def share_changes(before: Shares, after: Shares) -> list[ShareChange]:
     old, new = ({fold(name): share for name, share in shares.items()} for shares in (before, after))
     names = {fold(name): name for name in (*before, *after)}
     changes = [ShareChange(name, old.get(key), new.get(key)) for key, name in names.items()]

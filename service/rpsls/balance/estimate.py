@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.equilibrium import optimal_play
+from rpsls.balance.gate import GateResult
 from rpsls.balance.results import PERCENT, Record, Tally, margins_of, observed
 from rpsls.balance.scores import win_rates
 from rpsls.rules.document import Move, Pair, RuleSet, assemble
@@ -70,6 +71,12 @@ class PairEstimate(Struct, frozen=True, gc=False):
     win_rate_low: float | None = None
     win_rate_high: float | None = None
 
+    @property
+    def turned(self) -> "PairEstimate":
+        """How `b` did against `a`."""
+        low, high = (None if end is None else 1 - end for end in (self.win_rate_high, self.win_rate_low))
+        return PairEstimate(self.b, self.a, self.games, 1 - self.win_rate, low, high)
+
 
 class Estimate(Struct, frozen=True, kw_only=True):
     """Win rates and optimal play, with how sure they are. With no counts, there are no games, intervals or samples."""
@@ -81,6 +88,7 @@ class Estimate(Struct, frozen=True, kw_only=True):
     min_games: int | None
     samples: Annotated[int | None, Meta(description="How many plausible charts were drawn for the shares.")]
     notes: Annotated[list[str], Meta(description="What was assumed or left out, in sentences.")]
+    gate: Annotated[GateResult | None, Meta(description="In an import, the report has it.")] = None
 
 
 def estimate(

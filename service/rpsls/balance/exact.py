@@ -14,3 +14,8 @@ def spelled(number: Fraction) -> str:
     # `str` refuses an integer of more than 4,300 digits.
     numerator, denominator = Decimal(number.numerator), Decimal(number.denominator)
     return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"
+
+
+def roughly(number: float) -> str:
+    """Three significant figures, with no exponent: `0.333`, `0.00001`, `1230`."""
+    return f"{Decimal(f'{number:.3g}'):f}"

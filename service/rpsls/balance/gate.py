@@ -1,70 +1,157 @@
 """Whether a game is good enough to ship."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from itertools import chain, combinations, product
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from rpsls.balance.estimate import Estimate
-from rpsls.balance.report import Report
-from rpsls.problems import Malformed
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from rpsls.balance.limits import Limits
+from rpsls.balance.scores import Band, Rates, require_in_range, scale, scoreline
+from rpsls.rules.document import UNIT
+from rpsls.rules.game import FIRST, SECOND, Game
+from rpsls.rules.names import label
+from rpsls.rules.review import AnyReview, Review
 from rpsls.text import abridged, counted, percent
+
+if TYPE_CHECKING:
+    from rpsls.balance.estimate import Estimate, MoveEstimate, PairEstimate
+    from rpsls.balance.report import Report
 
 Requirement = Literal["valid", "playable", "balanced"]
 
+FAIR = Band(0.45, 0.55)
+"""What results are held to, if nothing else is asked."""
 
-class Band(NamedTuple):
-    """Win rates in percent, both ends included."""
-
-    low: float
-    high: float
-
-    def misses(self, least: float, most: float) -> bool:
-        """Whether all of the rates between these, from 0 to 1, are outside."""
-        return round(100 * most, 9) < self.low or round(100 * least, 9) > self.high
-
-    def __str__(self) -> str:
-        return f"{self.low:g}-{self.high:g}%"
+# Past this many failing pairs, one more line counts the rest.
+_MOST_PAIRS = 20
 
 
-class Gate:
-    """A game must be balanced unless something else is asked. A band that is given alone takes the place of that."""
+class GateResult(Struct, frozen=True):
+    """Whether a game passed its gate."""
 
-    def __init__(self, require: Requirement | None = None, band: Band | None = None) -> None:
-        self.require, self.band = require or ("valid" if band else "balanced"), band
+    passed: bool
+    requirement: Annotated[str, Meta(description="What was asked, as a clause that is true of a game that passes.")]
+    failures: Annotated[list[str], Meta(description="A clause for each way in which it did not.")]
 
-    def failures(self, report: Report, estimate: Estimate | None) -> list[str]:
-        counted_games = estimate if estimate and estimate.games is not None else None
+
+class Bands(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The win rates that a game must keep within. Results fail only where a whole interval is outside."""
+
+    win_rate: Annotated[Rates, Meta(description="For every move, such as [0.45, 0.55].")] | None = None
+    matchup: Annotated[Rates, Meta(description="For both moves of every pair, such as [0.35, 0.65].")] | None = None
+
+    def __post_init__(self) -> None:
+        if not all(Band(*rates).holds_even for rates in (self.win_rate, self.matchup) if rates):
+            raise ValueError("A band needs an end on each side of 0.5")
+
+    def on_results(self, estimate: "Estimate") -> GateResult:
+        bands = self if self.win_rate or self.matchup else Bands(win_rate=list(FAIR))
+        failures = bands._shown_by(estimate)
+        return GateResult(not failures, ", and ".join(bands._clauses()), failures)
+
+    def _clauses(self) -> Iterator[str]:
+        for what, rates in ("move", self.win_rate), ("pair", self.matchup):
+            if rates:
+                yield f"no {what} is shown to be outside {Band(*rates)}"
+
+    def _shown_by(self, estimate: "Estimate") -> list[str]:
+        moves, pairs = [], []
+        if self.win_rate:
+            band = Band(*self.win_rate)
+            moves = [f"{move.label} wins {_record(move, band)}" for move in estimate.moves if outside(move, band)]
+        if self.matchup:
+            band = Band(*self.matchup)
+            first, second = estimate.moves[0].side, estimate.moves[-1].side
+            for pair in sorted(estimate.pairs, key=lambda pair: -abs(pair.win_rate - 0.5)):
+                for a, b, seen in (
+                    (label(first, pair.a), label(second, pair.b), pair),
+                    (label(second, pair.b), label(first, pair.a), pair.turned),
+                ):
+                    if outside(seen, band):
+                        pairs.append(f"against {b}, {a} wins {_record(seen, band)}")
+                        break
+        return moves + _shortened(pairs)
+
+
+class Gate(Bands, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What a game must be. With nothing asked, rules must be balanced, and results show no move outside 45-55%."""
+
+    require: Annotated[Requirement, Meta(description="Default: valid if a band is given.")] | None = None
+
+    def limits(self, review: AnyReview, out_of: float | None, given: Limits | None) -> Limits | None:
+        """The limits on a repair that passes this gate and changes no more than that takes."""
+        if not isinstance(review, Review) or not (self.win_rate or self.matchup):
+            return given
+        limits = given or Limits()
+        if self.matchup and limits.max_margin is None:
+            low, high = Band(*self.matchup).margins(scale(review.margins, out_of))
+            if (cap := min(-low, high)) < max(chain(*review.margins), default=0):
+                limits = replace(limits, max_margin=cap / UNIT)
+        if self.require in (None, "valid") and limits.win_rate is None and limits.target is None:
+            # Handicaps change no pair by itself, so only a band for the moves gives them less to do.
+            limits = replace(limits, win_rate=self.win_rate or (None if limits.method == "handicap" else [0, 1]))
+        return limits
+
+    def judge(self, report: "Report", out_of: float | None, results: "Estimate | None" = None) -> GateResult:
+        """`results` are the games from which the report's win rates were observed."""
+        if self == Gate():
+            asked = Gate(win_rate=list(FAIR)) if results else Gate(require="balanced")
+            return asked.judge(report, out_of, results)
+        requirement = ", and ".join([f"the game is {self.require or 'valid'}", *self._clauses()])
         if not report.valid:
-            return ["the game is not valid"]
-        failures = list(self._unmet(report, sampled=counted_games is not None))
-        if self.band:
-            failures += _sampled(counted_games, self.band) if counted_games else _exact(report, self.band)
-        return failures
+            return GateResult(False, requirement, ["the game is not valid"])
+        failures = list(self._unmet(report, " at the observed win rates" if results else ""))
+        failures += self._shown_by(results) if results else self._exactly(report, out_of)
+        return GateResult(not failures, requirement, failures)
 
-    def _unmet(self, report: Report, *, sampled: bool) -> Iterator[str]:
-        advice = " at the observed win rates (to allow for chance, use --win-rate alone)" if sampled else ""
+    def _unmet(self, report: "Report", caveat: str) -> Iterator[str]:
         if self.require == "balanced" and not report.balanced:
-            yield f"the game is not balanced{advice}"
+            yield f"the game is not balanced{caveat}"
         if self.require == "playable" and not report.playable:
             dead = abridged([move.label for move in report.moves if move.probability == "0"], "other move")
-            yield f"optimal play never uses {dead}{advice}" if dead else "optimal play was not worked out in time"
+            yield f"optimal play never uses {dead}{caveat}" if dead else "optimal play was not worked out in time"
 
-    def __str__(self) -> str:
-        return f"the game is {self.require}" + (
-            f", and no move is shown to be outside {self.band}" if self.band else ""
-        )
+    def _exactly(self, report: "Report", out_of: float | None) -> list[str]:
+        if not (self.win_rate or self.matchup):
+            return []
+        game, failures = Game.of(report.rule_set), []
+        require_in_range(game, out_of)
+        whole = scale(game.payoffs[FIRST], out_of)
+        if self.win_rate:
+            band = Band(*self.win_rate)
+            failures = [
+                f"{move.label} wins {100 * move.win_rate:.6g}%, which is outside {band}"
+                for move in report.moves
+                if move.win_rate is not None and band.misses(move.win_rate, move.win_rate)
+            ]
+        return failures + (_shortened(list(_lopsided(game, whole, Band(*self.matchup)))) if self.matchup else [])
 
 
-def _exact(report: Report, band: Band) -> Iterator[str]:
-    for move in report.moves:
-        if move.win_rate is None:
-            raise Malformed("These weights give no win rates. Say what a pair's two scores add up to", "out_of")
-        if band.misses(move.win_rate, move.win_rate):
-            yield f"{move.label} wins {100 * move.win_rate:.6g}%, which is outside {band}"
+def outside(seen: "MoveEstimate | PairEstimate", band: Band) -> bool:
+    """Whether all of the interval is."""
+    low, high = seen.win_rate_low, seen.win_rate_high
+    return low is not None and high is not None and band.misses(low, high)
 
 
-def _sampled(estimate: Estimate, band: Band) -> Iterator[str]:
-    for move in estimate.moves:
-        low, high = move.win_rate_low, move.win_rate_high
-        if low is not None and high is not None and band.misses(low, high):
-            record = f"{move.name} wins {percent(move.win_rate)} of {counted(move.games or 0, 'game')}"
-            yield f"{record}, and all of its interval, {percent(low)} to {percent(high)}, is outside {band}"
+def _record(seen: "MoveEstimate | PairEstimate", band: Band) -> str:
+    record = f"{percent(seen.win_rate)} of {counted(seen.games or 0, 'game')}"
+    interval = f"{percent(seen.win_rate_low)} to {percent(seen.win_rate_high)}"
+    return f"{record}, and all of its interval, {interval}, is outside {band}"
+
+
+def _lopsided(game: Game, out_of: float, band: Band) -> Iterator[str]:
+    """The worst first."""
+    ours, theirs, margins = game.labels(FIRST), game.labels(SECOND), game.payoffs[FIRST]
+    rows = range(len(ours))
+    pairs = product(rows, range(len(theirs))) if game.rule_set.sides else combinations(rows, 2)
+    low, high = band.margins(out_of)
+    beyond = [(i, j) for i, j in pairs if abs(margins[i][j]) > min(-low, high)]
+    for i, j in sorted(beyond, key=lambda pair: -abs(margins[pair[0]][pair[1]])):
+        yield f"{ours[i]} against {theirs[j]} goes {scoreline(margins[i][j], out_of)}, which is outside {band}"
+
+
+def _shortened(pairs: list[str]) -> list[str]:
+    rest = len(pairs) - _MOST_PAIRS
+    return [*pairs[:_MOST_PAIRS], f"the same goes for {counted(rest, 'more pair')}"] if rest > 0 else pairs

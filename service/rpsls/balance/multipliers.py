@@ -22,6 +22,7 @@ from rpsls.balance.flows import Nets, by_reweighting, lowered
 from rpsls.balance.highs import Column, Infeasible, Program, Row, Unsolved
 from rpsls.problems import Problem
 from rpsls.rules.document import MAX_MOVES, UNIT, Margins, Pair, decimal, margin_of
+from rpsls.rules.review import AnyReview
 
 _Row = Annotated[list[Annotated[float, Meta(ge=0, le=10**6)]], Meta(max_length=MAX_MOVES)]
 Multipliers = Annotated[
@@ -73,7 +74,9 @@ def margins_in(chart: Multipliers) -> Margins:
     return [[dealt - cells[j][i] for j, dealt in enumerate(row)] for i, row in enumerate(cells)]
 
 
-def require_chart_of(names: Sequence[str], margins: Margins, chart: Multipliers) -> None:
+def require_chart_of(review: AnyReview, chart: Multipliers) -> None:
+    game = review.game().symmetric("A chart of multipliers", "multipliers")
+    names, margins = game.names, game.margins
     if {len(chart), *map(len, chart)} != {len(names)}:
         raise InvalidMultipliers(f"Give a row and a column for each of the {len(names)} moves", "multipliers")
     given = margins_in(chart)

@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.equilibrium import Mix, optimal_play
-from rpsls.balance.exact import Exact, spelled
+from rpsls.balance.exact import Exact, roughly, spelled
+from rpsls.balance.gate import Gate, GateResult
 from rpsls.balance.limits import Limits
+from rpsls.balance.multipliers import Multipliers, require_chart_of
+from rpsls.balance.near_misses import misses
+from rpsls.balance.obstacles import add_two
 from rpsls.balance.repair import Repair, repair
 from rpsls.balance.scores import out_of_range, win_rates
 from rpsls.balance.structure import dominators, fair_triples, symmetries
@@ -27,6 +33,8 @@ T = TypeVar("T")
 
 # A finding names this many better moves. `dominated_by` has them all.
 _NAMED = 3
+# Working out by how much dead moves miss is not worth more than this.
+_MISS_SECONDS = 1
 
 
 class MoveReport(Struct, frozen=True, kw_only=True):
@@ -73,38 +81,57 @@ class Report(Struct, frozen=True, kw_only=True):
     fair_triples: Annotated[int | None, Meta(description="How many sets of three moves form a cycle.")] = None
     symmetries: Annotated[str | None, Meta(description="How many renamings keep the rules, in decimal digits.")] = None
     repair: Repair = field(default_factory=lambda: Repair("skipped"))
+    gate: Annotated[GateResult | None, Meta(description="Whether the game is good enough to ship.")] = None
     skipped: Annotated[
         list[str], Meta(description="What ran out of time, such as `symmetries`, `equilibrium` or `repair`.")
     ]
 
 
 def report(
-    review: AnyReview, budget: Budget = UNLIMITED, *, out_of: float | None = None, limits: Limits | None = None
+    review: AnyReview,
+    budget: Budget = UNLIMITED,
+    *,
+    out_of: float | None = None,
+    limits: Limits | None = None,
+    multipliers: Multipliers | None = None,
+    gate: Gate | None = None,
 ) -> Report:
-    """`out_of` is what a pair's two scores add up to, in place of the rule set's own. `limits` are on the repair."""
-    out_of = out_of or review.rule_set.out_of
+    """`out_of` takes the place of the rule set's own. The repair keeps to `limits`, and aims to pass the `gate`."""
+    out_of, gate = out_of or review.rule_set.out_of, gate or Gate()
+    if multipliers is not None:
+        require_chart_of(review, multipliers)
     if isinstance(review, TwoSidedReview):
         if limits and limits != Limits():
             raise TwoSidedRuleSet.refusing("A repair", "repair")
-        return _of_two_sides(review, budget, out_of)
+        found = _of_two_sides(review, budget, out_of)
+    else:
+        found = _of_one_chart(review, budget, out_of, gate.limits(review, out_of, limits), multipliers)
+    return replace(found, gate=gate.judge(found, out_of))
+
+
+def _of_one_chart(
+    review: Review, budget: Budget, out_of: float | None, limits: Limits | None, multipliers: Multipliers | None
+) -> Report:
     margins, valid, size = review.margins, review.valid, len(review.margins)
     # Before any work is done, since a name in the limits may be unknown.
     target = limits.resolved(Roster(review.rule_set.moves))[1] if limits else None
     skipped: list[str] = []
     renamings = _attempt(skipped, "symmetries", lambda: symmetries(margins, budget)) if valid else None
     play = _attempt(skipped, "equilibrium", lambda: optimal_play(margins, budget.share(0.7))) if valid else None
-    mended = _attempt(skipped, "repair", lambda: repair(review, budget, out_of=out_of, limits=limits)) or Repair(
-        "skipped"
-    )
+    mending = partial(repair, review, budget, out_of=out_of, limits=limits, multipliers=multipliers)
+    mended = _attempt(skipped, "repair", mending) or Repair("skipped")
     mix = play and (_attempt(skipped, "evenest-strategy", lambda: play.evenest(budget.share(0.5))) or play)
     rates = win_rates(margins, out_of) if valid else None
     better = dominators(margins) if valid else None
     moves = [_move(review, position, mix, better, rates[position] if rates else None) for position in range(size)]
+    findings = _findings(review, mended, out_of, target)
+    missed = misses(margins, play, budget.share(0.5, most=_MISS_SECONDS), unique=play.unique) if play else {}
+    _warn_of_weak_moves(moves, missed, findings, unique=bool(play and play.unique))
     return Report(
         id=identify(review.rule_set) if valid else None,
         valid=valid,
         balanced=review.balanced,
-        findings=_findings(review, moves, out_of, target),
+        findings=findings.in_order(),
         rule_set=review.rule_set,
         moves=moves,
         value="0" if valid else None,
@@ -136,7 +163,13 @@ def _of_two_sides(review: TwoSidedReview, budget: Budget, out_of: float | None) 
     for side in FIRST, SECOND:
         for _, message in out_of_range(game.labels(side), game.payoffs[side], out_of, game.labels(1 - side)):
             findings.warning("margin-out-of-range", message)
-    _warn_of_weak_moves(moves, findings)
+    missed: dict[int, float] = {}
+    if play:
+        for side, first in (FIRST, 0), (SECOND, len(game.payoffs[FIRST])):
+            time = budget.share(0.4, most=_MISS_SECONDS)
+            found = misses(game.payoffs[side], play.mixes[1 - side], time, unique=play.unique)
+            missed |= {first + move: miss for move, miss in found.items()}
+    _warn_of_weak_moves(moves, missed, findings, unique=bool(play and play.unique))
     cells = list(chain(*game.payoffs[FIRST]))
     return Report(
         id=game.id,
@@ -202,23 +235,32 @@ def _move(review: Review, i: int, play: Mix | None, better: list[list[int]] | No
     )
 
 
-def _findings(review: Review, moves: list[MoveReport], out_of: float | None, target: list[int] | None) -> list[Finding]:
-    findings = Findings(review.findings)
-    for pair, message in out_of_range([move.name for move in moves], review.margins, out_of):
+def _findings(review: Review, mended: Repair, out_of: float | None, target: list[int] | None) -> Findings:
+    findings, names = Findings(review.findings), [move.name for move in review.rule_set.moves]
+    for pair, message in out_of_range(names, review.margins, out_of):
         findings.warning("margin-out-of-range", message, pair)
+    for name, row in zip(names, review.margins, strict=True):
+        if review.valid and review.rule_set.rules and not any(row):
+            findings.warning("idle-move", f"{name} ties with every move, so playing it decides nothing", [name])
+        elif mended.status == "impossible" and mended.reason == add_two(name):
+            findings.warning(
+                "idle-move", f"{name} could only tie with every move, if the game is to be balanced", [name]
+            )
     if target and (used := sum(map(bool, target))) % 2 == 0:
         message = f"The target uses an even number of moves ({used}), so other mixes of them are optimal too"
         findings.warning("even-target", message)
-    _warn_of_weak_moves(moves, findings)
-    return findings.in_order()
+    return findings
 
 
-def _warn_of_weak_moves(moves: list[MoveReport], findings: Findings) -> None:
+def _warn_of_weak_moves(moves: list[MoveReport], missed: dict[int, float], findings: Findings, *, unique: bool) -> None:
     for move in moves:
         if better := move.dominated_by:
             named = abridged(better, "other move", _NAMED, "or")
             message = f"{move.label} never does better than {named}, and sometimes does worse"
             findings.warning("dominated-move", message, [move.name, *better[:_NAMED]])
-    for move in moves:
+    for position, move in enumerate(moves):
         if move.probability == "0":
-            findings.warning("dead-move", f"{move.label} is never used in optimal play", [move.name])
+            message = f"{move.label} is never used in optimal play"
+            if position in missed:
+                message += f": it misses by a margin of {roughly(missed[position])}{'' if unique else ' at most'}"
+            findings.warning("dead-move", message, [move.name])

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rpsls.problems import Malformed, Problem
 from rpsls.rules.document import MAX_MOVES, UNIT, Move, Pair, RuleSet, Side, assemble
 from rpsls.rules.findings import Findings
-from rpsls.rules.names import Roster, fold
+from rpsls.rules.names import Roster, fold, label
 from rpsls.rules.review import AnyReview, Origins, TooManyMoves, review_chart, review_sides
 from rpsls.text import Name, counted
 
@@ -19,7 +19,7 @@ PERCENT = 100
 """What a pair's two win rates add up to, in a chart that is made from results."""
 
 # A normal variable is within this many standard deviations of its mean 90 times in 100.
-_Z = 1.6448536
+Z = 1.6448536
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 SideNames = Annotated[
@@ -66,6 +66,11 @@ class Record(NamedTuple):
         return Record(self.won + won, self.games + games, self.draws + draws)
 
     @property
+    def turned(self) -> "Record":
+        """How the opponent did."""
+        return Record(self.games - self.won, self.games, self.draws)
+
+    @property
     def rate(self) -> float:
         return self.won / self.games
 
@@ -74,8 +79,8 @@ class Record(NamedTuple):
         # A draw varies less than a win or a loss, so it counts for more. One more of each of those keeps this finite.
         even = (self.won + 1) / (self.games + 2)
         games = self.games / (1 - self.draws / (4 * (self.games + 2) * even * (1 - even)))
-        middle = (self.rate * games + _Z**2 / 2) / (games + _Z**2)
-        reach = _Z * sqrt(max(self.rate * (1 - self.rate), 0) * games + _Z**2 / 4) / (games + _Z**2)
+        middle = (self.rate * games + Z**2 / 2) / (games + Z**2)
+        reach = Z * sqrt(max(self.rate * (1 - self.rate), 0) * games + Z**2 / 4) / (games + Z**2)
         return max(middle - reach, 0), min(middle + reach, 1)
 
 
@@ -97,11 +102,14 @@ class Tally(NamedTuple):
     def side_of(self, move: int) -> str | None:
         return self.sides[move >= self.split] if self.sides else None
 
+    def label(self, move: int) -> str:
+        return label(self.side_of(move), self.names[move])
+
     def totals(self) -> list[Record]:
         """Each move's record against all its opponents."""
         totals = [Record()] * len(self.names)
-        for (i, j), (won, games, draws) in self.records.items():
-            totals[i], totals[j] = totals[i].plus(won, games, draws), totals[j].plus(games - won, games, draws)
+        for (i, j), record in self.records.items():
+            totals[i], totals[j] = totals[i].plus(*record), totals[j].plus(*record.turned)
         return totals
 
     def unplayed(self) -> list[tuple[str, str]]:

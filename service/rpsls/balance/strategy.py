@@ -12,10 +12,15 @@ from rpsls.balance.budget import UNLIMITED, Budget
 from rpsls.balance.exact import Exact, spelled
 from rpsls.balance.scores import require_in_range, win_rate
 from rpsls.problems import Problem
-from rpsls.rules.document import UNIT, margin_of
-from rpsls.rules.game import FIRST, Game, TwoSidedGame
+from rpsls.rules.document import MAX_MOVES, UNIT, margin_of
+from rpsls.rules.game import FIRST, Game, TwoSidedGame, TypedMove
 from rpsls.rules.names import fold
 from rpsls.text import listed
+
+Habits = Annotated[
+    dict[TypedMove, Annotated[float, Meta(ge=0, le=10**9)]],
+    Meta(max_length=MAX_MOVES, description="Counts or probabilities by move, to six decimals. Default: all alike."),
+]
 
 
 class EmptyOpponent(Problem):
@@ -65,16 +70,18 @@ def side_named(game: Game, name: str | None) -> int:
     raise UnknownSide(f'"{name}" is not a side: they are {listed(game.side_names)}', "side")
 
 
-def habits_of(game: Game, opponent: Mapping[str, float] | None, side: int = FIRST) -> list[int]:
+def habits_of(
+    game: Game, opponent: Mapping[str, float] | None, side: int = FIRST, field: str = "opponent"
+) -> list[int]:
     """How often this side's opponent plays each move, in whole numbers. All alike if nothing is known."""
     size = len(game.payoffs[1 - side])
     if opponent is None:
         return [1] * size
     habits = [0] * size
     for name, amount in opponent.items():
-        habits[game.find(1 - side, name, "opponent")] += margin_of(amount)
+        habits[game.find(1 - side, name, field)] += margin_of(amount)
     if not any(habits):
-        raise EmptyOpponent("At least one move needs a count or probability of 0.000001 or more", "opponent")
+        raise EmptyOpponent("At least one move needs a count or probability of 0.000001 or more", field)
     return habits
 
 

@@ -8,8 +8,9 @@ import click
 
 from rpsls import offline
 from rpsls.cli.files import Command, Refusal, format_of, output_flag, read_aloud, reading_flags, save, to_flag
-from rpsls.cli.limits import limit_flags, out_of_flag, seed_flag
+from rpsls.cli.limits import band_flags, limit_flags, out_of_flag, seed_flag
 from rpsls.formats.write import TextFormat
+from rpsls.formats.write.tables import MULTIPLIERS_CORNER
 
 
 @click.command(cls=Command)
@@ -19,6 +20,7 @@ from rpsls.formats.write import TextFormat
 @click.option("--verbs", is_flag=True, help="Keep the verbs in a CSV or Markdown chart.")
 @out_of_flag
 @click.option("--repair", "mend", is_flag=True, help="Write the game as `rpsls check` would mend it.")
+@band_flags
 @limit_flags
 @reading_flags
 def convert(
@@ -28,6 +30,7 @@ def convert(
     verbs: bool,
     out_of: float | None,
     mend: bool,
+    gate: dict[str, Any],
     repair: dict[str, Any] | None,
     **options: Any,
 ) -> None:
@@ -35,10 +38,15 @@ def convert(
 
     FILE may be - for standard input.
     """
-    if repair and not mend:
+    if (repair or gate) and not mend:
         raise Refusal("Limits on a repair need --repair")
-    to = to or format_of(output)
-    save(offline.convert(read_aloud(rules, options), to, repair=repair or mend, out_of=out_of, verbs=verbs), output)
+    to, reading = to or format_of(output), read_aloud(rules, options)
+    text = offline.convert(reading, to, repair=repair or mend, gate=gate, out_of=out_of, verbs=verbs)
+    if reading.multipliers and MULTIPLIERS_CORNER not in text:
+        click.echo(
+            "Written as margins: only a csv or markdown chart, with no other method, keeps multipliers.", err=True
+        )
+    save(text, output)
 
 
 @click.command(cls=Command)

@@ -7,6 +7,7 @@ import click
 
 from rpsls import offline
 from rpsls.balance.estimate import reconciled
+from rpsls.balance.results import PERCENT
 from rpsls.cli import printout
 from rpsls.cli.files import Command, json_flag, print_json, read_aloud, reading_flags, refusal
 from rpsls.formats.read import Reading
@@ -16,18 +17,25 @@ from rpsls.text import abridged
 
 @click.command(cls=Command)
 @click.argument("old")
-@click.argument("new")
+@click.argument("new", required=False)
+@click.option("--old-set", metavar="SET", help="The set or sheet of OLD to read.")
+@click.option("--new-set", metavar="SET", help="The set or sheet of NEW to read.")
 @json_flag
 @reading_flags
-def diff(old: str, new: str, as_json: bool, **options: Any) -> None:
+def diff(old: str, new: str | None, old_set: str | None, new_set: str | None, as_json: bool, **options: Any) -> None:
     """List the moves, pairs and shares of optimal play that differ, largest change first.
 
-    OLD and NEW are files or presets. One may be - for standard input.
+    OLD and NEW are files or presets. One may be - for standard input. For two versions in one file, give OLD alone,
+    with --old-set and --new-set. Of results, only what differs by more than chance is listed as changed.
     """
+    if new is None and not (old_set and new_set):
+        raise click.UsageError("Give a second file, or both --old-set and --new-set")
+    if old == (new or old) == "-":
+        raise click.UsageError("Standard input can hold only one of the two versions")
     readings = []
-    for file in old, new:
+    for file, name in (old, old_set), (new or old, new_set):
         try:
-            readings.append(reading := read_aloud(file, options))
+            readings.append(reading := read_aloud(file, options | ({"set": name} if name else {})))
             if not reading.rates:
                 reading.review.game()
         except Problem as problem:
@@ -38,7 +46,9 @@ def diff(old: str, new: str, as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(comparison)
     else:
-        click.echo(printout.compared(comparison, readings[0].out_of or readings[1].out_of))
+        sampled = any(reading.tally for reading in readings)
+        out_of = PERCENT if sampled else readings[0].out_of or readings[1].out_of
+        click.echo(printout.compared(comparison, out_of, sampled=sampled))
 
 
 def _notes(reading: Reading) -> Sequence[str]:

@@ -12,10 +12,13 @@ from msgspec.structs import replace
 from rpsls.balance import estimate as estimates
 from rpsls.balance import repair as repairs
 from rpsls.balance.budget import Budget, OutOfTime
-from rpsls.balance.comparison import Comparison, Shares, compare, compare_games
+from rpsls.balance.comparison import Comparison, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed
+from rpsls.balance.gate import Bands, Gate
 from rpsls.balance.limits import Limits
-from rpsls.balance.results import ResultDraft, SideNames, tally
+from rpsls.balance.results import ResultDraft, SideNames, Tally, tally
+from rpsls.balance.seasons import compare_results
+from rpsls.balance.strategy import Habits, Strategy, habits_of, side_named, strategy
 from rpsls.formats.imported import Imported, estimate_of
 from rpsls.formats.read import Reading
 from rpsls.formats.write import TextFormat, written
@@ -24,8 +27,7 @@ from rpsls.offline.sources import File, Rules, contents, load
 from rpsls.problems import Malformed, Problem
 from rpsls.rules import presets
 from rpsls.rules.document import OutOf, RuleSet
-from rpsls.rules.game import Resolution, SymmetricGame
-from rpsls.rules.names import fold
+from rpsls.rules.game import Game, Resolution, SymmetricGame
 from rpsls.text import MAX_NAME, Name, listed
 
 if TYPE_CHECKING:
@@ -46,17 +48,39 @@ class NoRepair(Problem):
     code = "no-repair"
 
 
+class Checked(Imported, frozen=True, omit_defaults=True):
+    """An import, and if it was asked for, how the moves fare against a field."""
+
+    against: Strategy | None = None
+
+
 def check(
     rules: Rules,
     *,
     out_of: float | None = None,
     repair: Mapping[str, Any] | None = None,
+    gate: Mapping[str, Any] | None = None,
+    against: Mapping[str, float] | None = None,
+    side: str | None = None,
     seed: int | None = None,
     **options: Option,
-) -> Imported:
-    """Report on a rule set, however wrong it is. `repair` limits the repair, and `options` say how to read a file."""
+) -> Checked:
+    """Report on a rule set, however wrong it is. `repair` limits the repair, and `options` say how to read a file.
+
+    `gate` says what the game must be to pass. `against` is a field to rank the moves against, those of `side` if
+    there are two.
+    """
     limits, seed = _typed(repair, Limits | None, "repair"), _typed(seed, Seed | None, "seed")
-    return Imported.of(_scored(load(rules, options), out_of), _budget(), limits, seed)
+    asked, field = _typed(gate, Gate | None, "gate"), _typed(against, Habits | None, "against")
+    if side is not None and field is None:
+        raise Malformed("A side is named only to rank its moves against a field", "against")
+    checked = Checked.of(_scored(load(rules, options), out_of), _budget(), limits, seed, asked)
+    best = checked.sampled or (checked.report if checked.report.valid else checked.estimate)
+    if field is None or best is None:
+        return checked
+    game = Game.of(best.rule_set)
+    ours, scale = side_named(game, side), best.rule_set.out_of if best is checked.estimate else checked.out_of
+    return replace(checked, against=strategy(game, habits_of(game, field, ours, "against"), 3, out_of=scale, side=ours))
 
 
 def estimate(
@@ -65,25 +89,34 @@ def estimate(
     min_games: int | None = None,
     seed: int | None = None,
     sides: Sequence[str] | None = None,
+    gate: Mapping[str, Any] | None = None,
 ) -> Estimate:
     """How each move stands, from results such as `{"a": "Rush", "b": "Wall", "wins": 12, "losses": 8}`."""
     played = tally(_typed(list(results), list[ResultDraft], "results"), _typed(sides, SideNames | None, "sides"))
     min_games, seed = _typed(min_games, MinGames | None, "min_games"), _typed(seed, Seed | None, "seed")
-    return estimates.estimate(played, _budget(), min_games=min_games, seed=seed)
+    bands, found = (
+        _typed(gate or {}, Bands, "gate"),
+        estimates.estimate(played, _budget(), min_games=min_games, seed=seed),
+    )
+    return replace(found, gate=bands.on_results(found))
 
 
-def diff(old: Rules, new: Rules, **options: Option) -> Comparison:
-    """What changed between two versions of a game. Of results: the pairs that met, and the estimate's shares."""
-    readings = [load(rules, options) for rules in (old, new)]
+def diff(
+    old: Rules, new: Rules, *, old_set: str | None = None, new_set: str | None = None, **options: Option
+) -> Comparison:
+    """What changed between two versions of a game. Of results, only what changed by more than chance.
+
+    `old_set` and `new_set` choose among the sets or sheets of a file.
+    """
+    readings = [
+        load(rules, options | ({"set": name} if name else {})) for rules, name in ((old, old_set), (new, new_set))
+    ]
+    first, second = map(_version, readings)
+    if not (isinstance(first, Game) and isinstance(second, Game)):
+        return compare_results(first, second, _budget(), min_games=readings[1].min_games)
     if len(totals := {reading.out_of for reading in readings if reading.out_of}) > 1:
         raise Malformed(f"One game has scores out of {min(totals):g} and the other out of {max(totals):g}")
-    if any(reading.review.rule_set.sides for reading in readings):
-        return compare_games(readings[0].review.game(), readings[1].review.game(), _budget())
-    (first, before), (second, after) = map(_version, readings)
-    found = compare(first.names, first.margins, second.names, second.margins, _budget(), before=before, after=after)
-    unplayed = {frozenset(map(fold, pair)) for each in readings if each.tally for pair in each.tally.unplayed()}
-    pairs = [pair for pair in found.differences.pairs if {fold(pair.a), fold(pair.b)} not in unplayed]
-    return replace(found, differences=replace(found.differences, pairs=pairs))
+    return compare_games(first, second, _budget())
 
 
 def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: Option) -> Resolution:
@@ -96,24 +129,34 @@ def convert(
     to: TextFormat = "json",
     *,
     repair: Mapping[str, Any] | bool = False,
+    gate: Mapping[str, Any] | None = None,
     out_of: float | None = None,
     verbs: bool = False,
     **options: Option,
 ) -> str:
-    """A valid rule set as the text of a file. With `repair`, True or its limits, any rule set once it is mended."""
+    """A valid rule set as the text of a file. With `repair`, True or its limits, any rule set once it is mended.
+
+    With a `gate`, it is mended just far enough to pass.
+    """
     to, reading = _chosen(to, TextFormat, "to"), _scored(load(rules, options), out_of)
     if repair is False:
-        return written(reading.review.game(), to, out_of=out_of, verbs=verbs)
-    limits = _typed({} if repair is True else repair, Limits, "repair")
+        if gate:
+            raise Malformed("A gate bears only on a repair", "repair")
+        return written(reading.review.game(), to, out_of=out_of, verbs=verbs, multipliers=reading.multipliers)
+    given, limits = (
+        reading.review.symmetric("A repair", "repair"),
+        _typed({} if repair is True else repair, Limits, "repair"),
+    )
+    limits = _typed(gate or {}, Gate, "gate").limits(given, reading.out_of, limits)
     try:
-        mended = repairs.repair(
-            reading.review.symmetric("A repair", "repair"), _budget(), out_of=reading.out_of, limits=limits
-        )
+        mended = repairs.repair(given, _budget(), out_of=reading.out_of, limits=limits, multipliers=reading.multipliers)
     except OutOfTime:
         raise NoRepair(f"No repair was found in {SECONDS:g} seconds") from None
     if mended.rule_set is None:
         raise NoRepair(f"No repair is possible. {mended.reason}")
-    return written(SymmetricGame(mended.rule_set), to, out_of=reading.out_of, verbs=verbs)
+    return written(
+        SymmetricGame(mended.rule_set), to, out_of=reading.out_of, verbs=verbs, multipliers=mended.multipliers
+    )
 
 
 def draw(
@@ -191,13 +234,13 @@ def _scored(reading: Reading, out_of: float | None) -> Reading:
     return replace(reading, out_of=out_of)
 
 
-def _version(reading: Reading) -> tuple[SymmetricGame, Shares | None]:
-    """The game to compare, and its shares if they are estimated. A chart with gaps is taken as its estimate."""
-    found = None if reading.review.valid and not reading.tally else estimate_of(reading, _budget())
-    if found is None:
-        return reading.review.game().symmetric("Comparing"), None
-    game = reading.review.game().symmetric("Comparing") if reading.tally else SymmetricGame(found.rule_set)
-    return game, {move.name: move.share for move in found.moves}
+def _version(reading: Reading) -> Tally | Game:
+    """What to compare. A chart with gaps is taken as its estimate."""
+    if reading.tally:
+        reading.review.game()  # It raises if any rows could not be read.
+        return reading.tally
+    found = None if reading.review.valid else estimate_of(reading, _budget())
+    return SymmetricGame(found.rule_set) if found else reading.review.game()
 
 
 def _typed(value: object, kind: Any, field: str) -> Any:

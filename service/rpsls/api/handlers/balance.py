@@ -7,9 +7,10 @@ from litestar.params import JSONBody
 from rpsls.api.handlers.problems import COMPUTING, FINDING_RULES
 from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.request import Request
-from rpsls.balance.comparison import Comparison, Differences
+from rpsls.balance.comparison import Comparison, Differences, PairChange
 from rpsls.balance.estimate import Estimate
 from rpsls.balance.limits import InvalidRepair
+from rpsls.balance.multipliers import InvalidMultipliers
 from rpsls.balance.report import Report
 from rpsls.balance.results import NoGames
 from rpsls.balance.scores import MarginOutOfRange
@@ -18,7 +19,14 @@ from rpsls.match.refusals import InvalidTerms
 from rpsls.rules.game import TwoSidedRuleSet
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import InvalidRuleSet, TooManyMoves
-from rpsls.services.design.analysis import Analysis, CompareRequest, EstimateRequest, StrategyRequest, ValidateRequest
+from rpsls.services.design.analysis import (
+    Analysis,
+    CompareRequest,
+    CompareResultsRequest,
+    EstimateRequest,
+    StrategyRequest,
+    ValidateRequest,
+)
 from rpsls.services.rule_sets.library import AmbiguousRules, UnknownRuleSet
 from rpsls.services.runtime.work import Encoded
 from rpsls.store.errors import StoreUnavailable
@@ -42,6 +50,9 @@ SOME_RESULTS = {
         TooManyMoves,
         UnknownMove,
         InvalidRepair,
+        InvalidMultipliers,
+        InvalidRuleSet,
+        MarginOutOfRange,
         TwoSidedRuleSet,
         StoreUnavailable,
         *COMPUTING,
@@ -88,6 +99,21 @@ async def compare_rule_sets(
 
 
 @post(
+    "/v1/estimate/compare",
+    status_code=200,
+    request_max_body_size=LARGE,
+    problems=[NoGames, TooManyMoves, *COMPUTING],
+    example={"first": SOME_RESULTS["results"], "second": SOME_RESULTS["results"][:2]},
+    sample=lambda: Comparison(False, None, Differences([], [], [PairChange("Rush", "Wall", 20, -10)], [])),
+)
+async def compare_results(
+    data: JSONBody[CompareResultsRequest], request: Request, analysis: NamedDependency[Analysis]
+) -> Encoded[Comparison]:
+    """Tell which moves and pairs differ between two sets of results by more than chance."""
+    return await analysis.compare_results(data, request.caller)
+
+
+@post(
     "/v1/strategy",
     status_code=200,
     request_max_body_size=LARGE,
@@ -101,4 +127,8 @@ async def find_strategy(
     return await analysis.strategy(data, request.caller)
 
 
-router = Router("/", tags=["balance"], route_handlers=[validate, estimate_balance, compare_rule_sets, find_strategy])
+router = Router(
+    "/",
+    tags=["balance"],
+    route_handlers=[validate, estimate_balance, compare_rule_sets, compare_results, find_strategy],
+)

@@ -14,6 +14,7 @@ from rpsls.api.handlers.rule_sets import RuleSetId
 from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.request import Request
 from rpsls.api.http.responses import Response
+from rpsls.balance.multipliers import InvalidMultipliers
 from rpsls.balance.results import NoGames
 from rpsls.balance.scores import MarginOutOfRange
 from rpsls.formats.write import FILES
@@ -32,7 +33,7 @@ _MEDIA_TYPES = [*(file.media_type for file in FILES.values()), SVG]
     "/v1/export",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[*FINDING_RULES, MarginOutOfRange, TwoSidedRuleSet],
+    problems=[*FINDING_RULES, MarginOutOfRange, InvalidMultipliers, TwoSidedRuleSet],
     media_types=_MEDIA_TYPES,
     example={"rule_set_id": "rpsls", "format": "markdown"},
 )

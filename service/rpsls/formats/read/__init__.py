@@ -37,6 +37,7 @@ class Reading(Struct, frozen=True):
     tally: Tally | None = None
     rates: Mapping[Pair, float] | None = None
     min_games: int | None = None
+    multipliers: list[list[float]] | None = None
 
 
 def read(data: bytes, options: Options = Options()) -> Reading:  # noqa: B008 (it is frozen)

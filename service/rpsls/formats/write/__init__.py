@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from rpsls.balance.multipliers import Multipliers
 from rpsls.balance.scores import require_in_range
 from rpsls.formats.write.document import as_json, as_yaml
 from rpsls.formats.write.dot import as_dot
@@ -32,8 +33,20 @@ FILES: Mapping[TextFormat, FileType] = {
 }
 
 
-def written(game: Game, to: TextFormat, *, out_of: float | None = None, verbs: bool = False) -> str:
-    """`out_of` takes the place of the game's own. `verbs` bears only on tables: the other formats always hold them."""
+def written(
+    game: Game,
+    to: TextFormat,
+    *,
+    out_of: float | None = None,
+    verbs: bool = False,
+    multipliers: Multipliers | None = None,
+) -> str:
+    """`out_of` takes the place of the game's own.
+
+    `verbs` and `multipliers` bear only on tables: the other formats always hold verbs and margins. A table of
+    multipliers has no room for scores or verbs, so asking for either leaves them out.
+    """
+    multipliers = None if out_of or verbs else multipliers
     if out_of:
         require_in_range(game, out_of)
         game = Game.of(replace(game.rule_set, out_of=out_of))
@@ -43,9 +56,9 @@ def written(game: Game, to: TextFormat, *, out_of: float | None = None, verbs: b
         case "yaml":
             return as_yaml(game.rule_set)
         case "csv":
-            return as_csv(game, verbs=verbs)
+            return as_csv(game, multipliers, verbs=verbs)
         case "markdown":
-            return as_markdown(game, verbs=verbs)
+            return as_markdown(game, multipliers, verbs=verbs)
         case "sentences":
             return as_sentences(game.symmetric("Writing sentences"))
         case "dot":

@@ -5,30 +5,33 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from io import StringIO
 
+from rpsls.balance.multipliers import Multipliers
 from rpsls.balance.scores import require_in_range, score
 from rpsls.formats.write.quoting import escaped, heading, quoted
 from rpsls.rules.document import PLAIN_VERB, UNIT, decimal
 from rpsls.rules.game import FIRST, SECOND, Game, SymmetricGame
+
+MULTIPLIERS_CORNER = "Row's multiplier against column"
 
 _OUTCOMES = {UNIT: "win", 0: "draw", -UNIT: "lose"}
 # Any other name of a side is quoted, so that the corner can be taken apart again.
 _PLAIN_SIDE = re.compile(r"\w+(?:[ -]\w+)*")
 
 
-def as_csv(game: Game, *, verbs: bool) -> str:
+def as_csv(game: Game, multipliers: Multipliers | None, *, verbs: bool) -> str:
     sheet = StringIO()
     # A verb follows the winner's cell, where it cannot be taken for a formula.
-    csv.writer(sheet, lineterminator="\n").writerows(_chart(game, _inert, str, verbs=verbs))
+    csv.writer(sheet, lineterminator="\n").writerows(_chart(game, multipliers, _inert, str, verbs=verbs))
     text = sheet.getvalue()
     # Excel reads UTF-8 only after a byte order mark.
     return text if text.isascii() else f"\ufeff{text}"
 
 
-def as_markdown(game: Game, *, verbs: bool) -> str:
+def as_markdown(game: Game, multipliers: Multipliers | None, *, verbs: bool) -> str:
     """A chart, unless lists of opponents can say it all."""
-    if isinstance(game, SymmetricGame) and not (game.rule_set.out_of or verbs):
+    if isinstance(game, SymmetricGame) and not (game.rule_set.out_of or verbs or multipliers):
         return _opponents(game)
-    top, *rows = _chart(game, escaped, escaped, verbs=verbs)
+    top, *rows = _chart(game, multipliers, escaped, escaped, verbs=verbs)
     return heading(game.rule_set.name) + "".join(map(_row, [top, ["---"] * len(top), *rows]))
 
 
@@ -54,9 +57,19 @@ def _opponents(game: SymmetricGame) -> str:
 
 
 def _chart(
-    game: Game, spell_move: Callable[[str], str], spell: Callable[[str], str], *, verbs: bool
+    game: Game,
+    multipliers: Multipliers | None,
+    spell_move: Callable[[str], str],
+    spell: Callable[[str], str],
+    *,
+    verbs: bool,
 ) -> Iterator[list[str]]:
     """Row against column. The corner says what the cells are."""
+    if multipliers:
+        names = list(map(spell_move, game.rosters[FIRST].names))
+        yield [MULTIPLIERS_CORNER, *names]
+        yield from ([name, *map(decimal, row)] for name, row in zip(names, multipliers, strict=True))
+        return
     out_of = game.rule_set.out_of
     require_in_range(game, out_of)
     unit = f"score out of {decimal(out_of)}" if out_of else "margin"

@@ -1,20 +1,24 @@
 """Validating and comparing rule sets, estimating from results, and finding the best reply to an opponent."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rpsls.balance.budget import Budget
 from rpsls.balance.comparison import Comparison, compare_games
 from rpsls.balance.estimate import Estimate, MinGames, Seed, estimate
+from rpsls.balance.gate import Bands, Gate
 from rpsls.balance.limits import Limits
+from rpsls.balance.multipliers import Multipliers
 from rpsls.balance.report import Report, report
-from rpsls.balance.results import ResultDraft, SideNames, tally
-from rpsls.balance.strategy import Strategy, habits_of, side_named, strategy
+from rpsls.balance.results import NoGames, ResultDraft, SideNames, Tally, tally
+from rpsls.balance.seasons import compare_results
+from rpsls.balance.strategy import Habits, Strategy, habits_of, side_named, strategy
 from rpsls.match.terms import OddCount, checked_best_of
-from rpsls.rules.document import MAX_MOVES, OutOf, RuleSet, RuleSetDraft
-from rpsls.rules.game import Game, TypedMove
-from rpsls.rules.review import review
+from rpsls.rules.document import OutOf, RuleSet, RuleSetDraft
+from rpsls.rules.game import Game
+from rpsls.rules.review import TooManyMoves, review
 from rpsls.services.design.pairs import both_games
 from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime import costs
@@ -22,17 +26,14 @@ from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.work import Encoded, Work
 from rpsls.text import Name
 
-Habits = Annotated[
-    dict[TypedMove, Annotated[float, Meta(ge=0, le=10**9)]],
-    Meta(max_length=MAX_MOVES, description="Counts or probabilities by move, to six decimals. Default: all alike."),
-]
-
 
 class ValidateRequest(Rules, frozen=True, kw_only=True):
-    """A rule set, its units if it is a chart of scores, and the limits on its repair."""
+    """A rule set, its units if it is a chart of scores or multipliers, the limits on its repair, and its gate."""
 
     out_of: OutOf | None = None
     repair: Limits | None = None
+    multipliers: Multipliers | None = None
+    gate: Gate | None = None
 
 
 class EstimateRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,9 +43,27 @@ class EstimateRequest(Struct, frozen=True, forbid_unknown_fields=True):
     min_games: MinGames | None = None
     seed: Seed | None = None
     sides: SideNames | None = None
+    gate: Bands | None = None
 
     def estimated(self, budget: Budget) -> Estimate:
-        return estimate(tally(self.results, self.sides), budget, min_games=self.min_games, seed=self.seed)
+        found = estimate(tally(self.results, self.sides), budget, min_games=self.min_games, seed=self.seed)
+        return replace(found, gate=(self.gate or Bands()).on_results(found))
+
+
+class CompareResultsRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """Games that were played before a change, and after it."""
+
+    first: list[ResultDraft]
+    second: list[ResultDraft]
+    min_games: MinGames | None = None
+    sides: SideNames | None = None
+
+    def tallied(self, field: Literal["first", "second"]) -> Tally:
+        try:
+            return tally(getattr(self, field), self.sides)
+        except (NoGames, TooManyMoves) as problem:
+            problem.field = field
+            raise
 
 
 class CompareRequest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -70,8 +89,9 @@ class Analysis:
     async def validate(self, request: ValidateRequest, caller: Caller) -> Encoded[Report]:
         found = await self._rule_sets.draft(request)
         rules = found.rule_set if isinstance(found, Game) else found
-        cost = costs.report(rules) + costs.limits(request.repair)
-        return await self._work.analyse(caller, cost, _report, rules, request.out_of, request.repair)
+        # Even a small chart's multipliers can take seconds to repair.
+        cost = costs.UNKNOWN if request.multipliers else costs.report(rules) + costs.limits(request.repair)
+        return await self._work.analyse(caller, cost, _report, rules, replace(request, rule_set=None))
 
     async def estimate(self, request: EstimateRequest, caller: Caller) -> Encoded[Estimate]:
         return await self._work.analyse(caller, costs.ESTIMATE, _estimate, request)
@@ -81,6 +101,9 @@ class Analysis:
         cost = costs.comparison(max(first.size, second.size))
         return await self._work.analyse(caller, cost, _compare, first, second)
 
+    async def compare_results(self, request: CompareResultsRequest, caller: Caller) -> Encoded[Comparison]:
+        return await self._work.analyse(caller, 2 * costs.ESTIMATE, _compare_results, request)
+
     async def strategy(self, request: StrategyRequest, caller: Caller) -> Encoded[Strategy]:
         best_of, game = checked_best_of(request.best_of), await self._rule_sets.game(request, caller)
         cost = costs.strategy(game.size, best_of) + costs.names(request.opponent or ())
@@ -88,10 +111,11 @@ class Analysis:
         return await self._work.analyse(caller, cost, _strategy, game, side, request.opponent, best_of, request.out_of)
 
 
-def _report(
-    rules: RuleSetDraft | RuleSet, out_of: float | None, limits: Limits | None, budget: Budget
-) -> Encoded[Report]:
-    return Encoded(report(review(rules), budget, out_of=out_of, limits=limits))
+def _report(rules: RuleSetDraft | RuleSet, how: ValidateRequest, budget: Budget) -> Encoded[Report]:
+    seen = review(rules)
+    return Encoded(
+        report(seen, budget, out_of=how.out_of, limits=how.repair, multipliers=how.multipliers, gate=how.gate)
+    )
 
 
 def _estimate(request: EstimateRequest, budget: Budget) -> Encoded[Estimate]:
@@ -100,6 +124,11 @@ def _estimate(request: EstimateRequest, budget: Budget) -> Encoded[Estimate]:
 
 def _compare(first: Game, second: Game, budget: Budget) -> Encoded[Comparison]:
     return Encoded(compare_games(first, second, budget))
+
+
+def _compare_results(request: CompareResultsRequest, budget: Budget) -> Encoded[Comparison]:
+    first, second = request.tallied("first"), request.tallied("second")
+    return Encoded(compare_results(first, second, budget, min_games=request.min_games))
 
 
 def _strategy(

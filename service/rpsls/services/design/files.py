@@ -3,8 +3,10 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rpsls.balance.budget import Budget
+from rpsls.balance.multipliers import Multipliers, require_chart_of
 from rpsls.formats.imported import Imported
 from rpsls.formats.read import Options, read
 from rpsls.formats.write import FILES, TextFormat, written
@@ -36,6 +38,7 @@ class ExportRequest(Rules, frozen=True, kw_only=True):
     plain: Plain | None = None
     out_of: OutOf | None = None
     verbs: Verbs | None = None
+    multipliers: Multipliers | None = None
 
 
 class Exported(Struct, frozen=True):
@@ -61,8 +64,10 @@ class Files:
             return await self._work.analyse(
                 caller, costs.picture(rules, plain=plain), _draw, rules, plain, request.out_of
             )
-        verbs = bool(request.verbs)
-        return await self._work.run(caller, costs.export(rules), _write, rules, request.format, request.out_of, verbs)
+        # The rules go to the worker once, and not again inside the request.
+        how = replace(request, rule_set=None)
+        cost = costs.export(rules) * (2 if request.multipliers else 1)
+        return await self._work.run(caller, cost, _write, rules, request.format, how)
 
     async def draw_estimate(self, request: EstimateRequest, plain: bool, caller: Caller) -> Exported:
         return await self._work.analyse(caller, costs.ESTIMATE, _draw_estimate, request, plain)
@@ -85,6 +90,9 @@ def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exp
     return Exported(ranking(request.estimated(budget), plain=plain).encode(), SVG, "estimate", ".svg")
 
 
-def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, out_of: float | None, verbs: bool) -> Exported:
-    file, text = FILES[to], written(review(rules).game(), to, out_of=out_of, verbs=verbs)
+def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, how: ExportRequest) -> Exported:
+    seen, file = review(rules), FILES[to]
+    if how.multipliers is not None:
+        require_chart_of(seen, how.multipliers)
+    text = written(seen.game(), to, out_of=how.out_of, verbs=bool(how.verbs), multipliers=how.multipliers)
     return Exported(text.encode(), file.media_type, rules.name, file.suffixes[0])

@@ -40,7 +40,7 @@ class _Axis(NamedTuple):
 def ranking(estimate: Estimate, *, plain: bool = False) -> str:
     """`plain` leaves dead and doubtful moves unmarked."""
     moves = estimate.moves
-    names = min(260, max(70, _TYPE * max(ems(move.name) for move in moves) + 8))
+    names = min(260, max(70, _TYPE * max(ems(move.label) for move in moves) + 8))
     pitch = 30 if len(moves) <= 16 else 24 if len(moves) <= 40 else 20
     rates, shares = _axes(moves)
     height = pitch * len(moves)
@@ -51,7 +51,7 @@ def ranking(estimate: Estimate, *, plain: bool = False) -> str:
     ]
     parts += [*_grid(rates, height), *_grid(shares, height), _upright(rates.at(0.5), height, QUIET), *_headings(names)]
     for row, move in enumerate(moves):
-        name = fit(move.name, names, pitch - 2, _TYPE).drawn(-names)
+        name = fit(move.label, names, pitch - 2, _TYPE).drawn(-names)
         parts.append(placed([*name, *_row(move, rates, shares, plain)], complex(0, (row + 0.5) * pitch)))
 
     page = Page(names + _WIDTH + 8)
