@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -9,6 +10,7 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from rpsls.balance.budget import Budget
+from rpsls.balance.equilibrium import optimal_play
 from rpsls.balance.exact import spelled
 from rpsls.balance.report import report
 from rpsls.rules.document import UNIT, RuleSetDraft
@@ -16,6 +18,7 @@ from rpsls.rules.presets import preset
 from rpsls.rules.review import review
 from tests.balance.cases import CASES, margins_of
 from tests.balance.games import any_weight, game, ladder, random_game, reviewed
+from tests.balance.test_repair import CYCLE, written
 
 FIGURES = ("playable", "unique_equilibrium", "imbalance", "tie_probability", "fair_triples", "symmetries")
 
@@ -49,7 +52,7 @@ def test_the_well_makes_rock_useless():
     }
     assert [(finding.code, finding.message) for finding in found.findings[-2:]] == [
         ("dominated-move", "Rock never does better than Well, and sometimes does worse"),
-        ("dead-move", "Rock is never used in optimal play"),
+        ("dead-move", "Rock is never used in optimal play: it misses by a margin of 0.333"),
     ]
 
 
@@ -141,3 +144,22 @@ def test_the_largest_games_get_a_whole_report(make):
     assert found.skipped == []
     assert sum(Fraction(move.probability) for move in found.moves) == 1
     assert review(found.repair.rule_set).balanced
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_dead_move_comes_alive_with_just_the_margin_that_it_misses_by(seed):
+    margins = random_game(7, seed, ties=0.5)
+    found = report(reviewed(margins))
+    for finding in (finding for finding in found.findings if finding.code == "dead-move"):
+        dead, miss = int(finding.moves[0][1:]), float(re.search(r"margin of ([\d.]+)", finding.message)[1])
+        for part, alive in (0.99, False), (1.01, True):
+            buff = round(part * miss * UNIT)
+            buffed = game(7, lambda i, j: margins[i][j] + buff * ((i == dead) - (j == dead)))  # noqa: B023
+            assert bool(optimal_play(buffed).probabilities[dead]) == alive
+
+
+@pytest.mark.parametrize("unlisted", ["tie", "error"])
+def test_a_fourth_move_that_ties_or_could_only_tie_with_everything_is_idle(unlisted):
+    found = report(written(*CYCLE, moves=list("abcd"), unlisted=unlisted))
+    assert [finding.moves for finding in found.findings if finding.code == "idle-move"] == [("d",)]
+    assert "Add two moves" in found.repair.reason

@@ -97,8 +97,8 @@ def test_weak_moves_are_found_within_each_side():
     assert (found.value, found.playable, found.imbalance, found.tie_probability) == ("3/4", False, "7/3", "2/9")
     assert (found.moves[4].beats, found.moves[4].loses_to, found.moves[4].ties) == ([], ["r1", "r2"], ["r0"])
     assert [finding.message for finding in found.findings if finding.code == "dead-move"] == [
-        "Row's r2 is never used in optimal play",
-        "Column's c2 is never used in optimal play",
+        "Row's r2 is never used in optimal play: it misses by a margin of 0.25",
+        "Column's c2 is never used in optimal play: it misses by a margin of 1.75",
     ]
 
 

@@ -16,6 +16,8 @@ NAMES = [
     "two_sides",
     "estimates",
     "intervals",
+    "verdicts",
+    "repairs",
     "reading",
     "logs",
     "bots",

@@ -20,6 +20,12 @@ FILES = {
     "thirds.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,20,10\nWall,Trick,20,10\nTrick,Rush,6,4\nRush,Junk,7,3\n",
     "slip.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,lots,10\nWall,Trick,20,10\nTrick,Rush,6,4\nRush,Junk,7,3\n"
     "Wall,Junk,7,3\nTrick,Junk,7,3\n",
+    "blowout.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,66,18\nWall,Trick,300,250\nTrick,Rush,300,250\n",
+    "tiers.csv": "Row's score out of 10 against column,Ace,Bolt,Cog,Dart,Echo\nAce,5,7,7,7,7\nBolt,3,5,6,6,6\n"
+    "Cog,3,4,5,6,6\nDart,3,4,4,5,6\nEcho,3,4,4,4,5\n",
+    "close.csv": ",Ace,Bolt,Cog,Dart\nAce,50,60,50,40.01\nBolt,40,50,60,50\nCog,50,40,50,60\nDart,59.99,50,40,50\n",
+    "versions.yaml": "v1:\n  Rock: [Scissors]\n  Paper: [Rock]\n  Scissors: [Paper]\n"
+    "v2:\n  Rock: [Scissors, Paper]\n  Paper: []\n  Scissors: [Paper]\n",
     "many.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,600,400\nWall,Trick,600,400\nTrick,Rush,600,400\n"
     "Rush,Junk,70,30\nWall,Junk,70,30\nTrick,Junk,70,30\n",
 }
@@ -50,7 +56,21 @@ def run(line):
         ("gap.csv --win-rate 0-100", 1, "Fails: the game is not valid."),
         ("few.csv --win-rate 45-55", 0, "outside 45-55%."),
         ("many.csv --win-rate 45-55", 1, "and all of its interval, 25.8% to 34.5%, is outside 45-55%."),
-        ("many.csv", 1, "(to allow for chance, use --win-rate alone)."),
+        ("many.csv", 1, "and all of its interval, 25.8% to 34.5%, is outside 45-55%."),
+        ("few.csv", 0, "Passes: the game is valid, and no move is shown to be outside 45-55%."),
+        ("few.csv --require balanced", 1, "Fails: the game is not balanced at the observed win rates."),
+        ("old.csv --matchup 40-60", 0, "Passes: the game is valid, and no pair is shown to be outside 40-60%."),
+        ("old.csv --matchup 45-70", 1, "Fails: Wall against Trick goes 60-40, which is outside 45-70%."),
+        ("new.csv --matchup 35-65", 1, "Fails: Wall against Trick goes 80-20, which is outside 35-65%."),
+        ("few.csv --matchup 35-65", 0, "outside 35-65%."),
+        ("blowout.csv", 0, "outside 45-55%."),
+        (
+            "blowout.csv --matchup 35-65",
+            1,
+            "against Wall, Rush wins 78.6% of 84 games, and all of its interval, 70.4% to 85.0%, is outside 35-65%.",
+        ),
+        ("penalty --win-rate 15-85", 0, "outside 15-85%."),
+        ("penalty --matchup 6-94", 1, "Left against Keeper's Right goes 94.97-5.03, which is outside 6-94%."),
     ],
 )
 def test_the_gate(line, status, last):
@@ -82,6 +102,14 @@ def test_every_file_is_checked_and_the_worst_status_is_given(names, status):
         ("convert margins.txt --to csv --out-of 10", "Rush beats Wall by 20, which is more than"),
         ("draw slip.csv", '"lots" is not a count or a rate (cell C2)'),
         ("diff old.csv ten.csv", "out of 10 and the other out of 100"),
+        ("check margins.txt --matchup 35-65", "(--out-of TOTAL)"),
+        ("check rps --against Rok=1", "(--against MOVE=SHARE,...)"),
+        ("check rps --handicap --margins", "not both"),
+        ("check penalty --handicap", "two sides"),
+        ("convert well --win-rate 40-60", "need --repair"),
+        ("convert new.csv --repair --keep Wall Trick --max-margin 20", "in the way are keep and max_margin (20)"),
+        ("diff old.csv", "both --old-set and --new-set"),
+        ("diff many.csv penalty", "two sides"),
         ("diff rps gone.csv", "Error: gone.csv: No such file"),
     ],
 )
@@ -139,13 +167,25 @@ def test_diff_prints_the_largest_change_first():
     assert run("diff old.csv gap.csv").stdout.startswith("Added: Ramp.")
 
 
-def test_diff_of_results_rounds_them_and_leaves_out_pairs_that_never_met():
+def test_diff_of_results_does_not_list_what_chance_explains_or_pairs_that_never_met():
     done = run("diff thirds.csv many.csv")
-    assert done.stdout.split("\n\n")[0].splitlines()[1:] == [
-        "Rush against Wall   66.7-33.3  60-40",
-        "Wall against Trick  66.7-33.3  60-40",
-    ]
+    verdict, table = done.stdout.split("\n\n")
+    assert verdict == "No move or pair differs by more than chance."
+    assert ["Junk", "30.0%", "30.0%", "+0.0", "-25.1", "to", "+25.1"] in map(str.split, table.splitlines())
     assert "Never met, and not compared: Wall against Junk and Trick against Junk." in done.stderr
+
+
+def test_diff_of_results_lists_a_real_change_with_the_shares_of_the_moves_concerned():
+    Path("patched.csv").write_text(FILES["many.csv"].replace("Rush,Wall,600,400", "Rush,Wall,400,100"))
+    verdict, _, pairs, shares = run("diff many.csv patched.csv").stdout.split("\n\n")
+    assert verdict.startswith("Changed by more than chance: ")
+    assert pairs.splitlines()[1:] == ["Rush against Wall  60-40   80-20"]
+    assert {line.split()[0] for line in shares.splitlines()[1:]} == {"Rush", "Wall"}
+
+
+def test_diff_takes_two_sets_from_one_file():
+    printed = run("diff versions.yaml --old-set v1 --new-set v2 --direction beats").stdout
+    assert printed.splitlines()[1].split()[-2:] == ["-1", "+1"]
 
 
 def test_diff_does_not_round_a_change_away():
@@ -161,6 +201,57 @@ def test_a_repair_within_limits_says_that_convert_needs_them_too():
     assert "`rpsls convert --repair` with the same limits writes" in run("check new.csv --keep Rush Wall").stdout
 
 
-def test_diff_of_results_takes_its_shares_from_the_estimates():
-    shares = json.loads(run("diff few.csv many.csv --json").stdout)["differences"]["shares"]
-    assert {share["name"]: share["before"] for share in shares}["Trick"] is None
+def test_the_printout_leads_with_the_moves_to_change_in_the_files_units():
+    def lead(line):
+        return next(part for part in run(line).stdout.split("\n\n") if part.startswith(("Nerf", "Buff"))).splitlines()
+
+    assert lead("check tiers.csv")[:2] == [
+        "Nerf Ace by 2: on average it scores 7 out of 10.",
+        "Buff Echo by 1.25: on average it scores 3.75 out of 10.",
+    ]
+    assert lead("check tiers.csv --win-rate 35-65") == ["Nerf Ace by 0.5: on average it scores 7 out of 10."]
+    assert lead("check margins.txt")[0] == "Buff Wall by 5: that is what it loses on average."
+    assert lead("check well")[0] == "Buff Rock: it beats 1 move and loses to 2."
+    assert lead("check many.csv") == ["Buff Junk: it wins 30.0% of 300 games (90% interval 25.8-34.5%)."]
+
+
+def cells(text):
+    return [float(cell) for line in text.splitlines()[1:] for cell in line.split(",")[1:]]
+
+
+@pytest.mark.parametrize(("flags", "worst"), [("", 7), ("--max-margin 2", 6), ("--max-margin 1000", 8)])
+def test_a_repair_makes_no_pair_more_lopsided_than_the_worst_was_unless_it_may(flags, worst):
+    assert max(cells(run(f"convert tiers.csv --repair --to csv {flags}").stdout)) == worst
+
+
+@pytest.mark.parametrize("gate", ["--win-rate 45-55", "--matchup 35-65", "--win-rate 45-55 --matchup 35-65"])
+def test_the_repair_that_a_gate_prints_passes_it_and_goes_no_further(gate):
+    assert "with the same limits writes" in run(f"check tiers.csv {gate}").stdout
+    assert run(f"convert tiers.csv --repair {gate} -o mended.csv").exit_code == 0
+    assert (run(f"check mended.csv {gate}").exit_code, run("check mended.csv").exit_code) == (0, 1)
+
+
+def test_handicaps_are_told_as_scores_and_give_a_chart_that_passes():
+    line = "  Nerf Ace by 0.678 in log-odds, which would take an even pair to 3.37-6.63"
+    assert line in run("check tiers.csv --handicap").stdout.splitlines()
+    run("convert tiers.csv --repair --handicap -o mended.csv")
+    assert run("check mended.csv").exit_code == 0
+
+
+def test_a_move_that_is_barely_dead_says_so():
+    printed = run("check close.csv").stdout
+    for move in "Bolt", "Dart":
+        assert f"{move} is never used in optimal play: it misses by a margin of 0.01 at most" in printed
+    assert ("one of many" in printed, "one of many" in run("check well").stdout) == (True, False)
+
+
+def test_moves_are_ranked_against_a_field():
+    table = run("check old.csv --against Rush=50,Wall=30,Trick=20").stdout.split("\n\n")[-1]
+    assert [line.split() for line in table.splitlines()[1:]] == [
+        ["Trick", "52.0%", "+4"],
+        ["Rush", "51.0%", "+2"],
+        ["Wall", "47.0%", "-6"],
+    ]
+    keeper = json.loads(run("check penalty --against Left=1 --side keeper --json").stdout)["against"]
+    assert (keeper["side"], keeper["best_replies"]) == ("Keeper", ["Left"])
+    assert json.loads(run("check many.csv --against Wall=1 --json").stdout)["against"]["best_replies"] == ["Rush"]

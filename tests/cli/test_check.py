@@ -30,7 +30,7 @@ def test_verdict_and_status_are_the_same_for_a_file_and_standard_input(tmp_path,
 
 
 def test_printout_has_the_reading_a_straight_table_the_findings_and_the_repair():
-    headline, table, findings, repair = rpsls("check", "-", stdin=LADDER).stdout.split("\n\n")
+    headline, advice, table, findings, repair = rpsls("check", "-", stdin=LADDER).stdout.split("\n\n")
     assert "石头 beats 剪刀" in headline.splitlines()[1]
     assert table.splitlines() == [
         "Move   Beats        Loses to    Net  Optimal play",
@@ -38,7 +38,8 @@ def test_printout_has_the_reading_a_straight_table_the_findings_and_the_repair()
         "剪刀   Paper        石头        0    0",
         "Paper  -            石头, 剪刀  -2   0",
     ]
-    assert "warning: Paper is never used in optimal play [dead-move]" in findings.splitlines()
+    assert advice.startswith("Nerf 石头: it beats 2 moves and loses to 0.")
+    assert "warning: Paper is never used in optimal play: it misses by a margin of 1 [dead-move]" in findings
     assert repair.splitlines()[1:] == ["  Reverse, so that Paper beats 石头"]
 
 

@@ -13,7 +13,7 @@ from rpsls.balance.multipliers import Multipliers
 from rpsls.balance.repair import Repair
 from rpsls.balance.scores import Band
 from rpsls.formats.imported import Imported
-from rpsls.formats.write.changes import worded
+from rpsls.formats.write.changes import worded, worded_cell
 from rpsls.formats.write.figures import between
 from rpsls.rules.document import decimal
 from rpsls.rules.findings import MAX_RUN
@@ -54,10 +54,7 @@ def repair_lines(repair: Repair, out_of: float | None, *, limited: bool) -> Iter
             yield f"The repair has {counted(len(moves), 'handicap')}; {command} writes the result."
             edits = [_handicap(move.name, move.change, out_of) for move in moves]
         else:
-            edits = [
-                f"{cell.attacker} attacking {cell.defender}: from {decimal(cell.before)}× to {decimal(cell.after)}×"
-                for cell in repair.cells
-            ] or [worded(change, out_of) for change in repair.changes]
+            edits = [*map(worded_cell, repair.cells)] or [worded(change, out_of) for change in repair.changes]
             kind = "The smallest repair" if repair.minimal else "A repair"
             yield f"{kind} has {counted(len(edits), 'change')}; {command} writes the result."
         yield from (f"  {edit}" for edit in edits[:MAX_RUN])

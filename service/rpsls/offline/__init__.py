@@ -179,7 +179,7 @@ def draw(
         reading.review.game()
     if reading.tally and (found := estimate_of(reading, _budget(), _typed(seed, Seed | None, "seed"))):
         return ranking(found, plain=plain)
-    return picture(reading.review, _budget(), plain=plain, out_of=reading.out_of)
+    return picture(reading.review, _budget(), plain=plain, out_of=reading.out_of, multipliers=reading.multipliers)
 
 
 def generate(

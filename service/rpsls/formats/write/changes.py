@@ -1,5 +1,6 @@
 """A repair's changes in words."""
 
+from rpsls.balance.multipliers import CellChange
 from rpsls.balance.repair import Change
 from rpsls.balance.scores import scoreline
 from rpsls.rules.document import decimal, margin_of
@@ -16,3 +17,7 @@ def worded(change: Change, out_of: float | None = None) -> str:
     if out_of and 0 < change.weight <= out_of:
         by = f" {scoreline(margin_of(change.weight), out_of)}"
     return f"{lead} {change.winner} {'beats' if change.weight else 'ties with'} {change.loser}{by}"
+
+
+def worded_cell(cell: CellChange) -> str:
+    return f"{cell.attacker} attacking {cell.defender}: from {decimal(cell.before)}× to {decimal(cell.after)}×"

@@ -14,7 +14,7 @@ from rpsls.formats.write.picture import picture
 from rpsls.formats.write.picture.ranking import ranking
 from rpsls.rules.document import OutOf, RuleSet, RuleSetDraft
 from rpsls.rules.game import Game, SymmetricGame
-from rpsls.rules.review import review
+from rpsls.rules.review import AnyReview, review
 from rpsls.services.design.analysis import EstimateRequest
 from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime import costs
@@ -59,13 +59,12 @@ class Files:
     async def write(self, request: ExportRequest, caller: Caller) -> Exported:
         found = await self._rule_sets.draft(request)
         rules = found.rule_set if isinstance(found, Game) else found
-        if request.format == "svg":
-            plain = bool(request.plain) or (isinstance(found, SymmetricGame) and found.balanced)
-            return await self._work.analyse(
-                caller, costs.picture(rules, plain=plain), _draw, rules, plain, request.out_of
-            )
         # The rules go to the worker once, and not again inside the request.
         how = replace(request, rule_set=None)
+        if request.format == "svg":
+            plain = bool(request.plain) or (isinstance(found, SymmetricGame) and found.balanced)
+            cost = costs.UNKNOWN if request.multipliers else costs.picture(rules, plain=plain)
+            return await self._work.analyse(caller, cost, _draw, rules, plain, how)
         cost = costs.export(rules) * (2 if request.multipliers else 1)
         return await self._work.run(caller, cost, _write, rules, request.format, how)
 
@@ -77,13 +76,9 @@ def _read(content: bytes, options: Options, budget: Budget) -> Encoded[Imported]
     return Encoded(Imported.of(read(content, options), budget))
 
 
-def _draw(rules: RuleSetDraft | RuleSet, plain: bool, out_of: float | None, budget: Budget) -> Exported:
-    return Exported(
-        picture(review(rules), budget, plain=plain, out_of=out_of).encode(),
-        SVG,
-        rules.name,
-        ".svg",
-    )
+def _draw(rules: RuleSetDraft | RuleSet, plain: bool, how: ExportRequest, budget: Budget) -> Exported:
+    svg = picture(_reviewed(rules, how), budget, plain=plain, out_of=how.out_of, multipliers=how.multipliers)
+    return Exported(svg.encode(), SVG, rules.name, ".svg")
 
 
 def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exported:
@@ -91,8 +86,13 @@ def _draw_estimate(request: EstimateRequest, plain: bool, budget: Budget) -> Exp
 
 
 def _write(rules: RuleSetDraft | RuleSet, to: TextFormat, how: ExportRequest) -> Exported:
-    seen, file = review(rules), FILES[to]
-    if how.multipliers is not None:
-        require_chart_of(seen, how.multipliers)
+    seen, file = _reviewed(rules, how), FILES[to]
     text = written(seen.game(), to, out_of=how.out_of, verbs=bool(how.verbs), multipliers=how.multipliers)
     return Exported(text.encode(), file.media_type, rules.name, file.suffixes[0])
+
+
+def _reviewed(rules: RuleSetDraft | RuleSet, how: ExportRequest) -> AnyReview:
+    seen = review(rules)
+    if how.multipliers is not None:
+        require_chart_of(seen, how.multipliers)
+    return seen

@@ -5,8 +5,9 @@ from itertools import chain
 from msgspec.structs import replace
 
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
-from rpsls.balance.repair import repair
-from rpsls.formats.write.changes import worded
+from rpsls.balance.multipliers import CellChange, Multipliers
+from rpsls.balance.repair import Repair, repair
+from rpsls.formats.write.changes import worded, worded_cell
 from rpsls.formats.write.picture import circle, grid, sides
 from rpsls.formats.write.picture.lettering import fit
 from rpsls.formats.write.picture.page import Page
@@ -23,18 +24,28 @@ _MAX_LISTED = 6
 _DRAWN_ERRORS = ("missing-pair", "contradiction")
 
 
-def picture(review: AnyReview, budget: Budget = UNLIMITED, *, plain: bool = False, out_of: float | None = None) -> str:
+def picture(
+    review: AnyReview,
+    budget: Budget = UNLIMITED,
+    *,
+    plain: bool = False,
+    out_of: float | None = None,
+    multipliers: Multipliers | None = None,
+) -> str:
     """`plain` leaves out unbalanced moves, repair changes and optimal play. A spent budget leaves out the last two."""
+    multipliers = None if out_of else multipliers
     out_of = out_of or review.rule_set.out_of
     if isinstance(review, TwoSidedReview):
         return _framed(sides.sides(review.game(), budget, plain=plain, out_of=out_of), review, "A game with two sides")
     try:
-        changes = [] if plain else repair(review, budget, out_of=out_of).changes
+        mended = Repair("skipped") if plain else repair(review, budget, out_of=out_of, multipliers=multipliers)
     except OutOfTime:
-        changes = []
-    scene = Scene(review, changes, plain=plain, out_of=out_of)
-    figure = circle.circle(scene) if len(scene.names) <= circle.MAX_MOVES else grid.grid(scene)
-    figure = figure._replace(notes=[*figure.notes, *_changes(scene)])
+        mended = Repair("skipped")
+    scene = Scene(review, mended.changes, plain=plain, out_of=out_of)
+    # An arrow has one number, and a pair's multipliers are two.
+    fits_circle = len(scene.names) <= circle.MAX_MOVES and not multipliers
+    figure = circle.circle(scene) if fits_circle else grid.grid(scene, multipliers)
+    figure = figure._replace(notes=[*figure.notes, *_changes(scene, mended.cells)])
     return _framed(figure, review, f"A game of {counted(len(scene.names), 'move')}")
 
 
@@ -59,9 +70,9 @@ def _framed(figure: Figure, review: AnyReview, untitled: str) -> str:
     return page.finished(rule_set.name or untitled, zoom)
 
 
-def _changes(scene: Scene) -> list[str]:
+def _changes(scene: Scene, cells: list[CellChange]) -> list[str]:
     changes = list(chain(*scene.changes.values()))
-    if len(changes) > _MAX_LISTED:
-        return [f"The repair makes {counted(len(changes), 'change')}"]
+    if (count := len(cells or changes)) > _MAX_LISTED:
+        return [f"The repair makes {counted(count, 'change')}"]
     shown = (replace(change, weight=scene.rounded(margin_of(change.weight)) / UNIT) for change in changes)
-    return [worded(change, scene.out_of) for change in shown]
+    return [*map(worded_cell, cells)] or [worded(change, scene.out_of) for change in shown]

@@ -68,10 +68,15 @@ class Cells:
             return []
         signs = []
         for i, j in product(range(self.rows), range(self.columns)):
-            look, margin = self.look(i, j), self.margins[i][j]
-            if sign := self._figure(margin) if margin and self._figure else look.sign:
-                signs += fit(sign, self.cell - 5, 16, 13).drawn(self.middle(j), self.middle(i), fill=look.ink)
+            if sign := self.sign(i, j):
+                signs += fit(sign, self.cell - 5, 16, 13).drawn(
+                    self.middle(j), self.middle(i), fill=self.look(i, j).ink
+                )
         return [element("g", signs, text_anchor="middle")]
+
+    def sign(self, i: int, j: int) -> str:
+        margin = self.margins[i][j]
+        return self._figure(margin) if margin and self._figure else self.look(i, j).sign
 
     def name(self, text: str) -> Lettering:
         return fit(text, _LONGEST_NAME, self.cell, 15 if self.signed else 13)

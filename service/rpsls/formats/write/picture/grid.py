@@ -2,17 +2,19 @@
 
 from xml.etree.ElementTree import Element
 
+from rpsls.balance.multipliers import Multipliers
 from rpsls.formats.write.picture.cells import GAP, LOSSES, TIE, WINS, Cells, Look
 from rpsls.formats.write.picture.lettering import Lettering
 from rpsls.formats.write.picture.scene import Scene
 from rpsls.formats.write.picture.svg import FAULT, INK, PAPER, REPAIR, Figure, Key, element, placed
+from rpsls.rules.document import decimal
 
 _SELF = Look(PAPER, "")
 _FAULTS = {"missing": Look(FAULT, "?", PAPER), "contradicted": Look("#6b0a05", "!", PAPER)}
 
 
-def grid(scene: Scene) -> Figure:
-    chart = _Chart(scene)
+def grid(scene: Scene, multipliers: Multipliers | None) -> Figure:
+    chart = _Chart(scene, multipliers)
     side = chart.width
     names = [chart.name(name) for name in scene.names]
     margin = GAP + max(name.width for name in names)
@@ -36,9 +38,9 @@ def grid(scene: Scene) -> Figure:
 class _Chart(Cells):
     """Cells with a draft's faults and its repair marked on them."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, multipliers: Multipliers | None) -> None:
         super().__init__(scene.margins, 38 if scene.weighted else 32, scene.signed if scene.weighted else None)
-        self.scene = scene
+        self.scene, self.multipliers = scene, multipliers
 
     def repairs(self) -> list[Element]:
         corners = [(self.cell * j, self.cell * i) for pair in self.scene.changes for i, j in (pair, pair[::-1])]
@@ -47,6 +49,8 @@ class _Chart(Cells):
     def keys(self) -> list[Key]:
         scene, faults = self.scene, set(self.scene.faults.values())
         by = (" by this margin" if self.signed else "; darker is by more") if scene.weighted else ""
+        if self.multipliers and self.signed:
+            by = "; the figure is the row's attack on the column"
         looks = [
             (True, WINS[-1]._replace(sign="+") if scene.weighted else WINS[-1], f"Row beats column{by}"),
             (True, LOSSES[-1]._replace(sign="−") if scene.weighted else LOSSES[-1], "Row loses to column"),
@@ -59,6 +63,9 @@ class _Chart(Cells):
             sample = Lettering(["±"], 18).drawn(fill=FAULT, font_weight="bold", text_anchor="middle")
             keys.append(Key(sample, scene.unbalanced_meaning))
         return [*keys, Key(_frames([(-11, -11)], 22), "Suggested repair")] if scene.changes else keys
+
+    def sign(self, i: int, j: int) -> str:
+        return f"{decimal(self.multipliers[i][j])}×" if self.multipliers else super().sign(i, j)
 
     def look(self, i: int, j: int) -> Look:
         fault = self.scene.faults.get((min(i, j), max(i, j)))
