@@ -1,10 +1,13 @@
 """Comparing and gating results, on simulated seasons whose truth is known."""
 
+from itertools import combinations
 from statistics import fmean
 
 import numpy as np
 import pytest
 
+from rpsls.balance.estimate import estimate
+from rpsls.balance.gate import Bands
 from rpsls.balance.results import Result, tally
 from rpsls.balance.seasons import compare_results
 from rpsls.rules.presets import preset
@@ -42,6 +45,12 @@ def test_a_gate_passes_a_fair_game_and_fails_an_unfair_one(bands, fair, unfair):
     ]
     assert passed[0] >= 0.9
     assert passed[1] <= 0.1
+
+
+def test_among_many_pairs_a_lucky_streak_passes_and_a_real_blowout_does_not():
+    others = [Result(str(i), str(j), 10, 10) for i, j in combinations(range(16), 2) if j > 1]
+    records = (estimate(tally([Result("0", "1", *won), *others]), min_games=10**9) for won in ((8, 0), (66, 18)))
+    assert [Bands(matchup=[0.35, 0.65]).on_results(found).passed for found in records] == [True, False]
 
 
 def test_a_change_of_popularity_is_no_change_to_the_game():

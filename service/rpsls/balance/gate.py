@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, combinations, product
+from math import erfc, sqrt
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -24,6 +25,9 @@ Requirement = Literal["valid", "playable", "balanced"]
 FAIR = Band(0.45, 0.55)
 """What results are held to, if nothing else is asked."""
 
+# Among a hundred even pairs, a few go 6-0 by luck. So a pair fails only if the chance is no more than this that
+# any of them would be so lopsided, were they all even.
+_FALSE_ALARM = 0.1
 # Past this many failing pairs, one more line counts the rest.
 _MOST_PAIRS = 20
 
@@ -64,7 +68,8 @@ class Bands(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         if self.matchup:
             band = Band(*self.matchup)
             first, second = estimate.moves[0].side, estimate.moves[-1].side
-            for pair in sorted(estimate.pairs, key=lambda pair: -abs(pair.win_rate - 0.5)):
+            uneven = [pair for pair in estimate.pairs if _luck(pair) * len(estimate.pairs) <= _FALSE_ALARM]
+            for pair in sorted(uneven, key=lambda pair: -abs(pair.win_rate - 0.5)):
                 for a, b, seen in (
                     (label(first, pair.a), label(second, pair.b), pair),
                     (label(second, pair.b), label(first, pair.a), pair.turned),
@@ -133,6 +138,12 @@ def outside(seen: "MoveEstimate | PairEstimate", band: Band) -> bool:
     """Whether all of the interval is."""
     low, high = seen.win_rate_low, seen.win_rate_high
     return low is not None and high is not None and band.misses(low, high)
+
+
+def _luck(pair: "PairEstimate") -> float:
+    """The chance that an even pair has a record at least so lopsided."""
+    games = pair.games or 1
+    return erfc((abs(2 * pair.win_rate - 1) * games - 1) / sqrt(2 * games))
 
 
 def _record(seen: "MoveEstimate | PairEstimate", band: Band) -> str:
