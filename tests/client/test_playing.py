@@ -3,7 +3,6 @@
 import pickle
 import re
 from itertools import cycle
-from pathlib import Path
 from secrets import token_hex
 from subprocess import run
 from sys import executable
@@ -14,6 +13,7 @@ import rpsls.client
 from tests.client.drivers import JavaScript, Python, install_module, plain
 from tests.client.friend import Friend, refused
 from tests.deadlines import hasten
+from tests.manual import DOCS
 from tests.players import ok
 from tests.processes import Server
 
@@ -155,8 +155,9 @@ def test_an_error_is_a_problem_that_can_cross_processes():
     [("python", [executable]), pytest.param("js", ["node", "--input-type=module"], marks=pytest.mark.slow)],
 )
 def test_the_manuals_examples(server, tmp_path, fence, command):
-    """A page's blocks in one language make one program, of which the first ten lines finish a match."""
-    page = (Path(__file__).parents[2] / "docs/clients.md").read_text().replace("http://127.0.0.1:8000", server.url)
+    """The pages' blocks in one language make one program, of which the first ten lines finish a match."""
+    pages = [(DOCS / f"{name}.md").read_text() for name in ("clients", "saved-seats", "client-reference")]
+    page = "".join(pages).replace("http://127.0.0.1:8000", server.url)
     blocks = re.findall(rf"^```{fence}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     install_module(tmp_path)
     done = run(command, input="".join(blocks), cwd=tmp_path, capture_output=True, text=True, timeout=60)

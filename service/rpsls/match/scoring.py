@@ -49,7 +49,7 @@ class Standing(Struct, frozen=True, gc=False):
         return None if self.total.a == self.total.b else "a" if self.total.a > self.total.b else "b"
 
 
-class _Scoring(Struct, frozen=True, gc=False, tag=True, kw_only=True):
+class _Scoring(Struct, frozen=True, gc=False, kw_only=True):
     max_rounds: int
 
     def result(self, standing: Standing, *, in_pairs: bool) -> Result | None:

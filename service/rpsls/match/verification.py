@@ -80,9 +80,8 @@ def round_findings(
             message = f"In round {number}, seat {seat}'s move and salt do not hash to its commitment"
             yield wrong("commitment-mismatch", message, field=f".{seat}")
         if play.side != (side := game.side_names[terms.side(seat, number)]):
-            yield wrong(
-                "round-mismatch", f"In round {number}, seat {seat} has {side or 'no side'}", field=f".{seat}.side"
-            )
+            message = f"In round {number}, seat {seat} should have {side or 'no side'}"
+            yield wrong("round-mismatch", message, field=f".{seat}.side")
     if unknown := _unknown_moves(game, terms, number, played):
         yield wrong("unknown-move", f"Round {number} has a move that its seat could not play", *unknown)
         return
@@ -129,9 +128,8 @@ def _match_findings(match: ClaimedMatch, game: Game, rounds: list[ClaimedRound])
         terms = Terms.of(StatedTerms.shown_in(match))
         terms.require_playable(game)
     except (InvalidTerms, WeightedRuleSet) as problem:
-        yield Finding(
-            problem.code, "error", problem.detail, (), f"match.{problem.field}" if problem.field else "rule_set"
-        )
+        location = f"match.{problem.field}" if problem.field else "rule_set"
+        yield Finding(problem.code, "error", problem.detail, (), location)
         return
 
     standing, earned = Standing(), None
@@ -155,7 +153,7 @@ def _match_findings(match: ClaimedMatch, game: Game, rounds: list[ClaimedRound])
 def _true_weight(game: Game, terms: Terms, number: int, played: ClaimedRound) -> float:
     """By the rules, since a transcript need not state it."""
     if _unknown_moves(game, terms, number, played):
-        return played.weight or 1
+        return 1
     return game.resolve(played.a.move_as_sent, played.b.move_as_sent, terms.side("a", number)).weight
 
 

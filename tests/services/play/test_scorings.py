@@ -1,8 +1,10 @@
 """Races, weighted rounds and two sides, wherever a match can be played."""
 
 import json
+from datetime import datetime, timedelta
 from pathlib import Path
 from secrets import token_hex
+from time import sleep
 
 import pytest
 
@@ -116,6 +118,20 @@ def test_a_tournament_of_shoot_outs(api):
         match = ok(right.move("right", number))
     assert match["seats"][left.seat]["total"] == 89.94
     assert (cup.ended()["winner"], cup.look()["terms"]["first_to"]) == ("p1", 50)
+
+
+def test_a_seat_that_was_kept_waiting_comes_back_and_the_host_hears_of_the_next_timeout(api):
+    backend = Backend(api)
+    first, late = backend.start(turn_seconds=1)
+    ok(first.move("rock"))
+    sleep(1.1)
+    match = ok(late.move("scissors"))
+    assert datetime.fromisoformat(match["deadline"]) - datetime.fromisoformat(match["server_time"]) > timedelta(
+        hours=23
+    )
+    ok(first.move("rock", 2))
+    # Nobody reads the match from here on, so its reminder must have moved with its deadline.
+    assert backend.events(1)[0]["match"]["result"] == {"outcome": "a", "reason": "timeout"}
 
 
 def test_a_scripted_bot_goes_round_its_moves_and_starts_again_in_a_rematch(api):
