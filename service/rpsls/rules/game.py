@@ -147,9 +147,9 @@ class Game(ABC):
             why = self.explain_unknown(SECOND, b) if a in rows else self.explain_unknown(FIRST, a)
             raise UnknownMove(why, f"rounds[{at}]") from None
         outcomes: list[Outcome] = ["a" if gain > 0 else "b" if gain else "draw" for gain in gains]
-        won = [gain for gain in gains if gain > 0]
-        score = Score(len(won), outcomes.count("b"), gains.count(0))
-        return BatchResolution(outcomes, score, Total(sum(won) / UNIT, (sum(won) - sum(gains)) / UNIT))
+        wins, draws = [gain for gain in gains if gain > 0], gains.count(0)
+        score, won = Score(len(wins), len(gains) - len(wins) - draws, draws), sum(wins)
+        return BatchResolution(outcomes, score, Total(won / UNIT, (won - sum(gains)) / UNIT))
 
     @abstractmethod
     def _sentence(self, side: int, mine: int, theirs: int) -> str:
