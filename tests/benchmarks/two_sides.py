@@ -46,6 +46,8 @@ def reports():
     payoffs = PAYOFFS | {
         "every order of magnitude": lambda random: random.choice((-1, 1)) * any_weight(random),
         "mostly ties": lambda random: random.choice((-UNIT, UNIT)) * (random.random() < 0.01),
+        # The hardest kind: some shares are too small for floating point to guess.
+        "mostly ties, six decimals": lambda random: random.randint(-100 * UNIT, 100 * UNIT) * (random.random() < 0.02),
     }
     games = {name: random_payoffs(MAX_MOVES, MAX_MOVES, 0, payoff) for name, payoff in payoffs.items()}
     games["every move twice"] = [(row + row)[:MAX_MOVES] for row in half + half][:MAX_MOVES]
