@@ -41,8 +41,9 @@ class StatedTerms(Struct, frozen=True, gc=False):
 
     @classmethod
     def shown_in(cls, match: object) -> "StatedTerms":
-        """The terms of a match's view, where they lie among its other fields."""
-        return convert(match, cls, from_attributes=True)
+        """The terms among the fields of a match's view, or of a transcript's match, which may leave out `sides`."""
+        shown = {name: getattr(match, name) for name in cls.__struct_fields__}
+        return convert(shown | {"sides": shown["sides"] or "alternate"}, cls)
 
     def brief(self) -> dict[str, object]:
         """Without the terms that are left as they are by default, so that a new term changes no key made from these."""

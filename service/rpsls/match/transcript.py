@@ -94,7 +94,7 @@ class ClaimedMatch(Struct, frozen=True):
     result: ClaimedResult | None = None
     rounds: RoundCount | None = None
     first_to: Target | None = None
-    sides: Sides = "alternate"
+    sides: Sides | None = None
     host: str | None = None
     no_show: str | None = None
     # Only a receipt can vouch for the rest.
