@@ -57,7 +57,7 @@ def test_json_is_what_the_import_route_replies(api):
 
 
 def test_ambiguous_file_names_the_flag_that_settles_it():
-    assert error("check", "-", stdin=ORDER).endswith("(--direction [beats|loses-to])")
+    assert error("check", "-", stdin=ORDER).endswith("--direction loses-to")
     for direction, beaten in ("beats", "Scissors"), ("loses-to", "Paper"):
         checked = json.loads(rpsls("check", "-", "--json", "--direction", direction, stdin=ORDER).stdout)
         assert checked["report"]["moves"][0]["beats"] == [beaten]

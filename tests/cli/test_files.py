@@ -1,6 +1,11 @@
 """`resolve`, `convert`, `draw` and `generate`."""
 
 import json
+import os
+import pty
+import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -90,3 +95,28 @@ def test_generate_refuses(arguments, cause):
 def test_what_was_assumed_is_told_first_on_standard_error():
     told = rpsls("resolve", "Fire", "Ice", "--rules", "-", stdin="Fire melts Ice").stderr
     assert told.startswith('Assumed: The move before "melts" is taken to win. (--direction)')
+
+
+ORDER = '["Ant", "Bee", "Sea Lion"]'
+
+
+def test_a_question_prints_each_reading_as_flags_to_paste():
+    text = "Our deck,Theirs,Up,Down\nRush,Wall,30,10\nWall,Trick,30,10\nTrick,Rush,30,10"
+    asked = rpsls("check", "-", stdin=text)
+    flags = [shlex.split(line) for line in asked.stderr.splitlines() if line.lstrip().startswith("--")]
+    assert (asked.exit_code, len(flags) > 1) == (2, True)
+    assert "Rush wins 75% of 40 games against Wall" in asked.stderr
+    assert all(rpsls("check", "-", *each, stdin=text).exit_code < 2 for each in flags)
+
+
+def test_at_a_terminal_a_reading_is_picked(tmp_path):
+    (file := tmp_path / "order.json").write_text(ORDER)
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"9\n2\n")
+    command = [sys.executable, "-m", "rpsls", "resolve", "ant", "bee", "--rules", file]
+    run = subprocess.run(command, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, timeout=120)
+    shown = os.read(keyboard, 4096)
+    os.close(keyboard)
+    os.close(terminal)
+    assert run.stdout.endswith(b"Bee beats Ant\n")
+    assert b"--direction loses-to" in shown

@@ -1,8 +1,9 @@
 """What the commands that take rules and write files have in common."""
 
 import re
+import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args
 
@@ -10,6 +11,7 @@ import click
 from msgspec import inspect, json
 
 from rpsls.formats.read import Options, Reading
+from rpsls.formats.read.options import Ambiguous, Offer
 from rpsls.formats.write import FILES, TextFormat
 from rpsls.offline.sources import File, load
 from rpsls.problems import Malformed, Problem
@@ -25,13 +27,37 @@ class Refusal(click.ClickException):
 
 
 class Command(click.Command):
-    """Tells a problem in one line, with the flag that settles it."""
+    """Tells a problem with the flags that settle it. At a terminal, a file's readings are there to pick from."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except Problem as problem:
-            raise refusal(ctx, problem) from None
+            readings, is_piped = _readings(ctx, problem), any(v in ("-", ("-",)) for v in _arguments(ctx))
+            if not readings or is_piped or not (sys.stdin.isatty() and sys.stderr.isatty()):
+                raise refusal(ctx, problem) from None
+            click.echo(f"{printable(problem.detail)}\n{_listed(readings)}\n", err=True)
+        number = click.prompt("Which reading", type=click.IntRange(1, len(readings)), err=True)
+        ctx.params |= readings[number - 1].options
+        return self.invoke(ctx)
+
+
+def _arguments(ctx: click.Context) -> list[object]:
+    return [ctx.params[p.name] for p in ctx.command.params if isinstance(p, click.Argument) and p.name]
+
+
+def _readings(ctx: click.Context, problem: Problem) -> Sequence[Offer]:
+    """Those that this command has the flags for."""
+    return problem.readings if isinstance(problem, Ambiguous) and problem.field in ctx.params else ()
+
+
+def _listed(readings: Sequence[Offer]) -> str:
+    lines = []
+    for number, reading in enumerate(readings, 1):
+        flags = (f"--{name.replace('_', '-')} {shlex.quote(value)}" for name, value in reading.options.items())
+        example = f"For example, {reading.example}." if reading.example else ""
+        lines += ["", f"{number:>2}. {reading.description}", *(f"    {x}" for x in (example, " ".join(flags)) if x)]
+    return "\n".join(map(printable, lines))
 
 
 def refusal(ctx: click.Context, problem: Problem, file: str | None = None) -> Refusal:
@@ -39,7 +65,8 @@ def refusal(ctx: click.Context, problem: Problem, file: str | None = None) -> Re
     flags = [p for p in ctx.command.params if isinstance(p, click.Option) and p.name == problem.field]
     hint = "".join(f" ({flag.opts[-1]} {flag.make_metavar(ctx)})" for flag in flags)
     detail = f"{file}: {problem.detail.removeprefix(f'{file}: ')}" if file else problem.detail
-    return Refusal(printable(detail) + hint)
+    readings = _readings(ctx, problem)
+    return Refusal(printable(detail) + (f" Add the flags of one reading:\n{_listed(readings)}" if readings else hint))
 
 
 def reading_flags(command: F) -> F:
@@ -50,7 +77,7 @@ def reading_flags(command: F) -> F:
         assert isinstance(field.type, inspect.UnionType)
         described = field.type.types[0]
         assert isinstance(described, inspect.Metadata)
-        kind: Any = int if isinstance(described.type, inspect.IntType) else str
+        kind: Any = {inspect.IntType: int, inspect.BoolType: click.BOOL}.get(type(described.type), str)
         if isinstance(described.type, inspect.LiteralType):
             kind = click.Choice(described.type.values)
         about = (described.extra_json_schema or {})["description"]

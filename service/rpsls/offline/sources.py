@@ -24,7 +24,7 @@ Rules = File | RuleSet | Reading
 def load(rules: Rules, options: Mapping[str, str | int | None]) -> Reading:
     """A preset's name means the preset, even where a file has the same name."""
     try:
-        how = convert(options, Options)
+        how = convert(options, Options, strict=False)
     except ValidationError as error:
         raise Malformed(f"The options for reading are wrong: {error}", "options") from None
     if isinstance(rules, Reading):

@@ -12,7 +12,7 @@ MAX_RUN = 100
 Severity = Literal["error", "warning"]
 
 CODES = """
-    commitment-mismatch contradiction dead-move dominated-move doubtful-direction duplicate-move duplicate-side
+    commitment-mismatch contradiction dead-move dominated-move duplicate-move duplicate-side
     even-move-count even-target idle-move invalid-rule-set invalid-terms margin-out-of-range missing-pair not-signed
     one-sided-rule pairing-mismatch payoffs-shape receipt-mismatch receipt-unchecked repeated-key repeated-rule
     result-mismatch round-mismatch rule-set-mismatch rules-and-sides self-win similar-names standings-mismatch

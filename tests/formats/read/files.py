@@ -3,6 +3,7 @@
 from io import BytesIO
 
 import pytest
+from msgspec import convert
 from openpyxl import Workbook
 
 from rpsls.formats.read import Options, read
@@ -13,7 +14,7 @@ BACKWARDS = {"scissors>rock", "paper>scissors", "rock>paper"}
 
 
 def reading(text, **options):
-    return read(text.encode() if isinstance(text, str) else text, Options(**options))
+    return read(text.encode() if isinstance(text, str) else text, convert(options, Options, strict=False))
 
 
 def said(text, **options):
@@ -52,6 +53,11 @@ def refusal(text, **options):
     with pytest.raises(Problem) as raised:
         reading(text, **options)
     return raised.value
+
+
+def offered(text, **options):
+    """The options of each reading that a question offers."""
+    return [offer.options for offer in refusal(text, **options).readings]
 
 
 def chart(win, lose, draw, corner="", separator=","):
@@ -303,7 +309,7 @@ RESULTS = {
     "wins of all": records_chart(lambda won, lost: f"{won}/{won + lost} ({won / (won + lost):.0%})"),
     "counted rates": records_chart(lambda won, lost: f"{won / (won + lost):.0%} (n={won + lost})"),
     "objects for cells": '{"Rush": {"Wall": {"win_rate": 0.75, "match_count": 4}}, "Wall": {"Trick": {"wins": 3,'
-    '"losses": 1}}, "Trick": {"Rush": {"wins": 3, "total": 5}}}',
+    '"losses": 1}}, "Trick": {"Rush": {"wins": 3, "match_count": 5}}}',
     "totals among details": "Rush: {Wall: {total: [3, 1, 0], first: [2, 0, 0]}}\nWall: {Trick: {total: [3, 1, 0]}}\n"
     "Trick: {Rush: {total: [3, 2, 0]}}",
     "won and lost": "deck,versus,won,lost\nRush,Wall,3,1\nRush,Trick,2,3\nWall,Trick,3,1",

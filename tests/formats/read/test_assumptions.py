@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.formats.read.files import BACKWARDS, CLASSIC, EVERY, PAIRS, assumed, chart, found, reading, refusal, said
+from tests.formats.read.files import BACKWARDS, CLASSIC, EVERY, PAIRS, assumed, chart, offered, reading, refusal, said
 
 
 @pytest.mark.parametrize(
@@ -14,7 +14,7 @@ from tests.formats.read.files import BACKWARDS, CLASSIC, EVERY, PAIRS, assumed, 
         ("Fire melts Ice", {"direction": "beats"}),
         ("digraph { a -> b }", {"direction": "beats"}),
         (chart("6", "4", "5"), {"direction": "beats", "scale": "score"}),
-        (chart("2", "0.5", "1", "Attacker"), {"scale": "multiplier"}),
+        (chart("2", "0.5", "1", "Attacker"), {"scale": "multiplier", "sides": "false"}),
         (chart("x", "", ""), {"direction": "beats", "codes": "x=win"}),
     ],
 )
@@ -30,9 +30,10 @@ def test_each_assumption_can_be_given_as_its_option(name):
         assert reading(EVERY[name], direction="loses-to").review.margins != reading(EVERY[name]).review.margins
 
 
-def test_fire_beating_water_beating_grass_is_doubted():
+def test_fire_beating_water_beating_grass_is_asked_about():
     text = "Fire: {Water: 2, Grass: 0.5}\nWater: {Fire: 0.5, Grass: 2}\nGrass: {Fire: 2, Water: 0.5}"
-    assert (found(text), found(text, direction="loses-to")) == ([("doubtful-direction", None)], [])
+    assert [options["direction"] for options in offered(text)] == ["loses-to", "beats"]
+    assert "water>fire:1.5" in said(text, direction="loses-to")
 
 
 @pytest.mark.parametrize(("win", "lose"), [("O", "X"), ("○", "×"), ("advantage", "disadvantage")])
@@ -40,7 +41,7 @@ def test_unknown_marks_are_asked_about(win, lose):
     text = chart(win, lose, "-")
     assert (refusal(text).field, refusal(text).choices["codes"]) == ("codes", ["-", lose, win])
     assert said(text, codes=f"{win}=win,{lose}=lose") == CLASSIC
-    assert said(text, codes=f"{win}=lose, {lose}=win") == BACKWARDS
+    assert said(text, codes=f"{win}=lose, {lose}=win", direction="beats") == BACKWARDS
 
 
 def test_codes_may_stand_for_numbers():
@@ -51,26 +52,13 @@ def test_codes_may_stand_for_numbers():
     assert 'Ignored keys: "prankster"' in reading(text, **options).read_as
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Weapon,Cloth,Mail,Plate\nArrow,1,1.5,0.5\nMace,0.5,1,1.5\nBlade,1.5,0.5,1",
-        ",Cloth,Mail,Plate,Hide\nArrow,100%,150%,100%,75%\nMace,200%,75%,100%,50%",
-        '{"Arrow": {"Cloth": 1.5, "Mail": 1}, "Mace": {"Cloth": 0.5, "Mail": 1.5}}',
-    ],
-)
-def test_rows_and_columns_of_different_things_are_refused_as_such(text):
-    assert "are different things" in refusal(text).detail
-    assert "are different things" in refusal(text, scale="multiplier").detail
-
-
 NAMES = [f"m{number}" for number in range(40)]
 
 
 @pytest.mark.parametrize(
     ("text", "option"),
     [
-        (",".join(["", *NAMES]) + "".join(f"\n{name}" + ",win" * 40 for name in NAMES), "codes"),
+        ("move,beats\n" + "".join(f"{name},{' '.join(NAMES)}\n" for name in NAMES), "codes"),
         (f"digraph {{ {' -> '.join(NAMES)} }}", "unlisted"),
     ],
 )

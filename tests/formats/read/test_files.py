@@ -89,9 +89,9 @@ def test_a_move_called_computer_is_not_the_opponent():
     assert said(text) == {"axe>computer", "computer>cup", "cup>axe"}
 
 
-def test_classic_game_backwards_by_convention_is_doubted():
+def test_classic_game_backwards_by_convention_is_asked_about():
     text = "rock: paper\npaper: scissors\nscissors: rock"
-    assert found(text) == [("doubtful-direction", None)]
+    assert refusal(text).field == "direction"
     assert found(text, direction="beats") == []
 
 
@@ -124,6 +124,16 @@ def test_what_is_no_charset_is_refused(charset):
 )
 def test_other_files_are_not_taken_for_rules(text):
     assert refusal(text).field == "format"
+
+
+@pytest.mark.parametrize("start", [b'<?xml version="1.0"?>\n<svg xmlns="a"><text>Rock beats Scissors', b"\x89PNG\r\n"])
+def test_a_picture_is_refused_as_one(start):
+    assert "is a picture" in refusal(start).detail
+
+
+def test_a_table_of_statistics_is_no_game():
+    assert "no rules" in refusal("Cost,Cards,Hit,Each\n1,4,9.0,9.0\n2,3,17.0,8.5\n3,1,24.0,8.0\n4,2,30.0,7.5").detail
+    assert "no rules" in refusal("Unit,HP,Cost,Reach\nPike,40,3,2\nBow,25,4,6").detail
 
 
 MANY = [f"m{number}" for number in range(256)]

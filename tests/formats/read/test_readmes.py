@@ -28,10 +28,12 @@ def test_the_words_before_a_block_can_put_its_direction_in_doubt():
     assert said(text, direction="loses-to") == CLASSIC
 
 
-def test_a_rule_in_the_prose_that_the_table_lacks_is_a_finding():
+def test_a_rule_in_the_prose_that_the_table_lacks_is_asked_about():
     table = "| Winner | Loser |\n|-|-|\n| Rock | Scissors |\n\n"
     assert found(f"{table}Rock beats Scissors.") == []
-    assert found(f"{table}Rock beats Scissors.\nPaper beats Rock.") == [("unread-line", "line 6")]
+    text = f"{table}Rock beats Scissors.\nPaper beats Rock."
+    assert (refusal(text).field, found(text, unread="skip")) == ("unread", [("unread-line", "line 6")])
+    assert not reading(text, unread="error").review.valid
 
 
 @pytest.mark.parametrize("names", [("A*", "B*", "C_"), ("Fire 🔥", "Fire 💧", "Fire")])

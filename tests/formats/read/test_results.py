@@ -10,6 +10,7 @@ from tests.formats.read.files import (
     chart,
     found,
     log,
+    offered,
     reading,
     records,
     records_chart,
@@ -157,10 +158,11 @@ def test_a_season_played_home_and_away_counts_games_and_not_goals():
     assert records(text) == {"Ant-Bee": (1, 2), "Ant-Cat": (1.5, 2), "Bee-Cat": (2, 2)}
 
 
-def test_a_column_that_names_the_loser_is_asked_about():
+def test_a_column_that_names_the_loser():
     text = log("date,a,b,loser", "{n},{0},{1},{1}", "{n},{0},{1},{0}")
-    assert refusal(text).field == "columns"
-    assert records(text, columns="move=a,opponent=b,loser=loser") == PLAYED
+    assert records(text) == records(text, columns="move=a,opponent=b,loser=loser") == PLAYED
+    text = text.replace("loser", "out")
+    assert [records(text, **options) == PLAYED for options in offered(text)] == [False, True]
 
 
 def test_the_opponents_result_is_asked_about():
@@ -184,9 +186,10 @@ def test_a_row_of_a_log_may_stand_for_several_games():
     assert found(text.replace("loss,2", "loss,many")) == [("unreadable-cell", "cell D7")]
 
 
-def test_a_count_beside_a_whole_list_of_rules_is_ignored():
+def test_a_count_beside_a_whole_list_of_rules_is_asked_about():
     text = "winner,loser,count\nRock,Scissors,1\nScissors,Paper,2\nPaper,Rock,3"
-    assert (said(text), reading(text).read_as.endswith('Ignored fields: "count".')) == (said(PAIRS), True)
+    games, rules = offered(text)
+    assert (records(text, **games)["Paper-Rock"], said(text, **rules)) == ((3, 3), said(PAIRS))
 
 
 @pytest.mark.parametrize(
@@ -241,3 +244,26 @@ def test_a_column_with_no_usable_figure_is_named():
     refused = refusal("a,b,games,win rate\nRush,Wall,4,-25\nWall,Trick,4,-25\nTrick,Rush,5,-10")
     assert refused.field == "columns"
     assert "No row has usable figures" in refused.detail
+
+
+SPARSE = "Ant,Bee,Ant\nCat,Bee,Bee\nDog,Ant,Dog\nAnt,Bee,Bee\nDog,Cat,Cat\nElk,Ant,Ant\n"
+
+
+@pytest.mark.parametrize("header", ["deck1,deck2,winner\n", ""])
+def test_a_table_with_gaps_that_contradicts_itself_is_a_log(header):
+    assert (reading(header + SPARSE).tally.games, assumed(header + SPARSE)["scale"]) == (6, "record")
+    assert found(header + SPARSE, scale="margin")[0][0] == "contradiction"
+
+
+def test_a_whole_table_with_one_contradiction_may_be_either():
+    assert [options["scale"] for options in offered(PAIRS + "Scissors,Rock")] == ["record", "margin"]
+
+
+def test_a_log_may_be_one_game_or_be_in_sentences():
+    assert records("When,Player Pick,Bot Pick,Winner\n2030-01-01,Ant,Bee,Bot") == {"Ant-Bee": (0, 1)}
+    assert records(log("", "{} beat {}")) == PLAYED
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": "record"}])
+def test_a_pairs_only_score_is_its_record(options):
+    assert records("pairing,wins\nRush vs Wall,3 - 1\nWall vs Trick,3 - 1\nTrick vs Rush,3 - 2", **options) == PLAYED

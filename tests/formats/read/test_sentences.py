@@ -2,7 +2,13 @@ from random import Random
 
 import pytest
 
-from tests.formats.read.files import CLASSIC, PROSE, assumed, found, reading, refusal, said, verbs
+from tests.formats.read.files import CLASSIC, PROSE, assumed, found, offered, reading, refusal, said, verbs
+
+
+def assert_asks_about_its_last_line(text):
+    [options] = offered(text)
+    assert said(text, **options) == CLASSIC
+    assert found(text, **options) == [("unread-line", f"line {len(text.splitlines())}")]
 
 
 def test_a_sentence_may_hold_many_rules():
@@ -71,7 +77,7 @@ def test_chinese_needs_no_spaces():
 
 def test_a_line_that_looks_like_a_rule_is_reported_among_other_prose():
     text = f"{PROSE['readme']}\n\nWind scatters Sand."
-    assert (said(text), [code for code, _ in found(text)]) == (CLASSIC, ["unread-line"])
+    assert_asks_about_its_last_line(text)
 
 
 def word(random):
@@ -107,7 +113,7 @@ def test_in_a_bare_list_any_verb_is_assumed_to_win(text):
 @pytest.mark.parametrize("line", ["Does Rock beat Paper?", "Rock rarely beats Paper", "Rock beats all except Paper"])
 def test_a_question_or_an_exception_is_not_a_rule(line):
     text = f"{PROSE['lines']}\n{line}"
-    assert (said(text), found(text)) == (CLASSIC, [("unread-line", "line 4")])
+    assert_asks_about_its_last_line(text)
 
 
 def test_a_rule_that_is_struck_out_is_passed_over():
@@ -140,7 +146,7 @@ def test_a_move_may_stand_inside_the_last_phrase_of_a_rule():
 def test_a_remark_that_names_a_move_is_reported_and_adds_no_rule(line):
     more = "This is a small program for the fun of it.\n\nIt runs in any terminal.\n\nYou can quit at any time."
     text = f"{PROSE['readme']}\n\n## More\n\n{more}\n\n{line}"
-    assert (said(text), found(text)) == (CLASSIC, [("unread-line", f"line {len(text.splitlines())}")])
+    assert_asks_about_its_last_line(text)
 
 
 def test_a_name_may_be_an_emoji():
@@ -155,3 +161,26 @@ def test_sections_with_no_move_in_common_are_separate_sets():
 def test_a_line_that_leads_into_a_rule_is_none():
     text = "Some words about it.\n\nIt has two parts.\n\nRock → Scissors → Paper\nShort chain off Paper:\nPaper → Rock"
     assert said(text) == CLASSIC
+
+
+@pytest.mark.parametrize("line", ["Rock and Paper tie.", "Rock and Paper are even."])
+def test_two_moves_may_be_said_to_tie(line):
+    assert found(f"{PROSE['lines']} {line}") == [("contradiction", "line 3")]
+
+
+@pytest.mark.parametrize("everyone", ["everything", "all the others", "everything else"])
+def test_a_move_may_beat_everything(everyone):
+    assert said(f"{PROSE['lines']}\nBomb beats {everyone}.") == CLASSIC | {"bomb>rock", "bomb>paper", "bomb>scissors"}
+
+
+@pytest.mark.parametrize("title", ["My game rules", "Garden tool fight", "Garden Tool Fight"])
+def test_a_title_is_no_rule(title):
+    assert said(f"{title}\nHoe chops Rake\nRake trips Hose\nHose rusts Hoe") == {"hoe>rake", "rake>hose", "hose>hoe"}
+
+
+def test_an_aside_names_no_move():
+    assert said("Rock beats scissors, scissors beat paper, and as we all know, paper beats rock.") == CLASSIC
+
+
+def test_names_of_two_words_need_no_capitals():
+    assert said("old owl hunts rat\nrat bites fox\nfox robs old owl") == {"old owl>rat", "rat>fox", "fox>old owl"}

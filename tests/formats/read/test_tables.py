@@ -1,6 +1,18 @@
 import pytest
 
-from tests.formats.read.files import BACKWARDS, CLASSIC, LISTS, PAIRS, WORDS, chart, found, reading, refusal, said
+from tests.formats.read.files import (
+    BACKWARDS,
+    CLASSIC,
+    LISTS,
+    PAIRS,
+    WORDS,
+    chart,
+    found,
+    offered,
+    reading,
+    refusal,
+    said,
+)
 
 
 def weighing(weight):
@@ -214,5 +226,35 @@ def test_counters_beside_countered_by_are_wins():
 
 def test_a_sparse_chart_says_how_to_take_the_other_pairs_as_even():
     text = "Winner,Loser\nAnt,Bee\nBee,Cat\nCat,Dog\nDog,Elk"
-    assert 'set unlisted to "tie"' in reading(text).read_as
+    assert 'set unlisted to "tie"' in reading(text, scale="margin").read_as
     assert "unlisted" not in reading(text, unlisted="tie").read_as
+
+
+def test_a_lone_column_of_numbers_beside_two_moves_is_their_result():
+    assert said("hero,rival,edge\nAnt,Bee,-2\nAnt,Cat,1\nBee,Cat,0") == {"bee>ant:2", "ant>cat", "bee=cat"}
+
+
+def test_numbers_beside_rules_are_asked_about():
+    text = "winner,loser,power\nRock,Scissors,3\nScissors,Paper,1\nPaper,Rock,1"
+    weighted, *_, plain = (said(text, **options) for options in offered(text))
+    assert (weighted, plain) == (CLASSIC - {"rock>scissors"} | {"rock>scissors:3"}, CLASSIC)
+
+
+def test_a_chart_of_damage_received_is_asked_about_and_turned():
+    text = chart("0.5", "2", "1", "Damage received")
+    assert said(text, **offered(text)[0]) == weighing(1.5)
+    assert reading(text, **offered(text)[0]).multipliers == [[1, 0.5, 2], [2, 1, 0.5], [0.5, 2, 1]]
+
+
+def test_multipliers_are_kept_with_their_diagonal_and_gaps():
+    text = "attacking,defending,multiplier\nAnt,Bee,2\nBee,Cat,0.5\nCat,Cat,0.5"
+    assert reading(text).multipliers == [[1, 2, 1], [1, 1, 0.5], [1, 1, 0.5]]
+    assert reading("Row's multiplier against column,a,b\na,1,0\nb,1,1").multipliers == [[1, 0], [1, 1]]
+
+
+def test_a_rule_under_a_table_is_asked_about():
+    assert refusal(WORDS + "Bomb beats everything.").field == "unread"
+
+
+def test_payoffs_that_are_not_zero_sum_are_refused():
+    assert "not zero-sum" in refusal(',Hush,Tell\nHush,"(3, 3)","(0, 5)"\nTell,"(5, 0)","(1, 1)"').detail

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.formats.read.files import BACKWARDS, CLASSIC, TREES, assumed, found, reading, refusal, said, verbs
+from tests.formats.read.files import BACKWARDS, CLASSIC, TREES, assumed, found, offered, reading, refusal, said, verbs
 
 
 def test_the_document_keeps_all_that_it_says():
@@ -178,3 +178,41 @@ def test_a_plain_value_among_the_moves_records_is_named():
 def test_a_record_with_no_name_is_refused_with_its_place():
     text = "- {name: rock, beats: [paper]}\n- {beats: [rock]}"
     assert refusal(text).detail == 'The entry at line 2, column 3 has no move under "name"'
+
+
+@pytest.mark.parametrize("key", ["wins", "victory", "winning outcomes"])
+def test_an_opponent_may_follow_its_verb_or_a_blank(key):
+    rules = {"rock": ["dents", "scissors"], "scissors": [" ", "paper"], "paper": ["hides", "rock"]}
+    text = json.dumps([{"item": move, key: [rule]} for move, rule in rules.items()])
+    assert verbs(text) == {"rock dents scissors", "scissors beats paper", "paper hides rock"}
+
+
+def test_a_blank_entry_is_a_warning():
+    text = BY_ID.replace('"3"}]', '"3"}, {verb: [""], other_id: ""}]')
+    assert (said(text, direction="beats"), found(text, direction="beats")[0][0]) == (CLASSIC, "unread-line")
+
+
+def test_cells_that_are_objects_offer_each_of_their_figures():
+    text = "Ant: {Bee: {mean: 0.3, std: 0.1}}\nBee: {Ant: {mean: -0.3, std: 0.1}}"
+    assert said(text, **offered(text)[0]) == {"ant>bee:0.3"}
+
+
+def test_lists_that_name_each_other_may_run_either_way():
+    text = "ant: [bee]\nbee: [cat, ant]\ncat: [ant]"
+    assert (refusal(text).field, found(text, direction="beats")[0][0]) == ("direction", "contradiction")
+
+
+def test_notes_are_no_rule_set_but_must_agree_with_it():
+    text = f"_comment: It has no immunities.\nhands: {TREES['flow']}\nnotes: [Ask before you edit, {{}}]"
+    assert said(text.replace("{}", "rock > scissors > paper > rock")) == CLASSIC
+    assert refusal(text.replace("{}", "rock beats paper")).field == "unread"
+
+
+def test_a_list_of_moves_under_another_key_is_asked_about():
+    text = "owl: {beats: [rat], stuns: [fox]}\nrat: {beats: [fox], stuns: [owl]}\nfox: {beats: [owl]}"
+    assert (refusal(text).field, said(text, key="beats")) == ("unread", {"owl>rat", "rat>fox", "fox>owl"})
+
+
+def test_the_document_in_a_transcript_is_its_rule_set():
+    rounds = [{"a": {"move": "Rock"}, "b": {"move": "Paper"}, "winner": "b"}] * 2
+    assert said(json.dumps({"match": {"rounds": rounds}, "rule_set": json.loads(TREES["document"])})) == CLASSIC

@@ -4,6 +4,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
+from openpyxl import Workbook
 
 from tests.formats.read.files import CLASSIC, PAIRS, WORDS, found, reading, refusal, said, workbook
 
@@ -96,3 +97,14 @@ def test_what_is_no_workbook_is_refused(data):
 def test_an_xls_file_is_measured_before_it_is_opened():
     dimensions = struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0)
     assert "span more than" in refusal(b"\xd0\xcf\x11\xe0" + dimensions).detail
+
+
+@pytest.mark.parametrize("number_format", ["[h]:mm:ss", "yyyy-mm-dd"])
+@pytest.mark.parametrize("number", [1e18, -1e18, 1e300])
+def test_a_number_too_large_for_its_date_format_spoils_only_its_own_sheet(number, number_format):
+    book, file = Workbook(), BytesIO()
+    for line in PAIRS.split():
+        book.active.append(line.split(","))
+    book.create_sheet("Times").cell(1, 1, number).number_format = number_format
+    book.save(file)
+    assert said(file.getvalue()) == CLASSIC

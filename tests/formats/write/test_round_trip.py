@@ -6,7 +6,7 @@ from rpsls.formats.write import FILES, written
 from rpsls.rules import presets
 from rpsls.rules.document import RuleDraft, RuleSetDraft
 from rpsls.rules.review import review
-from tests.formats.write.games import AWKWARD, games, triangle
+from tests.formats.write.games import AWKWARD, games, triangle, two_sided_games
 from tests.sizes import size
 
 each_format = pytest.mark.parametrize("to", FILES)
@@ -18,6 +18,10 @@ def pairs(game):
 
 def verbs(game):
     return {(rule.winner, rule.loser): rule.verb for rule in game.rule_set.rules}
+
+
+def sides(rule_set):
+    return [(side.name, [move.name for move in side.moves]) for side in rule_set.sides]
 
 
 def assert_reads_back(game, to):
@@ -64,6 +68,29 @@ def test_a_chart_reads_back_with_its_verbs_and_units(game, to, out_of):
     reading = read(written(game, to, out_of=out_of, verbs=True).encode(), Options())
     again = reading.review.game()
     assert (again.names, pairs(again), verbs(again), reading.out_of) == (game.names, pairs(game), verbs(game), out_of)
+
+
+@pytest.mark.parametrize("to", ["json", "yaml", "csv", "markdown"])
+@settings(max_examples=size(60, thorough=1500))
+@given(game=two_sided_games())
+def test_a_game_of_two_sides_reads_back(game, to):
+    reading = read(written(game, to).encode(), Options())
+    again, first = reading.review.game().rule_set, game.rule_set
+    assert (sides(again), again.payoffs, again.out_of, reading.assumed) == (
+        sides(first),
+        first.payoffs,
+        first.out_of,
+        [],
+    )
+    if to in ("json", "yaml"):
+        assert again == first
+
+
+@each_format
+def test_a_charts_scale_reads_back(to):
+    game = read(b",a,b,c\na,5,6,3\nb,4,5,5\nc,7,5,5", Options()).review.game()
+    again = read(written(game, to).encode(), Options())
+    assert (game.rule_set.out_of, again.out_of, pairs(again.review.game())) == (10, 10, pairs(game))
 
 
 @pytest.mark.slow

@@ -18,7 +18,7 @@ def test_mistakes_are_findings_with_a_repair(api):
     assert report["repair"]["status"] == "found"
 
 
-def test_a_refusal_names_the_parameter_that_settles_it(api):
+def test_a_refusal_offers_the_parameters_of_each_reading(api):
     order = '["Rock", "Paper", "Scissors"]'
     refused = api.post("/v1/import", content=order)
     assert (refused.status_code, refused.json()["code"], refused.json()["field"]) == (
@@ -26,7 +26,17 @@ def test_a_refusal_names_the_parameter_that_settles_it(api):
         "ambiguous-file",
         "direction",
     )
-    assert "Paper beats Rock" in api.post("/v1/import?direction=loses-to", content=order).json()["read_as"]
+    readings = refused.json()["readings"]
+    assert [reading["options"] for reading in readings] == [{"direction": "beats"}, {"direction": "loses-to"}]
+    for reading in readings:
+        assert reading["example"] in api.post("/v1/import", params=reading["options"], content=order).json()["read_as"]
+
+
+def test_a_chart_may_be_read_as_two_sides(api):
+    pennies = ",Heads,Tails\nHeads,win,lose\nTails,lose,win"
+    options = api.post("/v1/import", content=pennies).json()["readings"][0]["options"]
+    report = api.post("/v1/import", params=options, content=pennies).json()["report"]
+    assert (options["sides"], report["rule_set"]["payoffs"], report["value"]) == ("true", [[1, -1], [-1, 1]], "0")
 
 
 @pytest.mark.parametrize(

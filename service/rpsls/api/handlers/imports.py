@@ -27,8 +27,8 @@ async def import_file(body: RawBody, request: Request, files: NamedDependency[Fi
     """Read a file of rules or results, and report on them.
 
     The body is the file's bytes: CSV, TSV, a workbook, JSON, YAML, Markdown, sentences, DOT or Mermaid. Mistakes in the
-    rules are findings with their line or cell. Where the file can be read in two ways, the refusal's `field` is the
-    parameter to add. A charset in `Content-Type` is as good as the parameter.
+    rules are findings with their line or cell. Where the file can be read in several ways, the refusal's `readings`
+    have the parameters for each. A charset in `Content-Type` is as good as the parameter.
     """
     options = request.query_as(Options)
     charset = options.charset or request.content_type[1].get("charset")

@@ -11,7 +11,7 @@ from litestar.types import ExceptionHandlersMap
 from msgspec import Meta, Struct
 
 from rpsls.api.http.middleware import PROBLEM_CODE, REQUEST_ID
-from rpsls.formats.read.options import Choices, NotRead
+from rpsls.formats.read.options import Ambiguous, Choices, NotRead, Offer
 from rpsls.problems import Malformed, Problem, TryLater
 from rpsls.rules.findings import Finding
 from rpsls.rules.review import InvalidRuleSet
@@ -55,13 +55,15 @@ class ProblemDetails(Struct, frozen=True):
     field: Annotated[str, Meta(description="The field, parameter or header at fault.")] | None
     findings: Annotated[Sequence[Finding], Meta(description="Empty unless the code is invalid-rule-set.")]
     choices: Choices
+    readings: Annotated[Sequence[Offer], Meta(description="For ambiguous-file, the ways to read it, best first.")]
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemDetails":
         findings = problem.findings if isinstance(problem, InvalidRuleSet) else ()
         choices = problem.choices if isinstance(problem, NotRead) else {}
+        readings = problem.readings if isinstance(problem, Ambiguous) else ()
         kind, urn = problem.__class__, f"urn:rpsls:problem:{problem.code}"
-        return cls(urn, title(kind), kind.status, kind.code, problem.detail, problem.field, findings, choices)
+        return cls(urn, title(kind), kind.status, kind.code, problem.detail, problem.field, findings, choices, readings)
 
 
 def title(kind: type[Problem]) -> str:

@@ -1,28 +1,53 @@
-"""Reading a designer's file: `syntax` turns its bytes into plain parts, and `meaning` those into rules or results."""
+"""Reading a designer's file, in three steps.
 
-from collections.abc import Mapping
-from math import comb
+`syntax` turns bytes into plain parts. `propose` finds the readings that fit them, each a full set of options, and
+`apply` turns one into a game. A reading is taken unasked only if no other fits as well, and it leaves nothing unused
+that could change the verdict.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from rpsls.balance.results import Tally, observed
-from rpsls.formats.read.meaning import interpret
-from rpsls.formats.read.meaning.rulebook import Rulebook
-from rpsls.formats.read.options import Assumption, Choices, Format, Options, Unreadable
+from rpsls.balance.results import Tally
+from rpsls.formats.read.apply import game_of
+from rpsls.formats.read.apply.cells import codes_of
+from rpsls.formats.read.apply.matchups import Unused
+from rpsls.formats.read.apply.scales import is_numeric
+from rpsls.formats.read.options import (
+    Ambiguous,
+    Assumption,
+    Choices,
+    Format,
+    NotRead,
+    Offer,
+    Options,
+    quoted,
+    some,
+    spelled,
+)
+from rpsls.formats.read.propose import Proposal, find_sets, propose
+from rpsls.formats.read.propose.columns import ask_of_columns
+from rpsls.formats.read.propose.direction import depends_on_direction, doubt_direction
+from rpsls.formats.read.propose.guess import Guess, ask
+from rpsls.formats.read.propose.meaning import ASK_SIDES
+from rpsls.formats.read.propose.sets import MAX_SETS, labelled
+from rpsls.formats.read.shapes import Chart, Lists, Pairs, Source
 from rpsls.formats.read.syntax import MAX_BYTES, parse
-from rpsls.rules.document import Pair, RuleDraft, RuleSetDraft, decimal
-from rpsls.rules.findings import Findings
-from rpsls.rules.review import AnyReview, Origins, Review, review_chart
+from rpsls.formats.read.syntax.parts import MAX_COLUMNS
+from rpsls.problems import Problem
+from rpsls.rules.document import Pair
+from rpsls.rules.findings import Finding, Findings
+from rpsls.rules.names import fold
+from rpsls.rules.review import AnyReview
+from rpsls.text import MAX_NAME, counted
 
 __all__ = ["MAX_BYTES", "Options", "Reading", "read"]
 
-# In the games that everyone knows, each move of these chains beats the next, and these rules are backwards.
-_WELL_KNOWN = {"Scissors beats Rock": "rock scissors paper rock", "Fire beats Water": "grass water fire"}
-_ADVICE_ON_RATES = {
-    "missing-pair": '. Set unlisted to "tie" to take it as even',
-    "contradiction": '. The two cells do not add up. Set scale to "multiplier" to take their difference',
-}
+_MAX_OFFERS = 12  # For each rule set.
 
 
 class Reading(Struct, frozen=True):
@@ -36,75 +61,138 @@ class Reading(Struct, frozen=True):
     out_of: float | None = None
     tally: Tally | None = None
     rates: Mapping[Pair, float] | None = None
+    multipliers: list[list[float]] | None = None  # Attacker by defender, for a valid chart of them.
     min_games: int | None = None
-    multipliers: list[list[float]] | None = None
+    offer: Offer | None = None  # This reading, as a question would put it.
 
 
 def read(data: bytes, options: Options = Options()) -> Reading:  # noqa: B008 (it is frozen)
     """Read a file. Mistakes in its rules are findings, and a refusal's `field` is the option that may settle it."""
-    kind, book = interpret(parse(data, options), options)
-    seen = _review(book)
-    at = {move.name: position for position, move in enumerate(seen.rule_set.moves)}
-    rates = {(at[a], at[b]): rate for (a, b), rate in book.rates.items() if a in at and b in at} or None
-    assumed = list(book.assumed.values())
-    return Reading(kind, _read_as(book), seen, assumed, book.choices, book.out_of, book.tally, rates, options.min_games)
+    found = find_sets(parse(data, options), options)
+    sets, is_unnamed = labelled(found), [name for name, _ in found] == [""]
+    wanted = [name for name in sets if not options.set or is_unnamed or fold(name) == fold(options.set)]
+    if len(wanted) != 1:
+        cause = f"no rule set {quoted(options.set)}" if options.set else f"{len(sets)} rule sets"
+        sources = ((name, source) for name, source in sets.items() if isinstance(source, Source))
+        readings = [each for name, source in sources for each in _offered(source, options, ask("set", [name], ""))]
+        raise _question(f"The file holds {cause}: {some(sets, 'or', MAX_SETS)}.", "set", {"set": [*sets]}, readings)
+    if isinstance(source := sets[wanted[0]], Problem):
+        raise source
+    if len(sets) > 1:
+        source = replace(source, notes=[f"This is the set {quoted(wanted[0])}.", *source.notes])
+    choices = ({"set": [*sets]} if len(sets) > 1 else {}) | _choices(source)
+    try:
+        proposal = propose(source, options)
+        choices |= {"codes": _printable(proposal.written)[:MAX_NAME]} if any(proposal.written) else {}
+        result = _taken(source, options, proposal)
+    except NotRead as refusal:
+        raise type(refusal)(refusal.detail, refusal.field, choices) from None
+    if isinstance(result, Guess):
+        raise _question(result.message, result.option, choices, _offered(source, options, result))
+    return replace(result, choices=choices)
 
 
-def _read_as(book: Rulebook) -> str:
-    """How the file was taken, with a rule that a designer will know at a glance to be right or backwards."""
-    example = ""
-    if said := min(book.statements, key=lambda said: said.tie, default=None):
-        by = f" by {decimal(said.weight)}" if said.weight not in (None, 1) else ""
-        example = f": for example, {said.first} {'ties with' if said.tie else 'beats'} {said.second}{by} ({said.place})"
-    given = [option for option in ("direction", "scale", "columns", "codes", "key") if getattr(book.options, option)]
-    unused = [f"The option {name} was not used: nothing here depends on it." for name in given if name not in book.used]
-    return " ".join([f"Read as {book.how}{example}.", *dict.fromkeys(book.notes), *unused])
+def _question(detail: str, option: str, choices: Choices, readings: list[Reading]) -> Ambiguous:
+    return Ambiguous(detail, option, choices, [reading.offer for reading in readings if reading.offer])
 
 
-def _review(book: Rulebook) -> AnyReview:
-    if book.tally:
-        seen = observed(book.tally)
-        return replace(seen, findings=Findings([*book.findings.in_order(), *seen.findings]).in_order())
-    wins, ties = [s for s in book.statements if not s.tie], [s for s in book.statements if s.tie]
-    if "direction" in book.used and not book.options.direction:
-        _doubt_direction({(said.first, said.second) for said in wins}, book)
-    draft = RuleSetDraft(
-        name=book.name,
-        credit=book.credit,
-        moves=book.moves.drafts,
-        rules=[RuleDraft(said.first, said.second, said.verb, said.weight) for said in wins],
-        ties=[[said.first, said.second] for said in ties],
-        unlisted=book.options.unlisted or book.unlisted,
+def _offered(source: Source, given: Options, question: Guess) -> list[Reading]:
+    """The whole readings that answer a question, and any that follow from it. Those with mistakes come last."""
+
+    def answers(options: Options, question: Guess, asked: frozenset[str]) -> Iterator[Reading]:
+        for answered in (replace(options, **way) for way in question.ways[:_MAX_OFFERS]):
+            with suppress(Problem):
+                result = _taken(source, answered, propose(source, answered))
+                if isinstance(result, Reading):
+                    yield result
+                elif result.message not in asked:
+                    yield from answers(answered, result, asked | {result.message})
+
+    readings = islice(answers(given, question, frozenset([question.message])), _MAX_OFFERS)
+    distinct: list[Reading] = []
+    for reading in sorted(readings, key=lambda reading: not reading.review.valid):
+        if not any((reading.review, reading.tally) == (other.review, other.tally) for other in distinct):
+            distinct.append(reading)
+    return distinct
+
+
+def _taken(source: Source, given: Options, proposal: Proposal) -> Reading | Guess:
+    """The proposed reading, or the question that stands in its way."""
+    if proposal.question:
+        return proposal.question
+    options = proposal.options
+    game = game_of(source, proposal.matchups, options)
+    is_by_convention = any(guess.option == "direction" for guess in proposal.guesses) and not game.tally
+    if is_by_convention and (doubt := doubt_direction(game.review.rule_set)):
+        return doubt
+    # What the caller's own options leave out is left out on purpose.
+    unused = [each for each in game.unused if each.option == "unread" or getattr(given, each.option) is None]
+    lines = [each for each in unused if each.option == "unread"]
+    if other := next((each for each in unused if each.option != "unread"), None):
+        sides = ASK_SIDES._replace(message=f"{other.message}. {ASK_SIDES.message}")
+        return sides if other.option == "sides" else ask_of_columns(other, options)
+    if lines and game.review.valid and not options.unread:
+        place = f" ({lines[0].place})" if lines[0].place else ""
+        return ask("unread", ["skip"], f"{lines[0].message}{place}. Reword it, or leave it out.")
+    findings = Findings([*game.review.findings, *(_unread(line, options) for line in lines)]).in_order()
+    whole = {name: spelled(value) for name, value in asdict(options).items() if value is not None}
+    whole = {
+        name: value
+        for name, value in whole.items()
+        if getattr(given, name) is not None or getattr(source.says, name) is None
+    }
+    skipped = (
+        f", without {counted(len(lines), 'line')} that could be rules, from {lines[0].place or lines[0].message}"
+        if lines
+        else ""
     )
-    places = {"moves": book.moves.places, "rules": [s.place for s in wins], "ties": [s.place for s in ties]}
-    seen = review_chart(draft, Origins(places, book.findings.in_order()))
-    if not book.rates:
-        if sum(finding.count for finding in seen.findings if finding.code == "missing-pair") > len(book.statements):
-            book.notes.append('Most pairs are not mentioned: set unlisted to "tie" if they are even.')
-        return _unless_nonsense(seen, book)
-    advised = [replace(f, message=f.message + _ADVICE_ON_RATES.get(f.code, "") * bool(f.moves)) for f in seen.findings]
-    return replace(seen, findings=advised)
+    example = f": for example, {game.example}" if game.example else ""
+    of_set = f"{quoted(given.set)}, as " if given.set else ""
+    return Reading(
+        source.format,
+        " ".join(
+            [f"Read as {game.how}{example}.", *dict.fromkeys(game.notes), *_idle_options(source, given, proposal)]
+        ),
+        replace(game.review, findings=findings) if lines else game.review,
+        [Assumption(g.option, whole[g.option], g.message) for g in proposal.guesses if g.message],
+        out_of=game.review.rule_set.out_of,
+        tally=game.tally,
+        rates=game.rates,
+        multipliers=game.multipliers,
+        min_games=options.min_games,
+        offer=Offer(whole, f"Read {of_set or 'as '}{game.how}{skipped}.", game.example),
+    )
 
 
-def _doubt_direction(wins: set[tuple[str, str]], book: Rulebook) -> None:
-    for backwards, chain in _WELL_KNOWN.items():
-        names = [book.moves.find(word) or word for word in chain.split()]
-        if all(pair in wins and pair[::-1] not in wins for pair in zip(names[1:], names, strict=False)):
-            message = f'Read this way, {backwards}. If that is backwards, set direction to "loses-to"'
-            book.findings.warning("doubtful-direction", message, dict.fromkeys(names))
+def _unread(line: Unused, options: Options) -> Finding:
+    if options.unread == "skip":
+        return Finding("unread-line", "warning", line.message, (), line.place)
+    return Finding("unread-line", "error", f'{line.message}. Set unread to "skip" to leave it out', (), line.place)
 
 
-def _unless_nonsense(seen: Review, book: Rulebook) -> Review:
-    """A few mistakes are findings. A reading that is mostly mistakes has taken the file for what it is not."""
-    pairs, said = comb(len(seen.rule_set.moves), 2), len(book.statements)
-    for code, most, mistake, option in (
-        ("unknown-move", max(said / 2, 10), "names are not among its moves", "format"),
-        ("duplicate-move", max(pairs**0.5, 10), "moves are listed twice", "columns"),
-        ("contradiction", max(pairs / 2, 10), "pairs contradict themselves", "codes"),
-        ("missing-pair", max(pairs * 0.8, 300) if said else pairs, "pairs are not decided", "unlisted"),
-    ):
-        found = [finding for finding in seen.findings if finding.code == code]
-        if (count := sum(finding.count for finding in found)) > most:
-            detail = f"Read as {book.how}, {count:,} {mistake}. The first: {found[0].message}. Set {option} to go on."
-            raise Unreadable(detail, option, book.choices)
-    return seen
+def _idle_options(source: Source, given: Options, proposal: Proposal) -> list[str]:
+    found, shape = proposal.matchups, source.shape
+    matters: dict[str, Callable[[], bool]] = {
+        "direction": lambda: depends_on_direction(found),
+        "scale": lambda: found.is_rows or given.scale == "record" or is_numeric(found.cells),
+        "columns": lambda: isinstance(shape, Pairs | Lists),
+        "codes": lambda: any(fold(text).removesuffix(".0") in codes_of(given) for text in proposal.written),
+        "key": lambda: isinstance(shape, Lists) and "" not in shape.entries,
+    }
+    idle = (name for name, does_matter in matters.items() if getattr(given, name) and not does_matter())
+    return [f"The option {name} was not used: nothing here depends on it." for name in idle]
+
+
+def _choices(source: Source) -> Choices:
+    match source.shape:
+        case Pairs(columns=columns):
+            return {"columns": _printable([*columns])}
+        case Chart(corner=corner, opponents=opponents):
+            return {"columns": _printable([corner, *opponents.values()])}
+        case Lists(entries=entries) if "" not in entries:
+            return {"key": _printable([*entries])}
+    return {}
+
+
+def _printable(texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if 0 < len(text) <= 4 * MAX_NAME and text.isprintable()][:MAX_COLUMNS]

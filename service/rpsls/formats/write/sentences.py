@@ -2,8 +2,8 @@
 
 import re
 
-from rpsls.formats.read.meaning.sentences import sentences_of
-from rpsls.formats.read.meaning.vocabulary import WIN, says, side_of
+from rpsls.formats.read.language.grammar import sentences_of
+from rpsls.formats.read.language.vocabulary import WIN, says, side_of
 from rpsls.formats.write.quoting import heading, quoted
 from rpsls.rules.document import PLAIN_VERB, decimal
 from rpsls.rules.game import SymmetricGame

@@ -16,6 +16,7 @@ MAX_BYTES = 8 * 2**20
 
 _MODULES = {"json": "trees", "yaml": "trees", "csv": "sheets", "tsv": "sheets", "dot": "graphs", "mermaid": "graphs"}
 _COMMENT = re.compile(r"(?<!\S)(?:#|//|/\*|%%) *+(.+)")
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|\s*+(?><[?!][^>]*+>\s*+)*+<svg\b")
 # A comment that says how to read the file comes early.
 _COMMENTS_READ = 20
 
@@ -25,6 +26,8 @@ def parse(data: bytes, options: Options) -> list[Part]:
         raise TooLarge(f"The file is larger than {MAX_BYTES // 2**20} MiB, which is the limit")
     if options.format == "xlsx" or (not options.format and data.startswith(WORKBOOK_STARTS)):
         return [*_parser("sheets", "workbook")(data)]
+    if _PICTURE.match(data):
+        raise Unreadable("The file is a picture. Give the rules that it shows, as a table, JSON or sentences.")
     text = _decode(data, options.charset or "UTF-8")
     kind = options.format or detect(text)
     if kind in _MODULES and not (options.format and FENCE.search(text)):

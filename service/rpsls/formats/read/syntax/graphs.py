@@ -82,6 +82,8 @@ def parse_dot(text: str) -> Graph:
                 nodes |= {node.text: node for node in chain(parts, _attributes(last), defaults)}
             elif parts[0].type == "EDGE":
                 defaults = defaults | _attributes(last)
+            elif parts[0].type == "ID" and _text(parts[0]) == "out_of":
+                graph.out_of = _text(last)
             elif parts[0].type != "NODE":
                 graph.captions.append(_text(last) if parts[0].type == "ID" else _attributes(last).get("label", ""))
         return list(nodes.values())

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.utils import EnvType
 
 from rpsls.formats.read.options import Format
-from rpsls.formats.read.syntax.detection import RULER
+from rpsls.formats.read.syntax.detection import RULER, detect
 from rpsls.formats.read.syntax.parts import MAX_PARTS, MAX_WORDS, Part, Prose, Row, Table, Text, limit, unescaped
 
 # Indented rules are not code, and rules over a line of dashes are not a heading. Tables are cut from paragraphs below,
@@ -37,7 +37,7 @@ def parse_markdown(text: str, kind: Format, parse_block: BlockParser) -> list[Pa
             page.title = page.heading if position == 1 else page.title
         elif token.type == "fence":
             page.blocks.append((token.content, language, start + 1, [page.heading, page.lead_in]))
-            if language in _PLAIN_LANGUAGES and not re.match(r"\s*[{[]", token.content):
+            if language in _PLAIN_LANGUAGES and not _is_data(token.content):
                 page.read(token.content, start + 1)
         elif token.type == "html_block" and "<tr" in token.content:
             page.read(_as_pipe_table(token.content), start)
@@ -45,6 +45,10 @@ def parse_markdown(text: str, kind: Format, parse_block: BlockParser) -> list[Pa
             page.read(token.content, start)
     blocks = (part for block in page.blocks[:MAX_PARTS] for part in parse_block(*block))
     return [Part(kind, dict(page.sections), title=page.title), *page.tables, *blocks]
+
+
+def _is_data(code: str) -> bool:
+    return code.lstrip().startswith(("{", "[")) or detect(code) in ("dot", "mermaid")
 
 
 def _as_pipe_table(html: str) -> str:

@@ -64,6 +64,7 @@ class Graph(Struct):
     nodes: dict[str, Text] = {}
     edges: list[Edge] = []
     captions: list[str] = []
+    out_of: str = ""
 
 
 Node = Text | Items | Fields
@@ -100,3 +101,7 @@ def texts(node: Node | None) -> list[Text]:
 
 def unescaped(text: str) -> str:
     return (re.sub(r"\\(.)", r"\1", text) if "\\" in text else text).strip()
+
+
+def cell_at(row: Row, column: int) -> Text:
+    return row[column] if column < len(row) else BLANK

@@ -8,9 +8,9 @@ from io import BytesIO, StringIO
 from string import ascii_uppercase
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from rpsls.formats.read.options import Unreadable
+from rpsls.formats.read.options import Unreadable, quoted
 from rpsls.formats.read.syntax.parts import MAX_COLUMNS, MAX_PARTS, MAX_VALUES, Part, Table, Text
 
 MAX_UNPACKED = 64 * 2**20
@@ -42,13 +42,21 @@ def parse_workbook(data: bytes) -> list[Part]:
             last_row, last_column = sheet.end or (0, 0)
             if (cells := cells + (last_row + 1) * (last_column + 1)) > MAX_VALUES:
                 raise Unreadable(_TOO_WIDE)
-            rows = sheet.to_python(skip_empty_area=False)
-            # Fifteen digits are all that a spreadsheet shows. The rest is the noise of binary fractions.
-            shown = ([f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)
-            parts.append(Part("xlsx", _table(shown), sheet.name))
+            parts.append(Part("xlsx", _cells(sheet), sheet.name))
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise Unreadable(f"The file is not a workbook that can be opened ({error})", "format") from None
     return parts or [Part("xlsx", [])]
+
+
+def _cells(sheet: CalamineSheet) -> Table | Unreadable:
+    try:
+        rows = sheet.to_python(skip_empty_area=False)
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException:  # A panic in Rust is no `Exception`, and its class cannot be imported.
+        return Unreadable(f"The sheet {quoted(sheet.name)} has a number that is too large for its date or time format")
+    # Fifteen digits are all that a spreadsheet shows. The rest is the noise of binary fractions.
+    return _table([f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows)
 
 
 def _unpacked(data: bytes) -> Iterator[bytes]:

@@ -16,6 +16,8 @@ const ROLES = {
   draws: "Draws",
   rate: "The move’s win rate",
   games: "Games played",
+  weight: "The win’s weight",
+  verb: "The verb",
 };
 const MEANINGS = {
   win: "A win",
@@ -64,6 +66,11 @@ const OPTIONS = {
     mermaid: "Mermaid",
   }),
   unlisted: oneOf("What of the pairs that it leaves out?", { tie: "They are ties", error: "They are mistakes" }),
+  sides: oneOf("Are rows and columns different players?", {
+    false: "No, both choose from the same moves",
+    true: "Yes, such as a kicker and a keeper",
+  }),
+  unread: oneOf("What of the lines that were not read?", { skip: "Leave them out", error: "They are mistakes" }),
   key: oneOf("Which part lists each move’s opponents?", null, "Or another part"),
   set: oneOf("Which game do you want?", null, "Or another game"),
   columns: { title: "What is in each column?", controls: columnPickers, answer: columnsFrom, said: columnsSaid },

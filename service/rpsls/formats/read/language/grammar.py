@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rpsls.formats.read.meaning.rulebook import Matchup
-from rpsls.formats.read.meaning.vocabulary import LOSS, NOTHING, TIE, WIN, WORDS, has, plain, says, side_of
+from rpsls.formats.read.language.vocabulary import LOSS, NOTHING, TIE, WIN, WORDS, has, plain, says, side_of
+from rpsls.formats.read.shapes import Matchup
 from rpsls.formats.read.syntax.parts import limit
 from rpsls.rules.document import MAX_PAIRS
 from rpsls.rules.names import fold
@@ -17,6 +17,7 @@ SIGNS = {">": WIN, "<": LOSS, "=": TIE, "->": None, "-->": None, "→": None, "=
 
 _ASIDE = re.compile(
     r"\((?!by [0-9])[^()]*+\)|~~[^~]++~~| (?:because|by \w+ing (?:its?|the|them|their))\b[^,.;]*+|[*`\"“”]"
+    r"|\b[Aa]s (?:we|you|it|is|ever|always|usual)\b[^,.;]{0,32}+,"
 )
 _EMOJI = re.compile(r":[a-z_]++:|[\u200b-\u200d\ufe0f\u2600-\u27bf\U0001f000-\U0001faff]")
 _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")
@@ -31,10 +32,13 @@ _REWORDED = {
     re.compile(r"(?<=[一-鿿])(克制|战胜|打败|胜过|勝過|输给|輸給|负于|[胜勝赢贏克])(?=[一-鿿])"): r" \1 ",
     re.compile(r"(?<=\w)は(\w{1,32}?)に(勝|負け)\w*"): r" \2 \1",
     re.compile(r"(?<=\w)[은는] (\w{1,32}?)(?:[을를]|에게) (이긴다|진다)"): r" \2 \1",
+    re.compile(
+        r"(?i)(^|[.;] )(\w[\w ]{0,63}?) and (\w[\w ]{0,63}?) (?:tie|draw|are (?:even|tied|equal))(?=[.;]|$)"
+    ): r"\1\2 ties with \3",
     re.compile(r"wird von (\w{1,64}) (?:geschlagen|besiegt)"): r"verliert gegen \1",
     re.compile(r"^(\w{1,64}) ?--> ?(\w{1,64}) ?: (.+)"): r"\1 \3 \2",
 }
-_UNUSUAL = re.compile(r" (?:[vV][sS]?\.?|von) |-->|[\u3040-\ud7af]")
+_UNUSUAL = re.compile(r" (?:[vV][sS]?\.?|von) | (?:tie|draw|even|tied|equal)\b|-->|[\u3040-\ud7af]")
 _MAX_WORDS = 24
 
 Parts = tuple[str, str, str]  # Subject, verb and object.
@@ -175,6 +179,14 @@ def _parts(words: Sequence[str], parts: Parts | None, names: Collection[str], co
     if goes_on and len(words) == 3 and fold(words[0]).endswith("s") and name(words[1:2]) and not words[2].istitle():
         return "", words[0], words[1]  # `uses Air pockets`.
     strangers = [part for part in parts[::2] if fold(part) not in names] if parts else []
+    if (
+        parts
+        and knows(parts[1])
+        and says(parts[2], "everyone")
+        and (name(words[:1]) or parts[0].istitle())
+        and is_name(parts[0])
+    ):
+        return parts
     if parts and len(strangers) == 1 and (is_name(strangers[0]) or (knows(parts[1]) and strangers[0].istitle())):
         return parts
     if len(words) > 3 and name(words[-3:-2]) and knows(words[-2]) and name(words[-1:]):

@@ -8,17 +8,19 @@ from itertools import chain, pairwise
 
 from msgspec import DecodeError, json
 
-from rpsls.formats.read.meaning import sentences as grammar
-from rpsls.formats.read.meaning.numbers import is_result
-from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
-from rpsls.formats.read.meaning.sentences import BULLET, BY, SIGNS, Sentence, bare, clauses_of, knows, sentences_of
-from rpsls.formats.read.meaning.sets import Found, attempt
-from rpsls.formats.read.meaning.vocabulary import WIN, has, says, side_of
-from rpsls.formats.read.options import Options, Unreadable, quoted, some
+from rpsls.formats.read.language import grammar
+from rpsls.formats.read.language.grammar import BULLET, BY, SIGNS, Sentence, bare, clauses_of, knows, sentences_of
+from rpsls.formats.read.language.numbers import is_result
+from rpsls.formats.read.language.vocabulary import WIN, has, says
+from rpsls.formats.read.moves import Moves, named
+from rpsls.formats.read.options import Options, Unreadable
+from rpsls.formats.read.propose.sets import Found, attempt
+from rpsls.formats.read.shapes import Matchup, Sentences, Source, out_of
 from rpsls.formats.read.syntax.parts import Prose, Text
 from rpsls.rules.names import fold
 from rpsls.text import counted
 
+_OUT_OF = re.compile(r"(?i)Scores are out of ([0-9.]*[0-9])\.?")
 _STRING = r'"(?>[^"\\]|\\.)++"'
 _QUOTED_RULE = re.compile(rf"{BULLET.pattern}({_STRING}) (.{{1,256}}?) ({_STRING})(?:{BY})?\.?\s*")
 
@@ -26,15 +28,17 @@ Lines = Mapping[Text, list[Sentence]]
 Rules = dict[Text, list[Matchup]]
 
 
-def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Sequence[str] = ()) -> list[Found]:
-    """Sections that repeat a rule, or share no move, are separate rule sets. `usual` is the side of an arrow's tail."""
+def search_prose(prose: Prose, options: Options, labels: Sequence[str] = ()) -> list[Found]:
+    """Sections that repeat a rule, or share no move, are separate rule sets. `labels` are the keys over the lines."""
     lines = [line for section in prose.values() for line in section]
-    rules = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
+    totals = {line: match[1] for line in lines if (match := _OUT_OF.fullmatch(line.text))}
+    rules: Rules = {line: [rule] for line in lines if (rule := _quoted_rule(line))} | {line: [] for line in totals}
     free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
-    rules |= _under_moves(prose, free) or _bare_list(free)
-    free = {line: sentences for line, sentences in free.items() if line not in rules}
+    title = _title(free)
+    rules |= _under_moves(prose, free) or _bare_list({line: each for line, each in free.items() if line is not title})
+    free = {line: [] if line is title else sentences for line, sentences in free.items() if line not in rules}
     names = {name for rule in chain(*rules.values()) for name in _pair(rule)} | _names([*chain(*free.values())])
-    read, skipped = _among_other_text(prose, free, names)
+    read, remarks = _among_other_text(prose, free, names)
     rules |= read
     sections = {heading: [rule for line in each for rule in rules[line]] for heading, each in prose.items()}
     sets = {heading: found for heading, found in sections.items() if len({fold(rule.move) for rule in found}) > 2}
@@ -42,14 +46,36 @@ def search_prose(prose: Prose, options: Options, usual: int = WIN, captions: Seq
     met = Counter(name for found in sets.values() for name in {name for rule in found for name in _pair(rule)})
     if max(said.values(), default=0) < 2 and not (len(sets) > 1 and max(met.values()) == 1):
         sets = {"": [*chain(*sections.values())]}
+    elif any(found for heading, found in sections.items() if heading not in sets):
+        remarks += [line for heading, each in prose.items() if heading not in sets for line in each if rules[line]]
     with_arrows = [name for name, found in sections.items() if any(SIGNS.get(r.text, WIN) is None for r in found)]
-    captions = [text for name in with_arrows for text in (*captions, name, prose[name][0].text)]
-    readers = ((name, partial(_read, found, skipped, usual)) for name, found in sets.items() if found)
-    return [found for name, reader in readers for found in attempt(reader, options, captions, name)]
+    captions = [text for name in with_arrows for text in (name, prose[name][0].text)]
+    notes = [f"Passed over {counted(len(remarks), 'line')} of other text, from {line.place}." for line in remarks[:1]]
+    around = {"labels": labels if with_arrows else (), "captions": captions, "remarks": remarks, "notes": notes}
+    finders = ((name, partial(_source, found, totals, options)) for name, found in sets.items() if found)
+    return [found for name, find in finders for found in attempt(find, name, **around)]
 
 
-def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules, dict[Text, str]]:
-    """Each line's rules, and the lines that were not read whole, with the reason if they look like rules."""
+def _title(free: Lines) -> Text | None:
+    """A first line that shares no word with the list under it, and is not capitalised as its lines are."""
+    lines = [[word for piece in chain(*found) for word in piece.words] for found in free.values()]
+    if len(lines) < 3 or not all(lines) or any(map(knows, lines[0])):
+        return None
+    cases = [(words[0].islower(), words[len(words) // 2].islower(), words[-1].islower()) for words in lines]
+    is_apart = {*map(fold, lines[0])}.isdisjoint(fold(word) for words in lines[1:] for word in words)
+    return (
+        next(iter(free))
+        if is_apart
+        and len(lines[0]) < 6
+        and cases[0] not in cases[1:]
+        and cases[0][1] == cases[0][2]
+        and len({each[2] for each in cases[1:]}) == 1
+        else None
+    )
+
+
+def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules, list[Text]]:
+    """Each line's rules, and the lines that were not read whole."""
     parsed = {line: [clauses_of(sentence, names, line.place) for sentence in free[line]] for line in free}
     found = {line: [rule for rules, _ in parsed[line] for rule in rules] for line in free}
     sure = {line for line in free if found[line] and _opens_with(free[line][0], found[line][0], names)}
@@ -64,15 +90,9 @@ def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules
         pair = _pair(rule)
         return pair not in decided if pair <= names else line in near
 
-    rules, skipped = Rules(), dict[Text, str]()
-    for line, sentences in free.items():
-        rules[line] = [rule for rule in found[line] if counts(rule, line)]
-        if any(doubt for _, doubt in parsed[line]) or rules[line] != found[line]:
-            skipped[line] = "names moves, but not all of it could be read as rules"
-        elif not rules[line]:
-            rule_like = any(_is_plain(sentence, strictly=True) for sentence in sentences)
-            skipped[line] = "looks like a rule, but names none of the moves" if rule_like else ""
-    return rules, skipped
+    rules = {line: [rule for rule in found[line] if counts(rule, line)] for line in free}
+    whole = {line for line in free if rules[line] == found[line] != [] and all(r and not d for r, d in parsed[line])}
+    return rules, [line for line in free if line not in whole]
 
 
 def _pair(rule: Matchup) -> frozenset[str]:
@@ -144,12 +164,9 @@ def _bare_list(free: Lines) -> Rules:
     return clauses if len(lines) == len(free) > 1 else {}
 
 
-def _is_plain(sentence: Sentence, strictly: bool = False) -> bool:
-    """Whether a sentence is no more than `X verb Y`. Strictly, its verb must be a known one or end in s."""
-    parts = sentence[0].parts
-    if not parts or not (grammar.is_name(parts[0]) and grammar.is_name(parts[2])):
-        return False
-    return not strictly or knows(parts[1]) or (parts[1].split()[0].endswith("s") and parts[2][0].isupper())
+def _is_plain(sentence: Sentence) -> bool:
+    """Whether a sentence is no more than `X verb Y`."""
+    return (parts := sentence[0].parts) is not None and grammar.is_name(parts[0]) and grammar.is_name(parts[2])
 
 
 def _names(sentences: list[Sentence]) -> set[str]:
@@ -184,30 +201,30 @@ def _names(sentences: list[Sentence]) -> set[str]:
     if not moves and 2 * known_verbs > len(sentences):
         moves = with_known_verb
     # In a bare list of rules, with no verbs that we know, the moves are the words that both start and end them.
-    starts = [fold(sentence[0].words[0]) for sentence in sentences]
-    ends = set(starts) & {fold(words[-1]) for sentence in sentences for words, *_ in sentence if words[1:]}
+    endings = {
+        fold(" ".join(w[-n:])) for sentence in sentences for w, *_ in sentence for n in (1, 2, 3) if w[n + (n > 1) :]
+    }
+    openings = (
+        [fold(" ".join(sentence[0].words[:n])) for n in (3, 2, 1) if n == 1 or sentence[0].words[n + 1 :]]
+        for sentence in sentences
+    )
+    starts = [next((start for start in each if start in endings), "") for each in openings]
+    ends = {*starts} - {""}
     return sure | moves | (ends if len(ends) > 2 and 3 * sum(s in ends for s in starts) > 2 * len(starts) else set())
 
 
-def _read(rules: list[Matchup], skipped: Mapping[Text, str], usual: int, book: Rulebook) -> bool:
-    mentions = [(rule.move, rule.place) for rule in rules] + [(rule.opponent, rule.place) for rule in rules]
+def _source(rules: list[Matchup], totals: Mapping[Text, str], options: Options) -> Source:
+    sweeping = [rule for rule in rules if not rule.verb and says(rule.opponent, "everyone")]
+    mentions = [(rule.move, rule.place) for rule in rules]
+    mentions += [(rule.opponent, rule.place) for rule in rules if rule not in sweeping]
     counts = Counter(fold(name) for name, _ in mentions)
     first = {fold(name): Text(name, place) for name, place in reversed(mentions)}
     # A name that comes once, and is nearly one that comes often, is a slip and not a move.
-    book.moves.declare(first[name] for name in counts if counts[name] > 1)
-    slips_are_seen = len(counts) > 3 and book.options.unlisted != "tie"
-    book.moves.declare([first[n] for n in counts if counts[n] == 1 and not (slips_are_seen and book.moves.resemble(n))])
-    sides = {verb: SIGNS.get(verb, side_of(verb)) for verb in dict.fromkeys(rule.text for rule in rules)}
-    unknown = some((verb for verb, side in sides.items() if side is None), "or")
-    assumption = f"The move before {unknown} is taken to {'win' if usual == WIN else 'lose'}."
-    for rule in rules:
-        verb = None if rule.text in SIGNS else rule.text.lower() if knows(rule.text) else rule.text
-        side = book.direction(assumption, usual=usual) if (said := sides[rule.text]) is None else said
-        book.add(rule, side, verb if side == WIN else None)
-    for line in filter(skipped.get, skipped):
-        message = f"{quoted((line.escaped or line.text).strip())} {skipped[line]}"
-        book.findings.warning("unread-line", message, (), line.place)
-    if other := next(iter(skipped), None):
-        book.notes.append(f"Passed over {counted(len(skipped), 'line')} of other text, from {other.place}.")
-    book.how = "sentences"
-    return True
+    often = Moves(named(first[name] for name in counts if counts[name] > 1))
+    slips_are_seen = len(counts) > 3 and options.unlisted != "tie"
+    rare = (first[name] for name in counts if counts[name] == 1 and not (slips_are_seen and often.resemble(name)))
+    moves = Moves([*often.listed, *named(rare)]).listed
+    rules = [rule for rule in rules if rule not in sweeping]
+    rules += [rule._replace(opponent=m.name) for rule in sweeping for m in moves if fold(m.name) != fold(rule.move)]
+    total = next((out_of(text, line.place) for line, text in totals.items()), None)
+    return Source(Sentences(rules), moves=moves, out_of=total)

@@ -1,14 +1,12 @@
 """A move's opponents as matchups, whether they are written in a cell, a list or a mapping."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from rpsls.formats.read.meaning.moves import Moves
-from rpsls.formats.read.meaning.numbers import is_count, number_of
-from rpsls.formats.read.meaning.roles import FIGURES, among, as_record, figure_of
-from rpsls.formats.read.meaning.rulebook import Matchup, Rulebook
-from rpsls.formats.read.meaning.vocabulary import LOSS, NOTHING, TIE, has, heading_for, says, side_of
+from rpsls.formats.read.language.vocabulary import LOSS, NOTHING, TIE, figure_of, has, heading_for, says, side_of
+from rpsls.formats.read.moves import Moves
 from rpsls.formats.read.options import Unreadable, some
+from rpsls.formats.read.shapes import Matchup
 from rpsls.formats.read.syntax.parts import Fields, Items, Node, Text, limit, texts, unescaped
 from rpsls.rules.document import MAX_MOVES, MAX_PAIRS
 from rpsls.rules.names import fold
@@ -19,39 +17,41 @@ _JOINT = re.compile(r"(?:^| )(?:and|or) |(?<!\\)[&/|+]", re.IGNORECASE)
 _ASIDE = re.compile(r"((?>\\.|[^\\(])++)\((by )?([^()]*)\)")
 _DETAILS = ("verb", "result", "weight")
 
+Entry = tuple[Matchup, Sequence[tuple[Text, Text]]]  # With the other fields of its record, if it has one.
 
-def entries(move: str, node: Node, book: Rulebook) -> Iterator[Matchup]:
+
+def entries(move: str, node: Node, moves: Moves, *, is_item: bool = False) -> Iterator[Entry]:
     if isinstance(node, Text):
         verb = ""
-        for opponent, remark, weight in _written(node, book.moves):
+        for opponent, remark, weight in _written(node, moves):
             # In `loses to Paper, Spock` the verb holds until the next one.
             verb = remark or (verb if verb and side_of(verb) in (LOSS, TIE) else "")
-            yield Matchup(move, opponent, node.place, verb, weight)
+            yield Matchup(move, opponent, node.place, verb, weight), ()
+    elif is_item and len(pair := texts(node)) == 2 and not all(moves.find(each.text) for each in pair):
+        said, name = pair[::-1] if moves.find(pair[0].text) else pair  # As in `["crushes", "Scissors"]`.
+        yield Matchup(move, name.text, name.place, said.text), ()
     elif isinstance(node, Items):
-        yield from (cell for item in node.items for cell in entries(move, item, book))
-    elif named := _opponent(node, book.moves):
-        yield Matchup(move, named.text, named.place, *details(node, book))
+        yield from (entry for item in node.items for entry in entries(move, item, moves, is_item=True))
+    elif named := _opponent(node, moves):
+        yield _described(move, named, Fields([pair for pair in node.pairs if pair[1] is not named], node.place))
     else:
-        yield from (
-            Matchup(move, key.text, key.place or value.place, *details(value, book)) for key, value in node.pairs
-        )
+        yield from (_described(move, key if key.place else Text(key.text, v.place), v) for key, v in node.pairs)
 
 
-def details(node: Node, book: Rulebook) -> tuple[str, str]:
-    """The remark and weight that stand beside an opponent."""
-    if isinstance(node, Text):
-        return node.text, ""
-    if isinstance(node, Items):
-        words = [item.text for item in texts(node)] or [""]
-        return "-".join(words) if len(words) < 4 and all(map(str.isdecimal, words)) else words[0], ""
-    said = {key.text: details(value, book)[0] for key, value in node.pairs}
-    if given := among(said, book.options.roles()):
-        book.used.add("columns")
-    keys = {figure_of(key): key for key in reversed(said) if not said[key] or number_of(said[key]) is not None} | given
+def _described(move: str, opponent: Text, node: Node) -> Entry:
+    if not isinstance(node, Fields):
+        return Matchup(move, opponent.text, opponent.place, flat(node).text), ()
+    details = [(key, flat(value)) for key, value in node.pairs]
+    said = {key.text: value.text for key, value in details}
     verb, result, weight = (said.get(heading_for(kind, said) or "", "") for kind in _DETAILS)
-    record = as_record({role: said[keys[role]] for role in FIGURES if role in keys}, book)
-    total = said.get(heading_for("record", said) or "", "")
-    return record or result or verb or (total if is_count(total) else ""), weight
+    return Matchup(move, opponent.text, opponent.place, result or verb, weight), details
+
+
+def flat(node: Node) -> Text:
+    """A value as one text. `[3, 1, 0]` is a record, and of other lists the first item counts."""
+    words = [item.text for item in texts(node)] or [""]
+    is_record = len(words) < 4 and all(map(str.isdecimal, words))
+    return node if isinstance(node, Text) else Text("-".join(words) if is_record else words[0], node.place)
 
 
 def _opponent(record: Fields, moves: Moves) -> Text | None:

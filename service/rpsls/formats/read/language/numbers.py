@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from rpsls.formats.read.meaning.vocabulary import outcome_of
+from rpsls.formats.read.language.vocabulary import outcome_of
 from rpsls.formats.read.options import Unreadable
 from rpsls.rules.names import fold
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from rpsls.formats.read.options import FIGURES
 from rpsls.rules.names import fold
 from rpsls.text import MAX_NAME
 
@@ -17,6 +18,8 @@ NOTHING = frozenset(
 
 _GROUPS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
 WORDS: dict[str, str] = {kind: words.replace("\n", "|") for group in _GROUPS.values() for kind, words in group.items()}
+
+VERSUS = re.compile(r"(?i)[ _-]vs\.?[ _-]")
 
 _LONGEST = 4 * MAX_NAME
 # In `Attack → Defence ↓` the first word names the columns.
@@ -65,6 +68,17 @@ def heading_for(kind: str, headings: Iterable[str]) -> str | None:
     """The heading that most plainly holds this kind of thing."""
     spellings = {plain(heading): heading for heading in headings}
     return next((spellings[word] for word in WORDS[kind].split("|") if word in spellings), None)
+
+
+def words_of(heading: str, *left_out: str) -> set[str]:
+    return {word for word in plain(heading).split() if not says(word, *left_out)}
+
+
+def figure_of(heading: str) -> str | None:
+    """What a column of numbers counts."""
+    words = plain(heading.replace("%", " rate "))
+    figure = next((figure for figure in FIGURES if has(words, figure)), None)
+    return None if figure != "rate" and re.search("rate|pct|percent", words) else figure
 
 
 def side_of(phrase: str) -> int | None:

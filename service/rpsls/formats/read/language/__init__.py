@@ -1,0 +1,1 @@
+"""The words, numbers and sentences in which people write rules."""
