@@ -36,7 +36,7 @@ class Deployment(ExitStack):
         self.folder, self.network, self.chance = folder, network, chance
         self.clocks = wrong_clocks and FAKETIME and Clocks(folder)
 
-    def start(self, topology, servers=3, **settings):
+    def start(self, topology, servers, maxmemory, **settings):
         if topology == "standalone":
             self.redis = self.enter_context(
                 Standalone(self.folder / "redis", "--appendfsync", "always", machine=self._machine())
@@ -45,6 +45,9 @@ class Deployment(ExitStack):
         else:
             self.redis = self.enter_context(TOPOLOGIES[topology](self.folder / "redis", self._machine))
             self.nodes = self.redis.nodes
+        for node in self.nodes:
+            node.client.config_set("maxmemory", maxmemory)
+            node.command += "--maxmemory", str(maxmemory)
         self.sentinels = getattr(self.redis, "sentinels", [])
         settings |= self.redis.settings
         self.servers = [
@@ -104,7 +107,7 @@ def freeze_a_server(site):
 def close_every_connection_to_a_primary(site):
     primary, _ = site.a_primary()
     for kind in "normal", "pubsub":
-        primary.client.client_kill_filter(_type=kind, skipme=True)
+        eventually(lambda kind=kind: primary.client.client_kill_filter(_type=kind, skipme=True) >= 0, seconds=120)
 
 
 @fault()
@@ -170,7 +173,7 @@ def slow_the_link_of_a_primary(site):
     with site.network.distant(primary, round_trip=0.4):
         time.sleep(4)
         asked = time.monotonic()
-        primary.client.ping()
+        eventually(primary.client.ping, seconds=120)
         assert time.monotonic() - asked > 0.39
 
 

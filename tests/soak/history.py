@@ -48,6 +48,11 @@ class Exchange:
         return json.decode(self.text)
 
     @property
+    def code(self):
+        """A refusal's."""
+        return self.reply.get("code") if self.status and not self.accepted else None
+
+    @property
     def view(self):
         """The match in the reply, if it has one."""
         if self.accepted:

@@ -18,6 +18,7 @@ class Host:
     def __init__(self, crowd, chance):
         self._crowd = crowd
         self.headers = {"X-Host-Key": crowd.secret()}
+        self.addresses = [f"10.2.{chance.randrange(256)}.{number}" for number in range(4)]
         self.webhook_path = f"/{crowd.secret()}"
         self._reader = crowd.client(chance, self.headers)
         self.matches, self.awaited_by_webhook = set(), set()

@@ -104,7 +104,8 @@ class Party:
         await asyncio.gather(*map(run, self._chance.sample(self._crowd.hosts, 2)))
 
     def _client(self, host=None):
-        self._clients.append(self._crowd.client(self._chance, host and host.headers))
+        address = host and self._chance.choice(host.addresses)
+        self._clients.append(self._crowd.client(self._chance, host and host.headers, address))
         return self._clients[-1]
 
     def _hosting(self, host):

@@ -12,6 +12,7 @@ from rpsls.match.state import Match
 from rpsls.match.view import SeatView
 from rpsls.services.hosting import matches as hosts
 from rpsls.services.hosting.events import HostEvents
+from rpsls.services.runtime.memory import MemoryShares
 from rpsls.store.hosting.pools import Pool
 from rpsls.store.matches.records import SWAP, MatchStore
 
@@ -83,6 +84,10 @@ def take_each_tap_for_a_new_player():
 
 def show_any_host_any_match():
     hosts._require_host = lambda *_: None
+
+
+def share_no_memory():
+    MemoryShares.require_room = lambda *_: asyncio.sleep(0)
 
 
 def log_each_token():

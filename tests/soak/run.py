@@ -31,14 +31,20 @@ class Plan:
     bug: Callable | None = None
     """One of `planted`. Only a server on loopback, with the true clock, can have one."""
     servers: int = 3
+    greedy: bool = True
+    """Whether one more client takes all the memory that it can."""
     until: str | None = None
     """A rule whose first breach ends the soak at once."""
+    maxmemory: int | None = None
+    """Of each Redis node. By default, about ten times what the honest clients need."""
 
 
 async def soak(plan, folder, network):
-    crowd = Crowd(network.address, plan.seed, plan.feed_seconds)
+    crowd = Crowd(network.address, plan.seed, plan.feed_seconds, plan.greedy)
+    maxmemory = plan.maxmemory or (16 << 20) + 30_000 * plan.matches
+    settings = {"rate_limit": "on", "trusted_proxies": network.address, "webhook_origins": crowd.origin}
     with Deployment(folder, network, Random(plan.seed), wrong_clocks=not plan.bug) as site:
-        await asyncio.to_thread(site.start, plan.topology, plan.servers, prepare=plan.bug, webhook_origins=crowd.origin)
+        await asyncio.to_thread(site.start, plan.topology, plan.servers, maxmemory, prepare=plan.bug, **settings)
         struck, began = Counter(dict.fromkeys(site.faults if plan.faults is None else plan.faults, 0)), monotonic()
 
         def is_over():
@@ -60,6 +66,7 @@ async def soak(plan, folder, network):
         "endings sent to webhooks": crowd.webhooks,
         "results": dict(sorted(crowd.results.items())),
         "replies": {str(status or "none"): number for status, number in crowd.statuses.items()},
+        "replies to the greedy client": dict(crowd.greedy.replies),
         "faults": dict(struck),
         "broken": dict(Counter(rule for rule, _, _ in crowd.broken)),
         "examples": {rule: finding for rule, finding, _ in reversed(crowd.broken)},

@@ -30,6 +30,7 @@ def test_no_rule_is_broken(kind, tmp_path):
     assert {"200", "201", "404", "409", "503", "none"} == report["replies"].keys()
     assert {"plays: score", "resigns: resigned", "walks away: timeout"} <= report["results"].keys()
     assert report["matches"].keys() == {"invite", "quick match", "hosted", "abandoned", "hosted pool"}
+    assert {"taken", "store-full"} <= report["replies to the greedy client"].keys()
     assert report["endings sent to webhooks"]
     if left_out := report["left out"]:
         pytest.skip("The soak passed without " + "; ".join(f"{what} ({why})" for what, why in left_out.items()))
@@ -52,13 +53,14 @@ def test_no_rule_is_broken(kind, tmp_path):
         ("post_no_webhook", "webhook missed", {"matches": 15, "feed_seconds": 5}),
         ("take_each_tap_for_a_new_player", "paired twice", {}),
         ("show_any_host_any_match", "host saw another's", {}),
+        ("share_no_memory", "honest client refused", {"greedy": True, "maxmemory": 5 << 20, "rate": 3}),
         ("log_each_token", "secret logged", {"matches": 1}),
         ("crash_on_a_transcript", "match stuck", {}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_planted_bug_breaks_its_rule(tmp_path, bug, rule, changes):
-    plan = {"matches": 3000, "rate": 10, "faults": [], "until": rule, "servers": 1} | changes
+    plan = {"matches": 3000, "rate": 10, "faults": [], "until": rule, "servers": 1, "greedy": False} | changes
     report = uvloop.run(soak(Plan(**plan, bug=getattr(planted, bug)), tmp_path, Loopback()))
     assert rule in report["broken"]
     assert ("server error" in report["broken"]) == bug.startswith("crash")
