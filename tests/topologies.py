@@ -128,6 +128,9 @@ class Sentinel(Replicated):
     def is_whole(self):
         return len(self.replicas_of(self.primary_of(""))) == 2
 
+    def force_failover(self, primary):
+        eventually(lambda: self.sentinels[0].ask("SENTINEL", "FAILOVER", "games"))
+
     def _assemble(self):
         primary = self._add()
         for _ in range(2):
@@ -192,6 +195,9 @@ class Cluster(Replicated):
 
         # During a failover, a node may for a moment name no owner.
         return eventually(owner)
+
+    def force_failover(self, primary):
+        self.replicas_of(primary)[0].ask("CLUSTER", "FAILOVER", "FORCE")
 
     def _assemble(self):
         buses = {}

@@ -131,6 +131,14 @@ def kill_a_primary_until_it_is_replaced(site):
     primary.start()
 
 
+@fault("replicas")
+def replace_a_primary_that_is_still_running(site):
+    """It goes on taking writes until it is told, and under Sentinel its other replica goes on confirming them."""
+    primary, key = site.a_primary()
+    site.redis.force_failover(primary)
+    eventually(lambda: site.redis.primary_of(key) is not primary, seconds=90)
+
+
 @fault("replicas", "network")
 def partition_a_primary_with_one_server(site):
     """The server goes on writing to a primary that the rest are about to replace."""

@@ -176,5 +176,5 @@ def test_the_charge_is_near_what_redis_keeps(start, terms, rounds):
     eventually(lambda: terms is None or endings() == matches)
     keys = [*redis.client.keys("rpsls:match:*"), *redis.client.keys("rpsls:host:*")]
     kept = sum(redis.client.memory_usage(key, samples=0) for key in keys)
-    eventually(lambda: charged(redis, "10.0.0.1") >= kept, seconds=5)
-    assert charged(redis, "10.0.0.1") < 3 * kept
+    eventually(lambda: charged(redis, "all") >= kept, seconds=5)
+    assert charged(redis, "all") < 3 * kept

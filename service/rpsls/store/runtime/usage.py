@@ -1,6 +1,7 @@
 """How many bytes each client has made Redis keep.
 
 A process counts in its own memory and adds its counts to Redis a few times a second, so a move costs no extra call.
+Most clients keep too little to matter, and are never written to Redis but as part of everybody's total.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ from rpsls.store.redis.scripts import Script, key
 SAVE_SECONDS = 0.25
 # How long a client's total is believed. It lacks what the client has done at other processes since.
 FRESH_SECONDS = 1
+LEAST_SAVED = 8 << 10
 MOST_REMEMBERED = 50_000
 EVERYBODY = "all"
 
@@ -28,11 +30,13 @@ class Usage:
         self._saved: TTLCache[str, int] = TTLCache(MOST_REMEMBERED, FRESH_SECONDS)
         self._unsaved: Counter[str] = Counter()
         self._saving: Counter[str] = Counter()
+        self._due: set[str] = set()
 
     def add(self, client: str, size: int) -> None:
         """These bytes count for as long as a finished match is kept."""
         self._unsaved[client] += size
         self._unsaved[EVERYBODY] += size
+        self._due.add(client if self._unsaved[client] >= LEAST_SAVED else EVERYBODY)
 
     async def add_permanent(self, client: str, size: int) -> None:
         await asyncio.gather(self._save(client, permanent=size), self._save(EVERYBODY, permanent=size))
@@ -45,7 +49,12 @@ class Usage:
     async def keep_saving(self) -> None:
         while True:
             await asyncio.sleep(SAVE_SECONDS)
-            self._saving, self._unsaved = self._unsaved, Counter()
+            if not self._due:
+                continue
+            self._saving = Counter({client: self._unsaved.pop(client) for client in self._due | {EVERYBODY}})
+            self._due.clear()
+            if len(self._unsaved) > MOST_REMEMBERED:
+                self._unsaved.clear()
             await asyncio.gather(*map(self._save_count, list(self._saving)))
 
     async def _save_count(self, client: str) -> None:
