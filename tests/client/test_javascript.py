@@ -40,9 +40,9 @@ def test_the_commitment_vectors():
 
 def test_the_scoring_vectors():
     cases = json.loads((WEB / "scorings.json").read_text())["cases"]
-    standings = mapped("(({ terms, rounds, two_sided }) => standingOf(terms, rounds, two_sided))", cases)
+    scorelines = mapped("(({ terms, rounds, two_sided }) => scorelineOf(terms, rounds, two_sided))", cases)
     fields = "score", "total", "result"
-    assert standings == [{"rounds": len(case["rounds"])} | {name: case[name] for name in fields} for case in cases]
+    assert scorelines == [{"rounds": len(case["rounds"])} | {name: case[name] for name in fields} for case in cases]
 
 
 def test_the_hash_at_every_length_of_padding():

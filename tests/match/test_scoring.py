@@ -7,7 +7,7 @@ import pytest
 from msgspec import convert, to_builtins
 
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
-from rpsls.match.scoring import Standing
+from rpsls.match.scoring import Scoreline
 from rpsls.match.terms import StatedTerms, Terms
 from rpsls.rules.document import UNIT
 from rpsls.rules.presets import preset
@@ -19,13 +19,13 @@ EACH_KIND = [{}, {"best_of": 5}, {"rounds": 1}, {"first_to": 0.3}, {"first_to": 
 @pytest.mark.parametrize("case", VECTORS, ids=[case["about"] for case in VECTORS])
 def test_vectors(case):
     terms = Terms.of(convert(case["terms"] | {"turn_seconds": 1, "start_seconds": 1}, StatedTerms))
-    game, standing = preset("penalty" if case["two_sided"] else "rps"), Standing()
+    game, scoreline = preset("penalty" if case["two_sided"] else "rps"), Scoreline()
     for played in case["rounds"]:
-        assert terms.result(standing, game) is None
-        standing = standing.after(played["outcome"], played["weight"])
-    assert to_builtins(standing.score) == case["score"]
-    assert {seat: standing.total[seat] / UNIT for seat in "ab"} == case["total"]
-    assert to_builtins(terms.result(standing, game)) == case["result"]
+        assert terms.result(scoreline, game) is None
+        scoreline = scoreline.after(played["outcome"], played["weight"])
+    assert to_builtins(scoreline.score) == case["score"]
+    assert {seat: scoreline.total[seat] / UNIT for seat in "ab"} == case["total"]
+    assert to_builtins(terms.result(scoreline, game)) == case["result"]
 
 
 @pytest.mark.parametrize("asked", EACH_KIND)

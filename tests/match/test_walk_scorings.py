@@ -109,7 +109,7 @@ def walk(request):
     return referee, game, reached
 
 
-def test_every_standing_side_and_result_is_the_referees(walk):
+def test_every_scoreline_side_and_result_is_the_referees(walk):
     referee, _, reached = walk
     for throws, (match, rounds) in reached.items():
         view, (won, result) = MatchView.of(match, NOW), referee.judge(throws)

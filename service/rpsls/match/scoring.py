@@ -22,7 +22,7 @@ class Result(Struct, frozen=True, gc=False):
     reason: Annotated[str, Meta(description=f"So far: {listed(REASONS, 'or')}.", examples=list(REASONS))]
 
 
-class Standing(Struct, frozen=True, gc=False):
+class Scoreline(Struct, frozen=True, gc=False):
     """What the finished rounds add up to."""
 
     rounds: int = 0
@@ -32,16 +32,16 @@ class Standing(Struct, frozen=True, gc=False):
     """The sum of those rounds' weights, in millionths, so that it is exact."""
 
     @classmethod
-    def even(cls, rounds: int, score: BySeat[int], game: Game) -> "Standing":
+    def even(cls, rounds: int, score: BySeat[int], game: Game) -> "Scoreline":
         """For records from before release 2.0.0, which have no totals. All of such a game's rules weigh the same."""
         weight = max(map(max, game.payoffs[FIRST]))
         return cls(rounds, score, BySeat(score.a * weight, score.b * weight))
 
-    def after(self, outcome: Outcome, weight: float) -> "Standing":
+    def after(self, outcome: Outcome, weight: float) -> "Scoreline":
         if outcome == "draw":
-            return Standing(self.rounds + 1, self.score, self.total)
+            return Scoreline(self.rounds + 1, self.score, self.total)
         score, total = self.score[outcome] + 1, self.total[outcome] + millionths(weight)
-        return Standing(self.rounds + 1, self.score.setting(outcome, score), self.total.setting(outcome, total))
+        return Scoreline(self.rounds + 1, self.score.setting(outcome, score), self.total.setting(outcome, total))
 
     @property
     def leader(self) -> Seat | None:
@@ -52,18 +52,18 @@ class Standing(Struct, frozen=True, gc=False):
 class _Scoring(Struct, frozen=True, gc=False, kw_only=True):
     max_rounds: int
 
-    def result(self, standing: Standing, *, in_pairs: bool) -> Result | None:
-        """The result, if this standing ends the match.
+    def result(self, scoreline: Scoreline, *, in_pairs: bool) -> Result | None:
+        """The result, if this scoreline ends the match.
 
         Seats that swap sides play `in_pairs` of rounds. Otherwise seat a could win by having had the better side once
         more than seat b.
         """
-        leader = standing.leader
-        if leader and self.is_reached(standing, leader) and not (in_pairs and standing.rounds % 2):
+        leader = scoreline.leader
+        if leader and self.is_reached(scoreline, leader) and not (in_pairs and scoreline.rounds % 2):
             return Result(leader, "score")
-        return Result(leader or "draw", "round-limit") if standing.rounds >= self.max_rounds else None
+        return Result(leader or "draw", "round-limit") if scoreline.rounds >= self.max_rounds else None
 
-    def is_reached(self, standing: Standing, seat: Seat) -> bool:
+    def is_reached(self, scoreline: Scoreline, seat: Seat) -> bool:
         """Whether this seat has what it takes to win before the last round."""
         raise NotImplementedError
 
@@ -73,14 +73,14 @@ class BestOf(_Scoring, frozen=True):
 
     best_of: int
 
-    def is_reached(self, standing: Standing, seat: Seat) -> bool:
-        return standing.score[seat] > self.best_of // 2
+    def is_reached(self, scoreline: Scoreline, seat: Seat) -> bool:
+        return scoreline.score[seat] > self.best_of // 2
 
 
 class Rounds(_Scoring, frozen=True):
     """All of `max_rounds` are played, and the higher total wins."""
 
-    def is_reached(self, standing: Standing, seat: Seat) -> bool:
+    def is_reached(self, scoreline: Scoreline, seat: Seat) -> bool:
         return False
 
 
@@ -90,8 +90,8 @@ class FirstTo(_Scoring, frozen=True):
     target: int
     """In millionths."""
 
-    def is_reached(self, standing: Standing, seat: Seat) -> bool:
-        return standing.total[seat] >= self.target
+    def is_reached(self, scoreline: Scoreline, seat: Seat) -> bool:
+        return scoreline.total[seat] >= self.target
 
 
 Scoring = BestOf | Rounds | FirstTo

@@ -35,7 +35,7 @@ from rpsls.match.refusals import (
     WrongToken,
 )
 from rpsls.match.rounds import Play, Round
-from rpsls.match.scoring import Result, Standing
+from rpsls.match.scoring import Result, Scoreline
 from rpsls.match.seats import OTHER, SEATS, BySeat, Seat
 from rpsls.match.terms import Status, Terms
 from rpsls.rules.game import Game
@@ -262,10 +262,10 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         if not (a.reveal and b.reveal):
             return self
         played = self.round_of(moment.game, self.round, a.reveal, b.reveal, BySeat(a.held, b.held))
-        standing = self.standing.after(played.outcome, played.weight)
-        a = replace(a, score=standing.score.a, total=standing.total.a)
-        b = replace(b, score=standing.score.b, total=standing.total.b)
-        if result := self.terms.result(standing, moment.game):
+        scoreline = self.scoreline.after(played.outcome, played.weight)
+        a = replace(a, score=scoreline.score.a, total=scoreline.total.a)
+        b = replace(b, score=scoreline.score.b, total=scoreline.total.b)
+        if result := self.terms.result(scoreline, moment.game):
             return replace(self, last_round=played, seats=BySeat(a, b))._finishing(result, moment.now)
         fresh = BySeat(*(replace(each, commitment=None, reveal=None, held=False) for each in (a, b)))
         return replace(self, last_round=played, round=self.round + 1, seats=fresh)._next_phase("committing", moment.now)
@@ -337,9 +337,9 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         return bool(self.seats.a.commitment and self.seats.b.commitment)
 
     @property
-    def standing(self) -> Standing:
+    def scoreline(self) -> Scoreline:
         a, b, rounds = self.seats.a, self.seats.b, self.last_round.round if self.last_round else 0
-        return Standing(rounds, BySeat(a.score, b.score), BySeat(a.total, b.total))
+        return Scoreline(rounds, BySeat(a.score, b.score), BySeat(a.total, b.total))
 
     @property
     def expires_at(self) -> int:

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, convert
 from msgspec.structs import asdict
 
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
-from rpsls.match.scoring import BestOf, FirstTo, Result, Rounds, Scoring, Standing, millionths
+from rpsls.match.scoring import BestOf, FirstTo, Result, Rounds, Scoreline, Scoring, millionths
 from rpsls.match.seats import Seat
 from rpsls.rules.document import UNIT
 from rpsls.rules.game import Game, TwoSidedGame
@@ -112,8 +112,8 @@ class Terms(Struct, frozen=True, gc=False):
     def swaps_sides(self, game: Game) -> bool:
         return self.sides == "alternate" and isinstance(game, TwoSidedGame)
 
-    def result(self, standing: Standing, game: Game) -> Result | None:
-        return self.scoring.result(standing, in_pairs=self.swaps_sides(game))
+    def result(self, scoreline: Scoreline, game: Game) -> Result | None:
+        return self.scoring.result(scoreline, in_pairs=self.swaps_sides(game))
 
     def require_playable(self, game: Game) -> None:
         if game.weighted and isinstance(self.scoring, BestOf):

@@ -8,7 +8,7 @@ from rpsls.match.commitment import commitment_to
 from rpsls.match.receipt import NO_KEYS, BadReceipt, Claims, PublicKeys, UnknownKey, signed_claims
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
 from rpsls.match.rounds import Round
-from rpsls.match.scoring import Result, Standing
+from rpsls.match.scoring import Result, Scoreline
 from rpsls.match.seats import SEATS
 from rpsls.match.terms import StatedTerms, Terms
 from rpsls.match.transcript import ClaimedMatch, ClaimedRound, ClaimedTranscript
@@ -94,14 +94,14 @@ def round_findings(
         yield wrong("round-mismatch", message, true.a, true.b, field=".weight")
 
 
-def standing_findings(
-    match: ClaimedMatch | MatchView, game: Game, terms: Terms, standing: Standing, *, any_early_ending: bool = False
+def scoreline_findings(
+    match: ClaimedMatch | MatchView, game: Game, terms: Terms, scoreline: Scoreline, *, any_early_ending: bool = False
 ) -> Iterator[Finding]:
-    """What is wrong with a match's scores, totals, sides, round and result, if its rounds add up to this standing."""
-    earned, rounds = terms.result(standing, game), standing.rounds
+    """What is wrong with a match's scores, totals, sides, round and result, if its rounds add up to this scoreline."""
+    earned, rounds = terms.result(scoreline, game), scoreline.rounds
     claimed = Result(match.result.outcome, match.result.reason) if match.result else None
     for seat in SEATS:
-        shown, score, total = match.seats[seat], standing.score[seat], standing.total[seat] / UNIT
+        shown, score, total = match.seats[seat], scoreline.score[seat], scoreline.total[seat] / UNIT
         if shown.score != score:
             yield _mismatch(f"seats.{seat}.score", f"Seat {seat}'s score should be {score}")
         if shown.total not in (None, total):
@@ -132,22 +132,22 @@ def _match_findings(match: ClaimedMatch, game: Game, rounds: list[ClaimedRound])
         yield Finding(problem.code, "error", problem.detail, (), location)
         return
 
-    standing, earned = Standing(), None
+    scoreline, earned = Scoreline(), None
     for number, played in enumerate(rounds, 1):
         if earned:
             message = f"The match was over before round {number}"
             yield Finding("round-mismatch", "error", message, (), f"rounds[{number - 1}]")
             return
         yield from round_findings(match.id, match.rule_set_id, game, terms, number, played)
-        standing = standing.after(played.outcome, _true_weight(game, terms, number, played))
-        earned = terms.result(standing, game)
+        scoreline = scoreline.after(played.outcome, _true_weight(game, terms, number, played))
+        earned = terms.result(scoreline, game)
 
     for seat in SEATS:
         if earned and match.seats[seat].commitment != rounds[-1][seat].commitment:
             yield _mismatch(f"seats.{seat}.commitment", f"This is not seat {seat}'s commitment in the last round")
     if match.last_round != (rounds[-1] if rounds else None):
         yield _mismatch("last_round", "This is not the last of the rounds")
-    yield from standing_findings(match, game, terms, standing)
+    yield from scoreline_findings(match, game, terms, scoreline)
 
 
 def _true_weight(game: Game, terms: Terms, number: int, played: ClaimedRound) -> float:

@@ -142,7 +142,7 @@ export function commitmentTo(play: {
 }): string;
 
 /** What these rounds add up to, and the result if they end the match. A seat checks this for you. */
-export function standingOf(
+export function scorelineOf(
   terms: Pick<Match, "best_of" | "first_to" | "max_rounds" | "sides">,
   rounds: Pick<Round, "outcome" | "weight">[],
   twoSided?: boolean,

@@ -462,9 +462,9 @@ class Seat {
     checking(() => {
       for (const played of missed) this.#adopt(played);
       const { last_round: played } = match;
-      const standing = played ? this.#standingAfter(played) : NO_ROUNDS;
-      checkStanding(match, this.#game, standing);
-      if (played) this.#record(played, standing);
+      const scoreline = played ? this.#scorelineAfter(played) : NO_ROUNDS;
+      checkScoreline(match, this.#game, scoreline);
+      if (played) this.#record(played, scoreline);
     });
     [this.#match, this.#seenAt] = [match, Date.now()];
     await this.#save();
@@ -474,14 +474,14 @@ class Seat {
   #adopt(played) {
     const { move_as_sent: move, salt } = played[this.side];
     if (played.round > (this.#state.turns.at(-1)?.round ?? 0)) this.#begin(move, salt).held = true;
-    if (this.#find(played.round)) this.#record(played, this.#standingAfter(played));
+    if (this.#find(played.round)) this.#record(played, this.#scorelineAfter(played));
   }
 
-  #standingAfter(played) {
+  #scorelineAfter(played) {
     const turn = this.#turn(played.round);
     this.#checkAgainstRecord(played);
     if (turn.score) return this.#counted(turn);
-    return standingAfter(turn.round > 1 ? this.#counted(this.#turn(turn.round - 1)) : NO_ROUNDS, played);
+    return scorelineAfter(turn.round > 1 ? this.#counted(this.#turn(turn.round - 1)) : NO_ROUNDS, played);
   }
 
   // A seat that was saved in format 1 has no totals, since all of its rounds weigh the same.
@@ -939,9 +939,9 @@ function checkRound(terms, game, played) {
   insist(played.weight === weight, `Round ${round} should have the weight ${weight}`);
 }
 
-function checkStanding(match, game, standing) {
-  const [{ result, seats }, { rounds, score, total }] = [match, standing];
-  const earned = earnedResult(match, standing, Boolean(game.ruleSet.sides));
+function checkScoreline(match, game, scoreline) {
+  const [{ result, seats }, { rounds, score, total }] = [match, scoreline];
+  const earned = earnedResult(match, scoreline, Boolean(game.ruleSet.sides));
   for (const seat of SEATS) {
     const side = game.sideNames[sideOf(match, seat, match.round)];
     insist(seats[seat].score === score[seat], `Seat ${seat}'s score should be ${score[seat]}`);
@@ -975,7 +975,7 @@ function canEndEarly({ round, seats, host, no_show, result: { outcome, reason } 
 const sideOf = ({ sides }, seat, round) => Number((seat === "b") !== (sides === "alternate" && round % 2 === 0));
 const exact = (amount) => Math.round(amount * UNIT) / UNIT;
 
-function standingAfter({ rounds, score, total }, { outcome, weight }) {
+function scorelineAfter({ rounds, score, total }, { outcome, weight }) {
   if (outcome === "draw") return { rounds: rounds + 1, score, total };
   return {
     rounds: rounds + 1,
@@ -993,9 +993,9 @@ function earnedResult({ best_of, first_to, max_rounds, sides }, { rounds, score,
   return rounds >= max_rounds ? { outcome, reason: "round-limit" } : null;
 }
 
-export function standingOf(terms, rounds, twoSided = false) {
-  const standing = rounds.reduce(standingAfter, NO_ROUNDS);
-  return { ...standing, result: earnedResult(terms, standing, twoSided) };
+export function scorelineOf(terms, rounds, twoSided = false) {
+  const scoreline = rounds.reduce(scorelineAfter, NO_ROUNDS);
+  return { ...scoreline, result: earnedResult(terms, scoreline, twoSided) };
 }
 
 // Receipts, which are JWTs.

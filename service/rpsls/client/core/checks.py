@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from rpsls.client.core.saved import Agreement
 from rpsls.client.errors import insist, unverified
 from rpsls.match.rounds import Round
-from rpsls.match.scoring import REASONS, Standing
+from rpsls.match.scoring import REASONS, Scoreline
 from rpsls.match.terms import Terms
-from rpsls.match.verification import round_findings, standing_findings
+from rpsls.match.verification import round_findings, scoreline_findings
 from rpsls.match.view import MatchView
 from rpsls.problems import Problem
 from rpsls.rules.document import UNIT
@@ -44,9 +44,9 @@ def check_round(agreement: Agreement, game: Game, played: Round) -> None:
         raise unverified(finding.message)
 
 
-def check_standing(match: MatchView, game: Game, terms: Terms, standing: Standing) -> None:
-    """The scores, totals, sides, round and result, given the standing that the seat has counted."""
+def check_scoreline(match: MatchView, game: Game, terms: Terms, scoreline: Scoreline) -> None:
+    """The scores, totals, sides, round and result, given the scoreline that the seat has counted."""
     # A later server may have more reasons for a match to end early.
     new_reason = bool(match.result and match.result.reason not in REASONS)
-    if finding := next(standing_findings(match, game, terms, standing, any_early_ending=new_reason), None):
+    if finding := next(scoreline_findings(match, game, terms, scoreline, any_early_ending=new_reason), None):
         raise unverified(finding.message)

@@ -7,12 +7,12 @@
 from collections.abc import Sequence
 from secrets import token_hex
 
-from rpsls.client.core.checks import check_round, check_standing, check_terms, is_hash
+from rpsls.client.core.checks import check_round, check_scoreline, check_terms, is_hash
 from rpsls.client.core.saved import Agreement, Choice, Saved, Ticket
 from rpsls.client.errors import ClientError, insist, unverified
 from rpsls.match.commitment import commitment_to
 from rpsls.match.rounds import Round
-from rpsls.match.scoring import Standing, millionths
+from rpsls.match.scoring import Scoreline, millionths
 from rpsls.match.seats import OTHER, BySeat
 from rpsls.match.view import MatchView
 from rpsls.rules.document import UNIT
@@ -61,11 +61,11 @@ class Record:
             if played.round > self._last_chosen:
                 self._begin(played[self.ticket.seat].move_as_sent, played[self.ticket.seat].salt).held = True
             if self.find(played.round):
-                self._count(played, self._standing_after(played))
-        standing = self._standing_after(match.last_round) if match.last_round else Standing()
-        check_standing(match, self.game, self._terms, standing)
+                self._count(played, self._scoreline_after(played))
+        scoreline = self._scoreline_after(match.last_round) if match.last_round else Scoreline()
+        check_scoreline(match, self.game, self._terms, scoreline)
         if match.last_round:
-            self._count(match.last_round, standing)
+            self._count(match.last_round, scoreline)
         self.match = match
 
     def check(self, played: Round) -> None:
@@ -116,26 +116,26 @@ class Record:
         self.saved.choices = [*self.saved.choices, choice][-ROUNDS_KEPT:]
         return choice
 
-    def _standing_after(self, played: Round) -> Standing:
+    def _scoreline_after(self, played: Round) -> Scoreline:
         choice = self._require(played.round)
         self.check(played)
         if choice.score:
             return self._counted(choice)
-        before = self._counted(self._require(choice.round - 1)) if choice.round > 1 else Standing()
+        before = self._counted(self._require(choice.round - 1)) if choice.round > 1 else Scoreline()
         return before.after(played.outcome, played.weight)
 
-    def _counted(self, choice: Choice) -> Standing:
+    def _counted(self, choice: Choice) -> Scoreline:
         if not (score := choice.score):
             raise unverified(f"This copy of the seat never saw the end of round {choice.round}")
         if total := choice.total:
-            return Standing(choice.round, score, BySeat(millionths(total.a), millionths(total.b)))
-        return Standing.even(choice.round, score, self.game)
+            return Scoreline(choice.round, score, BySeat(millionths(total.a), millionths(total.b)))
+        return Scoreline.even(choice.round, score, self.game)
 
-    def _count(self, played: Round, standing: Standing) -> None:
+    def _count(self, played: Round, scoreline: Scoreline) -> None:
         choice = self._require(played.round)
         if not choice.score:
             self.saved.unreported = self.saved.unreported or choice.round
-        choice.score, choice.total = standing.score, BySeat(standing.total.a / UNIT, standing.total.b / UNIT)
+        choice.score, choice.total = scoreline.score, BySeat(scoreline.total.a / UNIT, scoreline.total.b / UNIT)
         choice.opponent_commitment = played[OTHER[self.ticket.seat]].commitment
         self.saved.application = None
 

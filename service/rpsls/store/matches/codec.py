@@ -9,7 +9,7 @@ from rpsls.match.commitment import Reveal, commitment_to
 from rpsls.match.hosting import Hosting
 from rpsls.match.occupants import Bot, Occupant
 from rpsls.match.rounds import Play, Round
-from rpsls.match.scoring import Result, Standing, millionths
+from rpsls.match.scoring import Result, Scoreline, millionths
 from rpsls.match.seats import BySeat, Seat
 from rpsls.match.state import NO_SIDES, Match, SideNames
 from rpsls.match.terms import StatedTerms, Terms
@@ -135,8 +135,8 @@ def lacks_totals(match: Match) -> bool:
 
 
 def with_totals(match: Match, game: Game) -> Match:
-    old, last = match.standing, match.last_round
-    total = Standing.even(old.rounds, old.score, game).total
+    old, last = match.scoreline, match.last_round
+    total = Scoreline.even(old.rounds, old.score, game).total
     seats = BySeat(replace(match.seats.a, total=total.a), replace(match.seats.b, total=total.b))
     last = last and replace(last, weight=game.resolve(last.a.move, last.b.move).weight)
     return replace(match, seats=seats, last_round=last)
