@@ -7,7 +7,7 @@ from rpsls.match.hosting import Hosting
 from rpsls.match.scoring import Result
 from rpsls.match.terms import Terms
 from rpsls.tournament import credentials
-from rpsls.tournament.stages import PairingScore
+from rpsls.tournament.stages import PairingScore, PairingTotal
 from rpsls.tournament.state import MatchReport, Plan, Tournament
 
 INVITE, NONCE = "invite", "nonce"
@@ -16,7 +16,7 @@ RESIGNED, TIMED_OUT = Result("b", "resigned"), Result("a", "timeout")
 EXPIRED, ABORTED = Result("void", "expired"), Result("void", "aborted")
 
 
-def opened(format_, players, stages=None, rank_by="points", terms=None):
+def opened(format_, players, stages=None, rank_by="points", terms=None, max_weight=None):
     """Players are named for their seeds: p1, p2 and so on."""
     plan = Plan(
         name="Cup",
@@ -28,6 +28,7 @@ def opened(format_, players, stages=None, rank_by="points", terms=None):
         keep_seconds=60,
         leased=False,
         hosting=Hosting(host="host"),
+        max_weight=max_weight,
     )
     empty = Tournament(id="id", plan=plan, fingerprint="", invite_digest=digest(INVITE), nonce=NONCE)
     return empty.listing([(f"p{seed}", None) for seed in range(1, players + 1)], INVITE)
@@ -46,7 +47,7 @@ def token(player):
 
 
 def ended(tournament, pairing, result, score=(0, 0), draws=0):
-    report = MatchReport(pairing.match_ids[-1], result, PairingScore(*score), sum(score) + draws)
+    report = MatchReport(pairing.match_ids[-1], result, PairingScore(*score), sum(score) + draws, PairingTotal(*score))
     return tournament.record(report).advance()
 
 

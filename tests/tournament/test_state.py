@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pytest
 
 from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase, WrongToken
@@ -149,6 +151,21 @@ def test_players_who_beat_each_other_in_a_ring_are_split_by_round_difference():
         (2, "p3", 1),
         (3, "p2", -1),
     ]
+
+
+def test_points_come_before_the_tiebreak_between_players_level_on_rounds():
+    scores = dict(
+        zip(combinations(["p1", "p2", "p3", "p4"], 2), [(1, 0), (1, 0), (0, 1), (0, 0), (2, 0), (0, 1)], strict=True)
+    )
+
+    def ending(*players):
+        a, b = scores[players]
+        return WON if a > b else LOST if b > a else DRAWN, (a, b)
+
+    rows = {row.player: row for row in played(contest(4), ending).standings}
+    ahead, behind = rows["p1"], rows["p2"]
+    assert ahead.rounds_won - ahead.rounds_lost == behind.rounds_won - behind.rounds_lost
+    assert (ahead.rank < behind.rank, ahead.tiebreak < behind.tiebreak) == (True, True)
 
 
 def test_bye_counts_in_buchholz_as_an_opponent_with_ones_own_points():

@@ -147,9 +147,12 @@ def forgeries(value, path=()):
         yield from ((path, other) for other in (*WORDS, 1, None) if other != value)
 
 
-@pytest.mark.parametrize("format_", ["round-robin", "swiss", "knockout"])
-def test_every_change_is_found_or_is_named_as_taken_on_trust(api, monkeypatch, format_):
-    cup, chance = Cup(api, players=5, format=format_, name="Cup"), Random(format_)
+@pytest.mark.parametrize(
+    ("format_", "terms"),
+    [("round-robin", {}), ("swiss", {}), ("knockout", {}), ("swiss", {"first_to": 1, "best_of": None})],
+)
+def test_every_change_is_found_or_is_named_as_taken_on_trust(api, monkeypatch, format_, terms):
+    cup, chance = Cup(api, players=5, format=format_, name="Cup", **terms), Random(format_)
     ok(cup.withdraw(ok(cup.join())["token"]))
     ok(cup.host.ask("POST", f"/matches/{cup.start().seat('p4')['match']['id']}/abort"))
     eventually(lambda: any(len(each["match_ids"]) > 1 for each in pairings(cup.look())))

@@ -102,7 +102,7 @@ class Services:
             events=self.events,
         )
         self.tournaments = Tournaments(
-            self.access, policy, self.lobby, tournament_store, self.tournament_writer, topics
+            self.access, policy, self.rule_sets, self.lobby, tournament_store, self.tournament_writer, topics
         )
 
     @asynccontextmanager

@@ -1,12 +1,16 @@
 """Formats, and the record of who met whom. Standings and pairings are both worked out from these alone."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from rpsls.match.scoring import Result
 from rpsls.match.seats import BySeat, Seat
+from rpsls.match.terms import StatedTerms
+from rpsls.rules.document import UNIT
+from rpsls.rules.game import FIRST, Game
 
 Format = Literal["round-robin", "swiss", "knockout"]
 RankBy = Literal["points", "rounds"]
@@ -27,6 +31,10 @@ class PairingScore(BySeat[int], frozen=True):
     """The rounds that each player won."""
 
 
+class PairingTotal(BySeat[float], frozen=True):
+    """The sum of the weights of the rounds that each player won."""
+
+
 class Pairing(Struct, frozen=True, gc=False):
     """Two players who meet in a stage, or one who has a bye. Its last match gives the result and the score."""
 
@@ -36,6 +44,7 @@ class Pairing(Struct, frozen=True, gc=False):
     result: Result | None
     score: PairingScore | None
     rounds_played: Annotated[int, Meta(description="In its last match, with the drawn ones.")] | None = None
+    total: PairingTotal | None = None
 
     @property
     def players(self) -> dict[Seat, str]:
@@ -70,6 +79,11 @@ class Stage(Struct, frozen=True, gc=False):
 def bye(format_: Format) -> Result:
     """Everybody in a round robin sits out once, so its bye is worth nothing."""
     return Result("void" if format_ == "round-robin" else "a", "bye")
+
+
+def max_weight(game: Game, terms: StatedTerms) -> float | None:
+    """The most that a round can be worth, if totals decide the matches. Otherwise rounds are simply counted."""
+    return max(map(abs, chain(*game.payoffs[FIRST]))) / UNIT if game.weighted or terms.first_to else None
 
 
 def stage_count(format_: Format, players: int) -> int:

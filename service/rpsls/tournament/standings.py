@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Protocol
+from typing import Annotated, NamedTuple, Protocol
 
 from msgspec import Meta, Struct
 
+from rpsls.match.scoring import millionths
 from rpsls.match.seats import OTHER, Seat
 from rpsls.match.terms import StatedTerms
+from rpsls.rules.document import UNIT
 from rpsls.tournament.entrants import Departure
 from rpsls.tournament.stages import Format, Pairing, RankBy, Stage, stage_count
 
@@ -36,6 +38,7 @@ class Ranking(Struct, frozen=True, gc=False):
     format: Format
     rank_by: RankBy
     terms: StatedTerms
+    max_weight: float | None
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -57,6 +60,16 @@ class Standing(Struct, frozen=True, gc=False):
     withdrawn: Annotated[bool, Meta(description="Whether they have left, in either way.")]
     left: Annotated[Departure, Meta(description="Whether they withdrew, or the host removed them.")] | None = None
     joined: Joined = 0
+    total_won: Annotated[float, Meta(description="Like rounds_won, by weight, if there is a max_weight.")] | None = None
+    total_lost: float | None = None
+
+
+class _Gain(NamedTuple):
+    """What one player takes from a match."""
+
+    rounds: int
+    total: int
+    """In millionths, or in rounds if they are all worth the same."""
 
 
 class _Meeting(Struct, frozen=True, gc=False):
@@ -84,12 +97,16 @@ def standings(ranking: Ranking, players: Sequence[Competitor], stages: Sequence[
     earned, meetings = points(ranking.format, stages), list(_meetings(stages))
     endings = Counter((meeting.player, meeting.ending) for meeting in meetings)
     tiebreak = _tiebreaks(ranking, stages, meetings, earned)
-    won, lost = Counter[str](), Counter[str]()
+    won, lost, total_won, total_lost = (Counter[str]() for _ in range(4))
     for meeting in meetings:
-        taken, conceded = _rounds(ranking, meeting)
-        won[meeting.player] += taken
-        lost[meeting.player] += conceded
-    margin = {each.player: won[each.player] - lost[each.player] for each in players}
+        rounds, total = _gain(ranking, meeting.pairing, meeting.seat, with_forfeit=True)
+        lost[meeting.opponent] += rounds
+        total_lost[meeting.opponent] += total
+        if meeting.ending == "void":
+            rounds, total = _gain(ranking, meeting.pairing, meeting.seat, with_forfeit=False)
+        won[meeting.player] += rounds
+        total_won[meeting.player] += total
+    margin = {each.player: total_won[each.player] - total_lost[each.player] for each in players}
 
     def merit(each: Competitor) -> tuple[float, ...]:
         player = each.player
@@ -121,6 +138,8 @@ def standings(ranking: Ranking, players: Sequence[Competitor], stages: Sequence[
             withdrawn=each.withdrawn or each.left is not None,
             left=each.left,
             joined=each.joined,
+            total_won=total_won[each.player] / UNIT if ranking.max_weight is not None else None,
+            total_lost=total_lost[each.player] / UNIT if ranking.max_weight is not None else None,
         )
         for place, each in enumerate(sorted(players, key=lambda each: merits[each.player], reverse=True), 1)
     ]
@@ -149,20 +168,26 @@ def _byes(stages: Sequence[Stage]) -> list[str]:
     return [pairing.a for stage in stages for pairing in stage.pairings if pairing.b is None]
 
 
-def _rounds(ranking: Ranking, meeting: _Meeting) -> tuple[int, int]:
-    """Those won and those lost. To forfeit is to lose every round that was left, so it never pays, or robs a rival."""
-    pairing, seat, terms = meeting.pairing, meeting.seat, ranking.terms
-    score = pairing.score
+def _gain(ranking: Ranking, pairing: Pairing, seat: Seat, *, with_forfeit: bool) -> _Gain:
+    """To forfeit is to lose every round that was left, at the highest weight. So it never pays, or robs a rival.
+
+    Nothing counts beyond the match's target, or losing a last heavy round could cost more than a forfeit.
+    """
+    terms, score = ranking.terms, pairing.score
     assert score
-
-    def by_forfeit(taker: Seat) -> int:
-        if ranking.edition == 1 or not pairing.forfeited_by(OTHER[taker]):
-            return 0
+    if ranking.max_weight is None:
+        total, weight = score[seat], 1
+    else:
+        total, weight = millionths(pairing.total[seat]) if pairing.total else 0, millionths(ranking.max_weight)
+    if terms.first_to:
+        target = millionths(terms.first_to)
+    else:
+        target = terms.rounds * weight if terms.rounds else (terms.best_of or 0) // 2 + 1
+    forfeited = 0
+    if with_forfeit and weight and ranking.edition > 1 and pairing.forfeited_by(OTHER[seat]):
         left = terms.max_rounds - (pairing.rounds_played or score.a + score.b)
-        return min(left, max(terms.best_of // 2 + 1 - score[taker], 1)) if terms.best_of else left
-
-    won = score[seat] + (by_forfeit(seat) if meeting.ending == "win" else 0)
-    return won, score[OTHER[seat]] + by_forfeit(OTHER[seat])
+        forfeited = min(left, max(0, -((total - target) // weight)))
+    return _Gain(score[seat] + forfeited, min(total + forfeited * weight, target))
 
 
 def _tiebreaks(

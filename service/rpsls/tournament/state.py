@@ -25,6 +25,7 @@ from rpsls.match.refusals import IdempotencyMismatch, WrongInvite, WrongPhase, W
 from rpsls.match.scoring import Result
 from rpsls.match.state import NO_SIDES, Match, Setup, SideNames
 from rpsls.match.terms import StatedTerms, Terms
+from rpsls.rules.document import UNIT
 from rpsls.text import counted
 from rpsls.tournament import credentials
 from rpsls.tournament.entrants import Departure, Entrant
@@ -40,6 +41,7 @@ from rpsls.tournament.stages import (
     Pair,
     Pairing,
     PairingScore,
+    PairingTotal,
     RankBy,
     Stage,
     bye,
@@ -69,6 +71,7 @@ class Plan(Struct, frozen=True, gc=False, kw_only=True):
     leased: bool
     hosting: Hosting
     side_names: SideNames = NO_SIDES
+    max_weight: float | None = None
 
 
 class MatchReport(Struct, frozen=True, gc=False):
@@ -78,12 +81,15 @@ class MatchReport(Struct, frozen=True, gc=False):
     result: Result
     score: PairingScore
     rounds_played: int
+    total: PairingTotal
 
     @classmethod
     def of(cls, match: Match) -> "MatchReport":
         assert match.result
-        score = PairingScore(match.seats.a.score, match.seats.b.score)
-        return cls(match.id, match.result, score, match.last_round.round if match.last_round else 0)
+        rounds, score, total = match.standing.rounds, match.standing.score, match.standing.total
+        return cls(
+            match.id, match.result, PairingScore(score.a, score.b), rounds, PairingTotal(total.a / UNIT, total.b / UNIT)
+        )
 
 
 class Tournament(Struct, frozen=True, gc=False, kw_only=True):
@@ -189,7 +195,10 @@ class Tournament(Struct, frozen=True, gc=False, kw_only=True):
         elif report.result.reason == "aborted" and aborted_before < MAX_REPLAYED_ABORTS:
             after = self._playing(pairing, len(self.stages))
         else:
-            after = replace(pairing, result=report.result, score=report.score, rounds_played=report.rounds_played)
+            total = None if self.plan.max_weight is None else report.total
+            after = Pairing(
+                pairing.a, pairing.b, pairing.match_ids, report.result, report.score, report.rounds_played, total
+            )
         *earlier, stage = self.stages
         stage = replace(stage, pairings=tuple(after if each is pairing else each for each in stage.pairings))
         return self._next_version(stages=(*earlier, stage), replayed_draws=draws)

@@ -10,9 +10,19 @@ from rpsls.match.scoring import Result
 from rpsls.match.transcript import ClaimedTranscript
 from rpsls.match.verification import Verdict
 from rpsls.rules.findings import Findings
+from rpsls.rules.review import review
 from rpsls.tournament import schedule_check
 from rpsls.tournament.match_ids import Fixture, has_seal
-from rpsls.tournament.stages import EDITION, MAX_REPLAYED_ABORTS, MAX_REPLAYED_DRAWS, Pairing, PairingScore, bye
+from rpsls.tournament.stages import (
+    EDITION,
+    MAX_REPLAYED_ABORTS,
+    MAX_REPLAYED_DRAWS,
+    Pairing,
+    PairingScore,
+    PairingTotal,
+    bye,
+    max_weight,
+)
 from rpsls.tournament.standings import Ranking, Standing, standings, winner
 from rpsls.tournament.view import TournamentView
 
@@ -21,7 +31,7 @@ def verify(tournament: TournamentView, transcript_of: Callable[[str], ClaimedTra
     """Recheck every match that the tournament has taken a result from, the pairings, the standings and the winner."""
     findings, signed = Findings(), True
     players = sorted(tournament.standings, key=lambda row: row.joined)
-    seeds = [row.player for row in players]
+    seeds, rule_set = [row.player for row in players], None
     for s, stage in enumerate(tournament.stages):
         for p, pairing in enumerate(stage.pairings):
             matches = []
@@ -29,6 +39,7 @@ def verify(tournament: TournamentView, transcript_of: Callable[[str], ClaimedTra
                 transcript = transcript_of(match_id)
                 verdict = verification.verify(transcript, keys, must_be_signed=True)
                 signed &= verdict.signed
+                rule_set = transcript.rule_set if verdict.valid else rule_set
                 for finding in verdict.findings:
                     findings.add(replace(finding, location=f"match {match_id}, {finding.location}"))
                 matches.append(Claims.of(transcript.match, transcript.rounds))
@@ -38,6 +49,8 @@ def verify(tournament: TournamentView, transcript_of: Callable[[str], ClaimedTra
                 or _broken_seal(tournament, seeds, s + 1, pairing)
             ):
                 findings.error("pairing-mismatch", fault, location=f"stages[{s}].pairings[{p}]")
+    if rule_set and tournament.max_weight != max_weight(review(rule_set).game(), tournament.terms):
+        findings.error("standings-mismatch", "This is not the highest weight of the rules", location="max_weight")
     for fault in schedule_check.faults(tournament, seeds):
         findings.error("pairing-mismatch", fault, location="stages")
     _check_standings(tournament, players, findings)
@@ -86,31 +99,42 @@ def _wrong_result(tournament: TournamentView, pairing: Pairing, matches: list[Cl
     for match in matches:
         # Release 1.1.0, whose ids have no seal, replayed any number of aborted matches and did not count rounds played.
         sealed = has_seal(match.sub)
-        if match.result == Result("void", "aborted") and (aborts > 0 or not (sealed or _gave(match, pairing))):
+        if match.result == Result("void", "aborted") and (
+            aborts > 0 or not (sealed or _gave(tournament, match, pairing))
+        ):
             aborts -= 1
         elif match.result and match.result.outcome == "draw" and draws:
             draws -= 1
-        elif _gave(match, pairing) and pairing.rounds_played in (match.rounds_played, *([] if sealed else [None])):
+        elif _gave(tournament, match, pairing) and pairing.rounds_played in (
+            match.rounds_played,
+            *([] if sealed else [None]),
+        ):
             return None
         else:
             return f"The match {match.sub} decided this pairing, and the result or score shown is not its own"
     if not pairing.result:
-        return "A pairing with no result has a score" if pairing.score or pairing.rounds_played else None
+        return (
+            "A pairing with no result has a score" if pairing.score or pairing.rounds_played or pairing.total else None
+        )
     losers = {"a": {pairing.b}, "b": {pairing.a}, "void": {pairing.a, pairing.b}}.get(pairing.result.outcome)
     withdrawn = {row.player for row in tournament.standings if row.withdrawn}
     walkover = (pairing.result.reason, pairing.score, pairing.rounds_played) == ("walkover", PairingScore(0, 0), None)
-    if losers and losers <= withdrawn and walkover:
+    if losers and losers <= withdrawn and walkover and not pairing.total:
         return None
     return "No match gave this result, and it is not a walkover against a player who withdrew"
 
 
-def _gave(match: Claims, pairing: Pairing) -> bool:
-    score = PairingScore(match.seats.a.score, match.seats.b.score)
-    return (match.sub, match.result, score) == (pairing.match_ids[-1], pairing.result, pairing.score)
+def _gave(tournament: TournamentView, match: Claims, pairing: Pairing) -> bool:
+    a, b = match.seats.a, match.seats.b
+    total = None if tournament.max_weight is None else PairingTotal(a.total or 0, b.total or 0)
+    shown = pairing.match_ids[-1], pairing.result, pairing.score, pairing.total
+    return shown == (match.sub, match.result, PairingScore(a.score, b.score), total)
 
 
 def _check_standings(tournament: TournamentView, players: list[Standing], findings: Findings) -> None:
-    ranking = Ranking(tournament.edition, tournament.format, tournament.rank_by, tournament.terms)
+    ranking = Ranking(
+        tournament.edition, tournament.format, tournament.rank_by, tournament.terms, tournament.max_weight
+    )
     table = standings(ranking, players, tournament.stages)
     for place, (shown, true) in enumerate(zip(tournament.standings, table, strict=True)):
         if shown != true:

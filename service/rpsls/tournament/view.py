@@ -48,11 +48,12 @@ class TournamentView(Struct, frozen=True, gc=False):
     ) = None
     departed: Annotated[tuple[DepartedPlayer, ...], Meta(description="The last 256 who left before the start.")] = ()
     edition: Annotated[int, Meta(description="Of the rules that rank it: 2, or 1 for those of release 1.1.0.")] = 1
+    max_weight: Annotated[float, Meta(description="The most that a round is worth, if totals count.")] | None = None
 
     @classmethod
     def of(cls, tournament: Tournament) -> "TournamentView":
         plan = tournament.plan
-        ranking = Ranking(tournament.edition, plan.format, plan.rank_by, plan.terms)
+        ranking = Ranking(tournament.edition, plan.format, plan.rank_by, plan.terms, plan.max_weight)
         table = standings(ranking, tournament.entrants, tournament.stages)
         return cls(
             id=tournament.id,
@@ -76,6 +77,7 @@ class TournamentView(Struct, frozen=True, gc=False):
                 if each.player and each.left
             ),
             edition=tournament.edition,
+            max_weight=plan.max_weight,
         )
 
     def about(self, player: str) -> "TournamentView":

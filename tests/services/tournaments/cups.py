@@ -65,7 +65,7 @@ class Cup:
     def play(self, **moves):
         """One round of one match, as in `play(p1="rock", p2="paper")`."""
         players = {player: self.player(player) for player in moves}
-        return [ok(players[player].move(move)) for player, move in moves.items()][-1]
+        return [ok(players[player].move(move, players[player].match["round"])) for player, move in moves.items()][-1]
 
     def compete(self, player, move):
         """Makes the same move in every match, until the player has no more."""

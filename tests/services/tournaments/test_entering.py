@@ -24,6 +24,8 @@ def listed(count):
         ({"rank_by": "rounds"}, 422, "rank_by"),
         ({"no_show": "void"}, 422, "no_show"),
         ({"rematch": True}, 422, "rematch"),
+        ({"rule_set_id": "penalty", "rounds": 2, "sides": "fixed"}, 422, "sides"),
+        ({"rule_set_id": "penalty", "rounds": 3}, 422, "rounds"),
         ({"best_of": 2}, 422, "best_of"),
         ({"webhook": "http://127.0.0.1:1/"}, 422, "webhook"),
         ({"stages": 21}, 400, "stages"),

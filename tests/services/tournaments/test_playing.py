@@ -198,8 +198,7 @@ def test_early_matches_stay_listed_and_all_expires_with_the_tournament(start):
 def test_abort_needs_no_room_in_redis(start):
     redis = start(Redis)
     cup = Cup(start(Server, redis_url=redis.url).api, players=6).start()
-    for pairing in pairings(cup.look())[1:]:
-        ok(cup.player(pairing["a"]).resign())
+    playing = cup.player("p1")
     # As if Redis had been too full to make it.
     unmade = f"rpsls:match:{{{pairings(cup.look())[0]['match_ids'][0]}}}"
     redis.client.delete(unmade)
@@ -208,3 +207,27 @@ def test_abort_needs_no_room_in_redis(start):
     assert ok(cup.order("abort"))["status"] == "aborted"
     eventually(lambda: all(redis.client.ttl(key) > 0 for key in redis.client.keys("rpsls:[mt]*")))
     assert not redis.client.exists(unmade)
+    assert playing.look()["result"] == {"outcome": "void", "reason": "aborted"}
+
+
+def test_a_race_is_ranked_by_totals_and_a_resignation_loses_the_rest(api):
+    duel = [{"winner": "Axe", "loser": "Bow", "weight": 70}, {"winner": "Bow", "loser": "Club", "weight": 0.1}]
+    rules = {"rules": [*duel, {"winner": "Club", "loser": "Axe", "weight": 40}]}
+    cup = Cup(api, players=3, rule_set=rules, first_to=100, best_of=None, max_rounds=None, rank_by="rounds").start()
+    for _ in range(2):
+        cup.play(p2="Axe", p3="Bow")
+    cup.play(p1="Club", p3="Axe")
+    ok(cup.player("p1").resign())
+    cup.play(p1="Bow", p2="Club")
+    ok(cup.player("p2").resign())
+    view = cup.ended()
+    table = [(row["player"], row["total_won"], row["total_lost"]) for row in view["standings"]]
+    assert table == [("p1", 140, 100), ("p2", 100, 100), ("p3", 100, 140)]
+    assert (view["max_weight"], pairings(view)[0]["total"], verdict(cup)) == (70, {"a": 140, "b": 0}, SIGNED)
+
+
+def test_players_of_a_game_with_two_sides_take_turns_at_each(api):
+    cup = Cup(api, format="knockout", rule_set_id="penalty", rounds=2, best_of=None, max_rounds=None).start()
+    rounds = [cup.play(p1=p1, p2="Left")["last_round"] for p1 in ("Right", "Left")]
+    assert [each["a"]["side"] for each in rounds] == ["Kicker", "Keeper"]
+    assert (cup.ended()["winner"], verdict(cup)) == ("p1", SIGNED)

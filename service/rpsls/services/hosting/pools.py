@@ -21,7 +21,7 @@ from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
 from rpsls.services.runtime.memory import match_size
-from rpsls.store.hosting.pools import MAX_RATING, Candidate, Pairing, Place, Pool
+from rpsls.store.hosting.pools import MAX_RATING, Candidate, PendingMatch, Place, Pool
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.redis.database import Database
 from rpsls.text import Name, Phrase
@@ -119,7 +119,7 @@ class Pools:
         seen = await self._matches.get(place.match_id)
         return Placement(seen.view(), place.seat, token_of(keyring, seen.match, place.seat))
 
-    async def _make(self, keyring: Keyring, pool: Pool, match_id: str, pairing: Pairing) -> None:
+    async def _make(self, keyring: Keyring, pool: Pool, match_id: str, pairing: PendingMatch) -> None:
         a = Occupant(pairing.a.name, digest(keyring.current.token(match_id, "a")), player=pairing.a.player)
         b = Occupant(pairing.b.name, digest(keyring.current.token(match_id, "b")), player=pairing.b.player)
         await self._lobby.start(match_id, pairing.setup, a, b)

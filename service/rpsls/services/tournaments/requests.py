@@ -13,6 +13,7 @@ from rpsls.services.hosting.hosts import key_for
 from rpsls.services.hosting.matches import HostedPlayer
 from rpsls.services.hosting.policy import HostingPolicy, HostingRequest, Metadata
 from rpsls.services.play.lobby import JoinRequest, Lobby
+from rpsls.services.rule_sets.library import RuleSets
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
 from rpsls.services.runtime.memory import FOR_LATER, TOURNAMENT, match_size
@@ -22,7 +23,7 @@ from rpsls.store.tournaments.records import StoredTournament, TournamentStore, U
 from rpsls.text import Name
 from rpsls.tournament import credentials
 from rpsls.tournament.entrants import check_entries
-from rpsls.tournament.stages import MAX_SWISS_STAGES, Format, RankBy
+from rpsls.tournament.stages import MAX_SWISS_STAGES, Format, RankBy, max_weight
 from rpsls.tournament.state import Plan, Tournament
 from rpsls.tournament.view import Entry, HostedTournament, TournamentSeat, TournamentView
 
@@ -45,7 +46,9 @@ class TournamentRequest(HostingRequest, frozen=True, kw_only=True):
     format: Format
     players: Players | None = None
     stages: SwissStages | None = None
-    rank_by: Annotated[RankBy, Meta(description="A round robin may rank by rounds won less rounds lost.")] | None = None
+    rank_by: (
+        Annotated[RankBy, Meta(description="A round robin may rank by rounds won less rounds lost, by weight.")] | None
+    ) = None
     metadata: Metadata | None = None
     start_seconds: (
         Annotated[Seconds, Meta(description="The time to come to each match. Default: 300, or a longer turn.")] | None
@@ -56,6 +59,8 @@ class TournamentRequest(HostingRequest, frozen=True, kw_only=True):
             raise InvalidTerms("In a tournament, a player who does not come always forfeits", "no_show")
         if self.rematch:
             raise InvalidTerms("A tournament's matches have no rematch", "rematch")
+        if self.sides == "fixed":
+            raise InvalidTerms("In a tournament the players always alternate sides", "sides")
         if self.stages and self.format != "swiss":
             raise InvalidTerms(f"Only Swiss takes stages: a {self.format} has as many as it needs", "stages")
         if self.rank_by == "rounds" and self.format != "round-robin":
@@ -68,12 +73,13 @@ class Tournaments:
         self,
         access: Access,
         policy: HostingPolicy,
+        rule_sets: RuleSets,
         lobby: Lobby,
         store: TournamentStore,
         writer: TournamentWriter,
         topics: Topics,
     ) -> None:
-        self._access, self._policy, self._lobby = access, policy, lobby
+        self._access, self._policy, self._rule_sets, self._lobby = access, policy, rule_sets, lobby
         self._store, self._writer, self._topics = store, writer, topics
 
     async def create(
@@ -97,6 +103,7 @@ class Tournaments:
             leased=setup.leased,
             hosting=hosting,
             side_names=setup.side_names,
+            max_weight=max_weight(await self._rule_sets.in_play(setup.rule_set_id), terms.stated),
         )
         purpose, nonce = f"tournament:{request_key or token_hex(16)}", token_hex(16)
         key = await key_for(keyring, purpose, self._store.read, UnknownTournament)
@@ -129,9 +136,8 @@ class Tournaments:
         return (await self._writer.update(tournament_id, lambda tournament: _own(keyring, tournament).abort())).view
 
     async def remove(self, keyring: Keyring, tournament_id: str, player: str) -> TournamentView:
-        return (
-            await self._writer.update(tournament_id, lambda tournament: _own(keyring, tournament).remove(player))
-        ).view
+        stored = await self._writer.update(tournament_id, lambda tournament: _own(keyring, tournament).remove(player))
+        return stored.view
 
     async def join(self, tournament_id: str, request: JoinRequest, request_key: str | None) -> Entry:
         request_key = request_key or token_hex(16)

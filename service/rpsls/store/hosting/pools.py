@@ -60,7 +60,7 @@ class _StoredSetup(Struct, frozen=True, omit_defaults=True):
     side_names: SideNames = NO_SIDES
 
 
-class Pairing(Struct, frozen=True, rename={"stored_setup": "setup"}):
+class PendingMatch(Struct, frozen=True, rename={"stored_setup": "setup"}):
     format: int
     stored_setup: _StoredSetup
     a: PairedPlayer
@@ -77,10 +77,10 @@ class Place(NamedTuple):
 
     match_id: str | None
     seat: Seat
-    pairing: Pairing | None
+    pairing: PendingMatch | None
 
 
-_pairings = RecordReader(Pairing, 2, "pairing")
+_pairings = RecordReader(PendingMatch, 2, "pairing")
 _turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
@@ -114,7 +114,7 @@ class Pool:
     async def leave(self, player: str) -> Place:
         return _place(*await self._run(LEAVE, (self._place_key(player),), player))
 
-    async def made(self, match_id: str, pairing: Pairing) -> None:
+    async def made(self, match_id: str, pairing: PendingMatch) -> None:
         longest = pairing.setup.terms.longest_seconds + pairing.setup.keep_seconds
         await self.keep(match_id, (pairing.a.player, pairing.b.player), 1000 * longest)
 
