@@ -94,9 +94,11 @@ class TournamentWriter:
     async def record(self, match: Match, tournament_id: str) -> None:
         """Take the result of one of a tournament's matches. Doing so again changes nothing."""
         turns = self._turns.setdefault(tournament_id, _Turns())
-        turns.reports.add(MatchReport.of(match))
+        turns.reports.add(own := MatchReport.of(match))
         try:
             async with turns:
+                if own not in turns.reports:
+                    return
                 reports = set(turns.reports)
                 change = await self._change(tournament_id, partial(reduce, Tournament.record, reports))
                 turns.reports -= reports
@@ -105,8 +107,9 @@ class TournamentWriter:
             return
         await self._act_on(change)
         if change.old.tournament.status == "aborted":
-            # The match may have been made too late for the tournament's conclusion to find it.
-            await self._keep_match(match.id, await self._kept_until(change.old.tournament))
+            # A match may have been made too late for the tournament's conclusion to find it.
+            until = await self._kept_until(change.old.tournament)
+            await asyncio.gather(*(self._keep_match(report.match_id, until) for report in reports))
 
     async def follow_up(self, reminder: str) -> float | None:
         """Finish what a server left undone, or end a tournament that was left open."""
