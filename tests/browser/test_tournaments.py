@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tournaments import Cup
-from tests.browser.visitors import MARKUP, PHONE, about
+from tests.browser.visitors import MARKUP, PHONE, about, circle
 from tests.players import ok
 
 pytestmark = pytest.mark.slow
@@ -228,3 +228,25 @@ def test_a_phone_shows_marks_byes_tiebreaks_and_shared_places(visit, api):
 def test_everybody_learns_that_it_was_given_up(visit, api):
     cup = Cup(api, "knockout", ["Ann", "Bob", "Cy", "Di"], start_seconds=1).start()
     visit(cup.address).sees("The tournament was given up", "missed their latest match")
+
+
+def test_a_tab_that_is_frozen_between_matches_is_led_to_the_next_when_it_wakes(visit, api):
+    cup = Cup(api, "knockout", ["Ann", "Bob", "Cy"]).start()
+    ann = visit(cup.place("p0"))
+    ann.sees("You have a bye")
+    tab = ann.page.context.new_cdp_session(ann.page)
+    tab.send("Page.setWebLifecycleState", {"state": "frozen"})
+    cup.play_stage()
+    tab.send("Page.setWebLifecycleState", {"state": "active"})
+    ann.sees("Choose your move")
+    expect(ann.page.locator(".who bdi")).to_have_text(["Ann", "Bob"])
+
+
+def test_a_race_shows_totals(visit, api):
+    rules = circle(["Paper", "Rock", "Scissors"])
+    rules["rules"][0]["weight"] = 2.5
+    cup = Cup(api, "round-robin", ["Ann", "Bob"], rule_set=rules, best_of=None, first_to=2).start().play_stage()
+    wall = visit(cup.address)
+    wall.sees("total won less total lost")
+    expect(wall.page.locator(".standings td.wide")).to_have_text(["2–0", "0–2"])
+    expect(wall.page.locator(".pairing b")).to_have_text(["2.5", "0"])
