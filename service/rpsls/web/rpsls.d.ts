@@ -413,6 +413,8 @@ export interface Tournament {
   departed: Pick<Standing, "player" | "name" | "joined" | "left">[];
   /** Of the rules that rank it: 2, or 1 for those of release 1.1.0. */
   edition: number;
+  /** The most that a round is worth, if totals count. */
+  max_weight: number | null;
 }
 
 export interface Pairing {
@@ -423,6 +425,7 @@ export interface Pairing {
   result: Result | null;
   score: Record<Side, number> | null;
   rounds_played: number | null;
+  total: Record<Side, number> | null;
 }
 
 export interface Standing {
@@ -440,6 +443,8 @@ export interface Standing {
   left: "withdrew" | "removed" | null;
   /** 1 for the first player to be listed or to join, and so on. */
   joined: number;
+  total_won: number | null;
+  total_lost: number | null;
 }
 
 export interface HostedTournament {
