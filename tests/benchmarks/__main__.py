@@ -10,6 +10,7 @@ NAMES = [
     "matches",
     "scaling",
     "hosting",
+    "stats",
     "tournaments",
     "latency",
     "equilibrium",

@@ -2,10 +2,14 @@
 
 import json
 from base64 import urlsafe_b64encode
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from standardwebhooks import Webhook
 
+from rpsls.client import ClientError
 from rpsls.conformance.edits import of_match
+from tests.client.drivers import Python
 from tests.client.friend import refused
 from tests.client.mishaps import losing_first_replies
 from tests.players import ok
@@ -53,6 +57,53 @@ def test_a_hosts_matches(proxy, backend):
     assert [hosted["tokens"] for hosted in host.matches(player="sam@chat")] == tokens[:1]
     assert [hosted["tokens"] for hosted in host.matches(finished=False)] == tokens[:1]
     assert [hosted["tokens"] for hosted in host.matches(finished=True)] == tokens[1:]
+
+
+def test_statistics(backend):
+    finish(backend)
+    backend.host.events(take=1)
+    found = backend.host.stats(days=2)
+    assert (found["matches"], found["days"], [move["picks"] for move in found["moves"]]) == (1, 2, [1, 0, 0, 0, 1])
+    rules = "rule_set_id" if isinstance(backend, Python) else "ruleSetId"
+    assert len(backend.host.stats(**{rules: "rps"})["moves"]) == 3
+
+
+def test_a_webhook_that_the_stock_library_signs_is_checked(proxy, backend):
+    identity = {}
+
+    def overhear(request):
+        reply = proxy.forward(request)
+        identity.update(reply.body)
+        return reply
+
+    proxy.answer = overhear
+    backend.host.id()
+    proxy.answer = proxy.forward
+    finish(backend)
+    [event] = backend.host.events(take=1)
+    body, now = json.dumps(event | {"receipt": "é🦎"}, ensure_ascii=False), datetime.now(UTC)
+    ours, other = Webhook(identity["webhook_secret"]), Webhook(b"another host's")
+
+    def headers(*signers, time=now):
+        signatures = " ".join(["v1a,AAAA", *(signer.sign(event["id"], time, body) for signer in signers)])
+        return {
+            "Webhook-Id": event["id"],
+            "webhook-timestamp": str(int(time.timestamp())),
+            "webhook-signature": signatures,
+        }
+
+    assert backend.host.verify_webhook(body, headers(other, ours)) == json.loads(body)
+    for wrong in (
+        (body + " ", headers(ours)),
+        (body, headers(other)),
+        (body, headers(ours) | {"Webhook-Id": "1-0"}),
+        (body, headers(ours) | {"webhook-signature": "v1,é"}),
+        (body, headers(ours, time=now - timedelta(minutes=6))),
+        (body, {}),
+    ):
+        with pytest.raises(ClientError, match="webhook") as refusal:
+            backend.host.verify_webhook(*wrong)
+        assert refusal.value.code == "verification-failed"
 
 
 def test_a_pool(proxy, backend):

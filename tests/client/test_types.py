@@ -9,7 +9,7 @@ from tests.client.drivers import WEB
 from tests.players import ok
 
 SAME_NAME = "Round Play Result SeatView Transcript HostedMatch HostedMatchRequest TournamentRequest HostedTournament"
-SAME_NAME += " Pairing Standing Entry TournamentSeat RuleSet"
+SAME_NAME += " Pairing Standing Entry TournamentSeat RuleSet Stats MoveStats"
 RENAMED = {
     "Match": "MatchView",
     "Terms": "CreateRequest",

@@ -94,8 +94,8 @@ def compared(comparison: Comparison, out_of: float | None, *, sampled: bool = Fa
     return _paragraphs(
         [_beyond_chance(found), *moves] if sampled else moves,
         _rate_changes(found.moves),
-        _aligned(["Pair" if out_of else "Margin", "Before", "After"], pairs),
-        _aligned(["Optimal play", "Before", "After"], shares),
+        aligned(["Pair" if out_of else "Margin", "Before", "After"], pairs),
+        aligned(["Optimal play", "Before", "After"], shares),
         ["Optimal play was not worked out in the time allowed."] if found.shares is None else [],
     )
 
@@ -129,7 +129,7 @@ def _rate_changes(moves: Sequence[RateChange]) -> list[str]:
         ]
         for move in moves
     ]
-    table = _aligned(["Win rate", "Before", "After", "Change", "90% interval", ""], rows, numbers=True)
+    table = aligned(["Win rate", "Before", "After", "Change", "90% interval", ""], rows, numbers=True)
     return table and [*table, "Both rates are against the same mix of opponents."]
 
 
@@ -144,7 +144,7 @@ def _against(found: Strategy, *, rated: bool) -> list[str]:
         ]
         for move in sorted(found.moves, key=lambda move: -Fraction(move.payoff))
     ]
-    return _aligned(["Against the field", *map(str.capitalize, columns), "Margin"], rows, numbers=True)
+    return aligned(["Against the field", *map(str.capitalize, columns), "Margin"], rows, numbers=True)
 
 
 def _one_of_many(report: Report) -> list[str]:
@@ -211,7 +211,7 @@ def _table(moves: Sequence[MoveReport], multipliers: Multipliers | None, *, rate
             shares = [percent(move.probability_approx) for move in moves]
         columns.append(["Optimal play", *shares])
     headings, *rows = zip(*columns, strict=True)
-    return _aligned(headings, rows)
+    return aligned(headings, rows)
 
 
 def _estimate(estimate: Estimate) -> list[list[str]]:
@@ -219,13 +219,13 @@ def _estimate(estimate: Estimate) -> list[list[str]]:
     moves = estimate.moves
     if estimate.games is None:
         rows = [[move.name, percent(move.win_rate), percent(move.share)] for move in moves]
-        return [estimate.notes, _aligned(["Move", "Win rate", "Optimal play"], rows)]
+        return [estimate.notes, aligned(["Move", "Win rate", "Optimal play"], rows)]
     if estimate.rule_set.sides:
         rows = [
             [move.label, f"{move.games:,}", percent(move.win_rate), between(move.win_rate_low, move.win_rate_high)]
             for move in moves
         ]
-        return [_aligned(["Move", "Games", "Win rate", "90% interval"], rows, numbers=True), estimate.notes]
+        return [aligned(["Move", "Games", "Win rate", "90% interval"], rows, numbers=True), estimate.notes]
     attention = [
         f"{style(f'{word}:', fg=colour, bold=True)} {listed(names)} ({meaning})."
         for word, colour, names, meaning in (
@@ -247,7 +247,7 @@ def _estimate(estimate: Estimate) -> list[list[str]]:
         for move in moves
     ]
     headings = ["Move", "Games", "Win rate", "90% interval", "Share", "90% interval", "Chance played"]
-    return [attention, _aligned(headings, rows, numbers=True), [SHARE_MEANS, *estimate.notes]]
+    return [attention, aligned(headings, rows, numbers=True), [SHARE_MEANS, *estimate.notes]]
 
 
 def _assumption(option: str, message: str) -> str:
@@ -276,7 +276,7 @@ def _signed(amount: float) -> str:
     return f"{'+' if amount > 0 else ''}{decimal(amount)}"
 
 
-def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = False) -> list[str]:
+def aligned(headings: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = False) -> list[str]:
     """A table's lines. With `numbers`, every column but the first is set to the right."""
     columns = [_padded(cells, right=numbers and at > 0) for at, cells in enumerate(zip(headings, *rows, strict=True))]
     top, *lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))

@@ -9,6 +9,7 @@ from rpsls.client.core.client import new_key
 from rpsls.client.errors import ClientError
 from rpsls.match.receipt import Claims
 from rpsls.match.rounds import Round
+from rpsls.match.stats import Stats
 from rpsls.match.view import MatchView as Match
 from rpsls.rules.document import RuleSet
 from rpsls.tournament.events import Event
@@ -27,6 +28,7 @@ __all__ = [
     "Round",
     "RuleSet",
     "Seat",
+    "Stats",
     "Tournament",
     "new_key",
 ]

@@ -66,6 +66,8 @@ class Host(Facade[HostCore, BlockingTransport]):
     leave = _call(HostCore.leave)
     events = _iterator(HostCore.events)
     verify_receipt = _call(HostCore.verify_receipt)
+    verify_webhook = _call(HostCore.verify_webhook)
+    stats = _call(HostCore.stats)
     create_tournament = _call(HostCore.create_tournament)
     tournament = _call(HostCore.tournament)
     start_tournament = _call(HostCore.start_tournament)

@@ -1,7 +1,7 @@
 """Match ids, tokens and invites.
 
 All are derived from one random key per request. A client that sends its own key gets the same secrets when it asks
-again, although only their digests are stored.
+again, although only their digests are stored. A match's nonce sets them apart from an expired match's with the same id.
 """
 
 from base64 import b64encode
@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from msgspec import Struct, json, to_builtins
+from msgspec.structs import replace
 
 from rpsls.match.seats import Seat
 from rpsls.match.webhook_signatures import PREFIX
@@ -35,6 +36,8 @@ class Applicant(Struct, frozen=True, gc=False):
     key: str
     name: str | None
     fingerprint: str
+    nonce: str = ""
+    """Of the match that they are asking about."""
 
     @classmethod
     def asking(cls, request: Struct, key: str, name: str | None) -> "Applicant":
@@ -46,10 +49,13 @@ class Applicant(Struct, frozen=True, gc=False):
 
     @property
     def invite(self) -> str:
-        return digest(f"invite:{self.key}")
+        return digest(f"invite:{self.key}{self.nonce}")
 
     def token(self, match_id: str, seat: Seat) -> str:
-        return digest(f"token:{self.key}:{match_id}:{seat}")
+        return digest(f"token:{self.key}:{match_id}:{seat}{self.nonce}")
+
+    def under(self, nonce: str) -> "Applicant":
+        return replace(self, nonce=nonce)
 
 
 class HostKey(Struct, frozen=True, gc=False):

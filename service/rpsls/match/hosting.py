@@ -24,3 +24,5 @@ class Hosting(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     """Orders the host's matches, and tells this one from an expired one that had the same id."""
     tokens_of: str | None = None
     """What the tokens derive from, if not the match's id: a nonce, which a rematch and a tournament hand down."""
+    api_key: str | None = None
+    """The digest of the API key that rematches rest on, or empty if none was sent. None if it was not recorded."""

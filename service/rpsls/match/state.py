@@ -88,6 +88,8 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     hosting: Hosting | None = None
     rematch_of: str | None = None
     offered_by: Seat | None = None
+    nonce: str = ""
+    """Goes into the tokens and the invite of a match that has no host."""
     side_names: SideNames = NO_SIDES
     """The game's. They are kept here so that a match can be shown without its rules."""
     excused: Seat | None = None
@@ -142,7 +144,7 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
 
     def join(self, guest: Applicant, invite: str | None, moment: Moment) -> "Match":
         """A quick match has no invite, and its guests come with none."""
-        occupant = Occupant.admitting(guest, self.id, "b")
+        occupant = Occupant.admitting(guest.under(self.nonce), self.id, "b")
         if occupant.token_digest == self.seats.b.token_digest:
             self.seats.b.require_same_request(occupant)
             return self

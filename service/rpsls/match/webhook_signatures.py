@@ -21,12 +21,12 @@ def fault(secret: str, headers: Mapping[str, str], now: float, body: bytes) -> s
     given = {name.lower(): value for name, value in headers.items()}
     message_id, timestamp, signatures = (given.get(f"webhook-{name}") for name in ("id", "timestamp", "signature"))
     if not (message_id and timestamp and signatures):
-        return "It lacks one of the headers webhook-id, webhook-timestamp and webhook-signature"
+        return "The webhook lacks one of the headers webhook-id, webhook-timestamp and webhook-signature"
     expected = _signature(secret, message_id, timestamp, body)
     if not any(each.isascii() and hmac.compare_digest(each, expected) for each in signatures.split()):
-        return "It was not signed for this host, or its body is not exactly as it was sent"
+        return "The webhook was not signed for this host, or its body is not exactly as it was sent"
     if abs(now - int(timestamp)) > TOLERANCE_SECONDS:
-        return f"Its time is more than {TOLERANCE_SECONDS} seconds from this machine's"
+        return f"The webhook's time is more than {TOLERANCE_SECONDS} seconds from this machine's"
     return None
 
 

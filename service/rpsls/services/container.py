@@ -15,6 +15,7 @@ from rpsls.services.hosting.matches import HostMatches
 from rpsls.services.hosting.policy import HostingPolicy
 from rpsls.services.hosting.pools import Pools
 from rpsls.services.hosting.reminders import Reminders
+from rpsls.services.hosting.stats import HostStats
 from rpsls.services.play.bots import Bots
 from rpsls.services.play.gameplay import Gameplay
 from rpsls.services.play.lobby import Lobby
@@ -36,6 +37,7 @@ from rpsls.settings import Settings
 from rpsls.store.hosting.feeds import Feeds
 from rpsls.store.hosting.headcounts import Headcount
 from rpsls.store.hosting.match_lists import MatchLists
+from rpsls.store.hosting.stats import StatsStore
 from rpsls.store.hosting.webhook_secrets import WebhookSecrets
 from rpsls.store.matches.records import MatchStore
 from rpsls.store.redis.database import Database
@@ -86,6 +88,7 @@ class Services:
         views = EventViews(match_store, tournament_store, self.receipts)
         self.events = HostEvents(feeds, Schedule(database, "webhooks"), views, self.matches, self.receipts, topics)
         self.host_matches = HostMatches(self.access, policy, self.lobby, bots, self.matches, match_lists)
+        self.stats = HostStats(StatsStore(database), heartbeat, self.rule_sets, self.work)
         self.gauges = Gauges(Headcount(database, "open-matches"), Headcount(database, "waiting-players"))
         self.pools = Pools(database, self.access, policy, self.lobby, self.matches, topics, self.gauges)
 

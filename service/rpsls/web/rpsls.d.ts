@@ -111,6 +111,14 @@ export interface Host {
   events(options?: EventOptions): AsyncGenerator<HostEvent, void>;
   /** Like `client.verifyReceipt`, for this host's receipts only. */
   verifyReceipt(receipt: string, options?: ReceiptOptions): Promise<Claims>;
+  /** The event in a webhook, which must be recent and signed for this host. `body` is exactly as it came. */
+  verifyWebhook(
+    body: string | Uint8Array | ArrayBuffer,
+    headers: Headers | Record<string, string | string[] | undefined>,
+    options?: Abortable,
+  ): Promise<HostEvent>;
+  /** How the host's finished matches on one rule set were played, beside optimal play. */
+  stats(options?: Abortable & { ruleSetId?: string; days?: number }): Promise<Stats>;
   createTournament(body: TournamentRequest, options?: Repeatable): Promise<HostedTournament>;
   tournament(id: string, options?: Abortable): Promise<HostedTournament>;
   startTournament(id: string, options?: Abortable): Promise<Tournament>;
@@ -379,6 +387,27 @@ export interface HostedMatch {
   match: Match;
   /** A bot's seat has none. */
   tokens: { a: string; b: string | null };
+}
+
+export interface Stats {
+  rule_set_id: string;
+  days: number;
+  matches: number;
+  rounds: number;
+  /** How many matches ended for each reason. */
+  endings: Record<string, number>;
+  moves: MoveStats[];
+  best_replies: string[];
+}
+
+export interface MoveStats {
+  name: string;
+  side: string | null;
+  picks: number;
+  pick_rate: number | null;
+  win_rate: number | null;
+  optimal_share: number | null;
+  payoff: number | null;
 }
 
 export type Placement = { match: Match; seat: Side; token: string } | { match: null; seat: null; token: null };

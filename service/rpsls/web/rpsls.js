@@ -31,6 +31,8 @@ const MAX_WAIT_SECONDS = 25;
 const HEARTBEAT_SECONDS = 4;
 // A reply that comes early with no news means a busy server, so the next request is put off by this long.
 const PAUSE_SECONDS = 0.25;
+// A copy of a webhook that is sent again later than this is refused.
+const WEBHOOK_SECONDS = 300;
 
 export class ClientError extends Error {
   name = "ClientError";
@@ -597,15 +599,14 @@ class Host {
   #client;
   #transport;
   #key;
-  #id;
+  #identity;
 
   constructor(client, transport, key) {
     [this.#client, this.#transport, this.#key] = [client, transport, key];
   }
 
   async id({ signal } = {}) {
-    this.#id ??= (await this.#call("GET", "", { signal })).id;
-    return this.#id;
+    return (await this.#identify(signal)).id;
   }
 
   createMatch(body, options) {
@@ -666,6 +667,18 @@ class Host {
     return this.#client.verifyReceipt(receipt, { ...options, audience: await this.id(options) });
   }
 
+  async verifyWebhook(body, headers, { signal } = {}) {
+    const content = typeof body === "string" || body instanceof ArrayBuffer || ArrayBuffer.isView(body);
+    insist(content, "Give the webhook's body exactly as it came, as text or bytes, and not parsed");
+    const text = typeof body === "string" ? body : new TextDecoder().decode(body);
+    await checkWebhook((await this.#identify(signal)).webhook_secret, text, headers);
+    return JSON.parse(text);
+  }
+
+  stats({ ruleSetId, days, signal } = {}) {
+    return this.#call("GET", "/stats", { query: { rule_set_id: ruleSetId, days }, signal });
+  }
+
   createTournament(body, options) {
     return this.#create("/tournaments", body, options);
   }
@@ -684,6 +697,11 @@ class Host {
 
   removePlayer(id, player, { signal } = {}) {
     return this.#call("DELETE", route`/tournaments/${id}/players/${player}`, { signal });
+  }
+
+  async #identify(signal) {
+    this.#identity ??= await this.#call("GET", "", { signal });
+    return this.#identity;
   }
 
   #create(path, body, { key = newKey(), signal } = {}) {
@@ -1000,13 +1018,14 @@ export function scorelineOf(terms, rounds, twoSided = false) {
 
 // Receipts, which are JWTs.
 
+const fromBase64 = (text) => Uint8Array.from(atob(text.replace(/-/g, "+").replace(/_/g, "/")), (c) => c.charCodeAt(0));
+
 function parseReceipt(receipt) {
-  const bytes = (part) => Uint8Array.from(atob(part.replace(/-/g, "+").replace(/_/g, "/")), (c) => c.charCodeAt(0));
-  const object = (part) => ({ ...JSON.parse(new TextDecoder().decode(bytes(part))) });
+  const object = (part) => ({ ...JSON.parse(new TextDecoder().decode(fromBase64(part))) });
   try {
     const [, header, claims, signature] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(receipt.trim());
     const signed = new TextEncoder().encode(`${header}.${claims}`);
-    return { header: object(header), claims: object(claims), signed, signature: bytes(signature) };
+    return { header: object(header), claims: object(claims), signed, signature: fromBase64(signature) };
   } catch (cause) {
     throw new ClientError("verification-failed", "This is not a receipt", { cause });
   }
@@ -1017,6 +1036,24 @@ async function verifyES256(jwk, signature, signed) {
   const algorithm = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("jwk", jwk, algorithm, false, ["verify"]);
   return crypto.subtle.verify(algorithm, key, signature, signed);
+}
+
+// By the scheme of https://www.standardwebhooks.com.
+async function checkWebhook(secret, body, headers) {
+  const given = new Map([...(headers.entries?.() ?? Object.entries(headers))].map(([k, v]) => [k.toLowerCase(), v]));
+  const [id, time, signatures] = ["id", "timestamp", "signature"].map((name) => given.get(`webhook-${name}`));
+  const names = "webhook-id, webhook-timestamp and webhook-signature";
+  insist(id && time && signatures, `The webhook lacks one of the headers ${names}`);
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", fromBase64(secret.replace("whsec_", "")), algorithm, false, [
+    "verify",
+  ]);
+  const signed = new TextEncoder().encode(`${id}.${time}.${body}`);
+  const macs = [...signatures.matchAll(/\bv1,([A-Za-z0-9+/]{43}=)/g)].map(([, mac]) => fromBase64(mac));
+  const valid = await Promise.all(macs.map((mac) => crypto.subtle.verify(algorithm, key, mac, signed)));
+  insist(valid.includes(true), "The webhook was not signed for this host, or its body is not exactly as it was sent");
+  const late = `The webhook's time is more than ${WEBHOOK_SECONDS} seconds from this machine's`;
+  insist(Math.abs(Date.now() / 1000 - time) <= WEBHOOK_SECONDS, late);
 }
 
 // Rules.

@@ -101,6 +101,20 @@ def test_a_removed_hosts_matches_play_on_and_have_no_rematch(serve):
     assert refusal(a.rematch()) == refusal(offered.rematch()) == (409, "rematch-not-allowed")
 
 
+def test_rematches_end_with_the_api_key_that_made_the_match(serve):
+    keyless = Backend(serve().api).start(rematch=True)[0]
+    api = serve(api_keys="kept,withdrawn").api
+    kept, withdrawn = (Backend(api, OLD, **{"X-API-Key": key}) for key in ("kept", "withdrawn"))
+    players = [keyless, withdrawn.start(rematch=True)[0], kept.start(rematch=True)[0]]
+    ok(withdrawn.queue("ann", rematch=True))
+    assert ok(kept.queue("bob", rematch=True))["match"]
+    api = serve(api_keys="kept").api
+    for player in players:
+        player.api = api
+        ok(player.resign())
+    assert [player.rematch().json().get("code") for player in players] == ["rematch-not-allowed"] * 2 + [None]
+
+
 @pytest.mark.parametrize("hosts", [OLD, f":{OLD}", "a:short", f"a{{b}}:{OLD}", f"a:{OLD},b:{OLD}", f"a: {OLD}"])
 def test_a_slip_in_the_list_is_named_without_its_key(hosts):
     with pytest.raises(Malformed, match=r"RPSLS_HOSTS: Pair \d") as refused:
@@ -126,3 +140,34 @@ def test_a_key_that_comes_again_after_its_tournament_has_expired_gives_a_fresh_i
     assert refusal(api.post(f"{path}/join", json={"invite": old["invite"]}))[1] == "wrong-invite"
     assert set(old["tokens"].values()).isdisjoint(new["tokens"].values())
     ok(api.post(f"{path}/join", json={"invite": new["invite"]}))
+
+
+def test_a_plain_create_that_comes_again_after_expiry_gives_fresh_secrets(api, redis):
+    def post(path, key, **body):
+        return api.post(f"/v1/matches{path}", json=body, headers={"Idempotency-Key": key})
+
+    creator, guest = token_hex(16), token_hex(16)
+    old = ok(post("", creator))
+    join = f"/{old['match']['id']}/join"
+    old_guest = ok(post(join, guest, invite=old["invite"]))
+    redis.client.delete(f"rpsls:match:{{{old['match']['id']}}}")
+    new, again = ok(post("", creator)), ok(post("", creator))
+    assert (new["token"], new["invite"]) == (again["token"], again["invite"])
+    assert refusal(post(join, guest, invite=old["invite"])) == (403, "wrong-invite")
+    new_guest = ok(post(join, guest, invite=new["invite"]))
+    for seated in old, old_guest:
+        assert refusal(Player(api, seated).resign()) == (401, "wrong-token")
+    ok(Player(api, new).move("rock"))
+    ok(Player(api, new_guest).move("rock"))
+
+
+def test_a_quick_match_that_comes_again_after_expiry_waits_in_the_pool(api, redis):
+    def ask(key):
+        return ok(api.post("/v1/matches", json={"pool": "again"}, headers={"Idempotency-Key": key}))
+
+    key = token_hex(16)
+    old = ask(key)
+    ask(token_hex(16))
+    redis.client.delete(f"rpsls:match:{{{old['match']['id']}}}")
+    assert ask(key)["token"] != old["token"]
+    assert ask(token_hex(16))["match"]["id"] == old["match"]["id"]

@@ -1,4 +1,4 @@
-"""Running matches for others: a host's matches, pools and events."""
+"""Running matches for others: a host's matches, pools, events and statistics."""
 
 from typing import Annotated
 
@@ -9,21 +9,25 @@ from msgspec import Meta
 
 from rpsls.api.handlers import examples
 from rpsls.api.handlers.matches import MatchId, Wait
-from rpsls.api.handlers.problems import CREATING, HOSTING, READING_MATCH, SETTING_UP
+from rpsls.api.handlers.problems import COMPUTING, CREATING, HOSTING, READING_MATCH, SETTING_UP
 from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.guards import require_api_key, require_host_key
 from rpsls.api.http.request import Request
 from rpsls.api.security import HOST_KEY
 from rpsls.match.refusals import IdempotencyMismatch, WrongPhase
 from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement, Tokens
+from rpsls.match.stats import Stats
 from rpsls.match.view import MatchView
 from rpsls.problems import Busy
+from rpsls.rules import presets
 from rpsls.rules.names import UnknownMove
 from rpsls.services.hosting.events import CursorExpired, EventCursor, EventLimit, HostEvents
 from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.hosting.matches import HostedMatchRequest, HostMatches, MatchCursor, MatchLimit
 from rpsls.services.hosting.policy import HostId, RequestKey
 from rpsls.services.hosting.pools import WAITING, PlaceRequest, Pools
+from rpsls.services.hosting.stats import Days, HostStats, RuleSetId
+from rpsls.services.rule_sets.library import UnknownRuleSet
 from rpsls.services.runtime.wait_limits import TooManyWatchers
 from rpsls.tournament.events import Events
 
@@ -160,6 +164,20 @@ async def list_events(
     return await events.read(request.keyring().host, cursor, limit, wait, request.caller)
 
 
+@get("/v1/host/stats", security=HOST_KEY, problems=[*HOSTING, *COMPUTING, UnknownRuleSet])
+async def get_stats(
+    request: Request,
+    stats: NamedDependency[HostStats],
+    rule_set_id: FromQuery[RuleSetId] = presets.DEFAULT,
+    days: FromQuery[Days] = 7,
+) -> Stats:
+    """Compare how the host's finished matches on one rule set were played with optimal play.
+
+    A match is counted when its ending is put in the feed.
+    """
+    return await stats.read(request.keyring().host, rule_set_id, days, request.caller)
+
+
 router = Router(
     "/",
     tags=["hosts"],
@@ -173,5 +191,6 @@ router = Router(
         enter_pool,
         leave_pool,
         list_events,
+        get_stats,
     ],
 )

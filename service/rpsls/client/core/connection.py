@@ -1,9 +1,8 @@
 """The service as the client reaches it: requests, their replies and refusals, and the rule sets that it has fetched."""
 
 from collections.abc import Callable, Mapping
-from email.utils import mktime_tz, parsedate_tz
 from math import inf
-from time import monotonic, time
+from time import monotonic
 from typing import TypeAlias, TypeVar
 from urllib.parse import quote
 
@@ -13,6 +12,7 @@ from rpsls.client.core.checks import is_hash
 from rpsls.client.core.effects import Call, Response, Send, Steps
 from rpsls.client.core.retry import retrying
 from rpsls.client.errors import ClientError, insist
+from rpsls.retry_after import seconds_until
 from rpsls.rules.document import RuleSet
 from rpsls.rules.findings import Finding
 from rpsls.rules.game import Game
@@ -136,7 +136,7 @@ def _header(name: str, value: str) -> str:
 
 def _read(response: Response, shape: type[T]) -> T:
     status = response.status
-    retry_after = _seconds_until(response.retry_after) if status in TEMPORARY else None
+    retry_after = seconds_until(response.retry_after) if status in TEMPORARY else None
     try:
         if 200 <= status < 300:
             return json.decode(response.content, type=shape)
@@ -145,10 +145,3 @@ def _read(response: Response, shape: type[T]) -> T:
         code = "bad-reply" if retry_after is None else "unreachable"
         refusal = _Refusal(code, f"The reply has the status {status} and is not from rpsls")
     raise ClientError(refusal.code, refusal.detail, refusal.field, status, refusal.findings, retry_after)
-
-
-def _seconds_until(retry_after: str) -> float:
-    if retry_after.isdecimal():
-        return float(retry_after)
-    date = parsedate_tz(retry_after)
-    return max(0, mktime_tz(date) - time()) if date else 0

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from math import inf
+from time import time
 from typing import Any, TypeVar, Unpack
 
+from msgspec import json
 from msgspec.structs import replace
 
 from rpsls.client.core.bodies import HostedMatchBody, QueueBody, TournamentBody
@@ -11,8 +13,11 @@ from rpsls.client.core.client import ClientCore, new_key
 from rpsls.client.core.connection import Request, route
 from rpsls.client.core.effects import Call, Emit, Sleep, Steps, Stream
 from rpsls.client.core.retry import MAX_WAIT_SECONDS, PAUSE_SECONDS, poll, retrying
+from rpsls.client.errors import unverified
+from rpsls.match import webhook_signatures
 from rpsls.match.receipt import Claims
 from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement
+from rpsls.match.stats import Stats
 from rpsls.match.view import MatchView
 from rpsls.tournament.events import Event, Events
 from rpsls.tournament.view import HostedTournament, TournamentView
@@ -23,12 +28,11 @@ T = TypeVar("T")
 class HostCore:
     def __init__(self, client: ClientCore, key: str) -> None:
         self._client, self._connection, self._key = client, client.connection, key
-        self._id: str | None = None
+        self._identity: HostIdentity | None = None
 
     def id(self) -> Steps[str]:
         """The host's public id, which is the audience of its receipts."""
-        self._id = self._id or (yield from self._call(HostIdentity, Request("GET", ""))).id
-        return self._id
+        return (yield from self._identify()).id
 
     def create_match(self, *, key: str | None = None, **body: Unpack[HostedMatchBody]) -> Steps[HostedMatch]:
         """Seat two players, or one and a bot. The same idempotency `key` gives the same match."""
@@ -96,6 +100,17 @@ class HostCore:
         """Like the client's `verify_receipt`, for this host's receipts only."""
         return (yield from self._client.verify_receipt(receipt, audience=(yield from self.id()), keys=keys))
 
+    def verify_webhook(self, body: bytes | str, headers: Mapping[str, str]) -> Steps[Event]:
+        """The event in a webhook, which must be recent and signed for this host. `body` is exactly as it came."""
+        content = body.encode() if isinstance(body, str) else body
+        if fault := webhook_signatures.fault((yield from self._identify()).webhook_secret, headers, time(), content):
+            raise unverified(fault)
+        return json.decode(content, type=Event)
+
+    def stats(self, *, rule_set_id: str | None = None, days: int | None = None) -> Steps[Stats]:
+        """How the host's finished matches on one rule set were played, beside optimal play."""
+        return self._call(Stats, Request("GET", "/stats", query={"rule_set_id": rule_set_id, "days": days}))
+
     def create_tournament(self, *, key: str | None = None, **body: Unpack[TournamentBody]) -> Steps[HostedTournament]:
         """Open a tournament. The same idempotency `key` gives the same one."""
         headers = {"Idempotency-Key": key or new_key()}
@@ -116,6 +131,10 @@ class HostCore:
     def remove_player(self, tournament_id: str, player: str) -> Steps[TournamentView]:
         """Take a player out of a tournament, and resign any match that they have under way in it."""
         return self._call(TournamentView, Request("DELETE", route("/tournaments/{}/players/{}", tournament_id, player)))
+
+    def _identify(self) -> Steps[HostIdentity]:
+        self._identity = self._identity or (yield from self._call(HostIdentity, Request("GET", "")))
+        return self._identity
 
     def _call(self, shape: type[T], request: Request) -> Steps[T]:
         return self._connection.call(shape, self._authorised(request))

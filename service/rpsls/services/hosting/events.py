@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rpsls import metrics
 from rpsls.match.hosting import Hosting
+from rpsls.match.stats import counts_of
 from rpsls.match.terms import DAY, MAX_ROUNDS
 from rpsls.problems import Problem
 from rpsls.services.hosting.event_views import EventViews, Shown
@@ -19,6 +20,7 @@ from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.fair_queue import FairQueue
 from rpsls.services.runtime.long_poll import Topics
 from rpsls.store.hosting.feeds import PAGE_BYTES, Appended, Feeds, Subject
+from rpsls.store.hosting.stats import Tally
 from rpsls.store.hosting.stored_events import AboutMatch, AboutTournament, StoredEvent
 from rpsls.store.matches.codec import progress_of
 from rpsls.store.matches.snapshot import Snapshot
@@ -76,17 +78,19 @@ class HostEvents:
 
     async def announce(self, seen: Snapshot, hosting: Hosting) -> None:
         """Add the events that this state of a match stands for. Doing so again, or late, adds nothing."""
-        match, events = seen.match, dict[int, StoredEvent]()
+        match, events, tally = seen.match, dict[int, StoredEvent](), None
         about = AboutMatch("", match.id, hosting.created, seen.now(), None if match.result else progress_of(match))
         if match.last_round and "round.finished" in hosting.notify:
             events[match.last_round.round] = replace(about, event_type="round.finished")
         elif match.status in ("committing", "revealing") and "match.started" in hosting.notify:
             events[0] = replace(about, event_type="match.started")
         if match.result:
-            receipt = await self._receipts.detached(seen, await self._matches.rounds(match, None))
+            rounds = await self._matches.rounds(match, None)
+            receipt = await self._receipts.detached(seen, rounds)
+            tally = Tally.of(hosting.host, match, counts_of(match, rounds))
             events[MAX_ROUNDS + 1] = replace(about, event_type="match.finished", receipt=receipt)
         if events:
-            appended = await self.publish(hosting, f"{match.id}-{hosting.created}", events, match.expires_at)
+            appended = await self.publish(hosting, f"{match.id}-{hosting.created}", events, match.expires_at, tally)
             if appended.added and match.result:
                 # An ending is told later than it happens, and its event needs the match for as long as it is kept.
                 await self._matches.keep(match.id, appended.kept_until)
@@ -98,12 +102,17 @@ class HostEvents:
         return max(expires_at, appended.kept_until)
 
     async def publish(
-        self, hosting: Hosting, name: str, events: Mapping[int, StoredEvent], expires_at: int
+        self,
+        hosting: Hosting,
+        name: str,
+        events: Mapping[int, StoredEvent],
+        expires_at: int,
+        tally: Tally | None = None,
     ) -> Appended:
         """Add events about the match or tournament of this name, each once and in order of rank."""
         subject = Subject(hosting.host, name)
         appended = await self._feeds.append(
-            subject, events, expires_at + REMEMBER_MS, has_webhook=bool(hosting.webhook)
+            subject, events, expires_at + REMEMBER_MS, has_webhook=bool(hosting.webhook), tally=tally
         )
         metrics.EVENTS.inc(appended.added)
         jobs = (f"{subject.host} {subject.name} {event_id}" for event_id in appended.untried)

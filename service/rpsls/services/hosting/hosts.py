@@ -7,10 +7,12 @@ from msgspec import ValidationError, convert
 
 from rpsls.match.commitment import Salt
 from rpsls.match.credentials import HostKey, Keyring, digest
+from rpsls.match.hosting import Hosting
+from rpsls.match.refusals import RematchNotAllowed
 from rpsls.match.replies import HostIdentity
 from rpsls.problems import Problem
 from rpsls.services.runtime.access import Access, Caller
-from rpsls.settings import Settings
+from rpsls.settings import Settings, split
 from rpsls.store.hosting.webhook_secrets import WebhookSecrets
 
 
@@ -24,6 +26,7 @@ class WrongHostKey(Problem):
 class Hosts:
     def __init__(self, settings: Settings, access: Access, secrets: WebhookSecrets) -> None:
         self._access, self._secrets, self._sends_webhooks = access, secrets, bool(settings.webhook_origins)
+        self._api_keys = frozenset(map(digest, split(settings.api_keys)))
         self._listed = {host: tuple(map(HostKey, keys)) for host, keys in settings.host_keys().items()}
         self._by_digest = {
             digest(key.key): Keyring(host, keys, key) for host, keys in self._listed.items() for key in keys
@@ -43,6 +46,13 @@ class Hosts:
 
     def is_removed(self, host: str) -> bool:
         return bool(self._listed) and host not in self._listed
+
+    def require_rematches(self, hosting: Hosting) -> None:
+        """Players bring no key, so their rematches rest on the keys that made the first match."""
+        if self.is_removed(hosting.host):
+            raise RematchNotAllowed("This match's host has been removed from the server")
+        if self._api_keys and hosting.api_key is not None and hosting.api_key not in self._api_keys:
+            raise RematchNotAllowed("This match was not made with an API key that the server still takes")
 
     async def identity(self, keyring: Keyring, caller: Caller) -> HostIdentity:
         """The secret is that of the key that was sent, so a leaked key never learns its successor's."""

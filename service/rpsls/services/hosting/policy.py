@@ -66,6 +66,7 @@ class HostingPolicy:
             rematch=bool(request.rematch),
             notify=tuple(sorted({*(request.notify or ()), "match.finished"})),
             webhook=request.webhook,
+            api_key=(caller.id if caller.has_key else "") if request.rematch else None,
         )
 
     def allows(self, webhook: str) -> bool:

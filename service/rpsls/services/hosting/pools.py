@@ -1,4 +1,4 @@
-"""Pairing a host's players as they come."""
+"""PendingMatch a host's players as they come."""
 
 import asyncio
 from secrets import token_hex

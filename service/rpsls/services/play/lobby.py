@@ -8,6 +8,7 @@ from typing import Annotated
 from weakref import WeakValueDictionary
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rpsls.match.credentials import Applicant
 from rpsls.match.hosting import Hosting
@@ -101,23 +102,27 @@ class Lobby:
         setup = await self.set_up(request, terms, caller, seats_dealt=bool(request.pool))
         await self._access.memory.take(caller.network, match_size(None, bot))
 
-        creator = Applicant.asking(request, key or token_hex(16), request.name)
-        match_id, invite = creator.match_id, None if request.pool or request.opponent else creator.invite
+        # Without a key of the caller's, the id never comes again.
+        nonce = token_hex(6) if key else ""
+        creator = Applicant.asking(request, key or token_hex(16), request.name).under(nonce)
+        match_id, by_invite = creator.match_id, not (request.pool or bot)
         a = Occupant.admitting(creator, match_id, "a")
         if bot:
             await self._bots.prepare(bot, setup, caller)
-            seen = await self.start(match_id, setup, a, bot)
+            make = partial(Match.between, match_id, setup, a, bot)
         else:
-            seen = await self._matches.create(partial(Match.open, match_id, setup, a, invite=invite))
+            make = partial(Match.open, match_id, setup, a, invite=creator.invite if by_invite else None)
+        seen = await self._matches.create(lambda now: replace(make(now), nonce=nonce))
         if request.pool:
             seen = await self._pair(request.pool, creator, seen)
         seat: Seat = "a" if seen.match.id == match_id else "b"
-        return Opened(seen.view(), seat, creator.token(seen.match.id, seat), invite)
+        creator = creator.under(seen.match.nonce)
+        return Opened(seen.view(), seat, creator.token(seen.match.id, seat), creator.invite if by_invite else None)
 
     async def join(self, match_id: str, request: JoinRequest, key: str | None) -> Seated:
         guest = Applicant.asking(request, key or token_hex(16), request.name)
         seen = await self._matches.update(match_id, lambda match, moment: match.join(guest, request.invite, moment))
-        return Seated(seen.view(), "b", guest.token(match_id, "b"))
+        return Seated(seen.view(), "b", guest.under(seen.match.nonce).token(match_id, "b"))
 
     async def set_up(
         self, rules: Rules, terms: Terms, caller: Caller, hosting: Hosting | None = None, *, seats_dealt: bool = False

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from functools import partial
 
-from rpsls.match.hosting import Hosting
-from rpsls.match.refusals import RematchNotAllowed
 from rpsls.match.replies import Seated
 from rpsls.match.state import Match
 from rpsls.match.view import MatchView
@@ -35,7 +33,7 @@ class Rematches:
         offer = finished.match.rematch(token, finished.time)
         found = await self._find(finished.match)
         if offer.hosting and (not found or found.match.status == "waiting"):
-            self._require_standing(offer.hosting)
+            self._hosts.require_rematches(offer.hosting)
         if not found:
             if not offer.hosting:
                 self._access.require_key(caller)
@@ -54,11 +52,6 @@ class Rematches:
         if seen := await self._topics.poll(_topic(match_id), read, bool, wait, caller, seat and (match_id, seat)):
             return seen.view()
         raise NoRematch("Neither seat has offered a rematch of this match")
-
-    def _require_standing(self, hosting: Hosting) -> None:
-        """Players bring no key, so their rematches rest on those that made the first match."""
-        if self._hosts.is_removed(hosting.host):
-            raise RematchNotAllowed("This match's host has been removed from the server")
 
     async def _find(self, match: Match) -> Snapshot | None:
         with suppress(UnknownMatch):

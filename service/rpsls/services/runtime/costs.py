@@ -95,6 +95,11 @@ def equilibrium(moves: int) -> float:
     return 12 * _pairs(moves)
 
 
+def summary(moves: int) -> float:
+    """Of a host's statistics."""
+    return moves * (10 + moves / 10)
+
+
 def construction(moves: int) -> float:
     return 5 * _pairs(moves)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rpsls.match.terms import DAY
+from rpsls.store.hosting.stats import Tally
 from rpsls.store.hosting.stored_events import StoredEvent, events
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
@@ -55,13 +56,21 @@ class Feeds:
         self._lifetimes = self._keep_ms, self._keep_ms + MARKS_MS
 
     async def append(
-        self, subject: Subject, ranked: Mapping[int, StoredEvent], remember_until: int, *, has_webhook: bool
+        self,
+        subject: Subject,
+        ranked: Mapping[int, StoredEvent],
+        remember_until: int,
+        *,
+        has_webhook: bool,
+        tally: Tally | None = None,
     ) -> Appended:
         """Add an event only if its rank is higher than that of every event that the subject has had."""
         args: list[int | bytes] = [*self._lifetimes, remember_until, int(has_webhook)]
+        args += (tally.increments, tally.expires_at) if tally else (b"", 0)
+        keys = (*_keys(subject.host), subject.key, *([tally.key] if tally else []))
         for rank in sorted(ranked):
             args += rank, events.pack(ranked[rank])
-        added, ids, now = await self._database.run(APPEND, (*_keys(subject.host), subject.key), *args)
+        added, ids, now = await self._database.run(APPEND, keys, *args)
         return Appended(added, ids.decode().split(), now + self._keep_ms)
 
     async def read(self, host: str, cursor: str, limit: int) -> FeedPage:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from msgspec import Struct, json
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from rpsls.match.credentials import digest
 from rpsls.match.hosting import Hosting
@@ -95,7 +95,8 @@ class Pool:
     async def enter(self, who: Candidate, setup: Setup, spare_id: str, *, may_be_new: bool) -> Place | None:
         """None if the player would need a new place, and may not have one. A new match would get `spare_id`."""
         stored = _StoredSetup(setup.rule_set_id, setup.terms.stated, *astuple(setup)[2:])
-        wanted = json.encode((setup.rule_set_id, stored.terms.brief(), setup.hosting)).decode()
+        hosting = setup.hosting and replace(setup.hosting, api_key=None)
+        wanted = json.encode((setup.rule_set_id, stored.terms.brief(), hosting)).decode()
         queue = f"{self._prefix}:queue:{digest(wanted)}"
         answer = await self._run(
             ENTER if may_be_new else RENEW,

@@ -53,6 +53,7 @@ def encode_match(match: Match) -> bytes:
         match.rematch_of,
         match.offered_by,
         None if match.side_names == NO_SIDES else match.side_names,
+        match.nonce,
     )
     return _matches.pack(stored)
 
@@ -124,6 +125,7 @@ def decode_match(match_id: str, record: bytes, delay: int = 0, earlier: Progress
         rematch_of=stored.rematch_of,
         offered_by=stored.offered_by,
         side_names=side_names,
+        nonce=stored.nonce,
         excused=progress.excused,
     )
 

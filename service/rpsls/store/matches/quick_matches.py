@@ -15,7 +15,7 @@ class Ticket:
     def __init__(self, database: Database, pool: str, own: Match) -> None:
         self.pool_key = key("pool", digest(f"{own.rule_set_id}{_spelled(own.terms)} {pool}"))
         self._database, self._own = database, own.id
-        self._keys = self.pool_key, f"{self.pool_key}:{own.id}"
+        self._keys = self.pool_key, f"{self.pool_key}:{own.id}{own.nonce}"
         self._keep_ms = 1000 * (own.terms.start_seconds + own.keep_seconds)
 
     async def suggest(self, gone: str = "") -> str:

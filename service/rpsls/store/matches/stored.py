@@ -109,6 +109,7 @@ class StoredHosting(Packed):
     tournament: str | None = None
     pool: str | None = None
     tokens_of: str | None = None
+    api_key: str | None = None
 
 
 class StoredMatch(Packed):
@@ -127,6 +128,7 @@ class StoredMatch(Packed):
     rematch_of: str | None = None
     offered_by: Seat | None = None
     side_names: SideNames | None = None
+    nonce: str = ""
 
 
 def packed_digest(digest: str | None) -> bytes | None:
