@@ -1,12 +1,14 @@
 """Fetching what `rpsls verify` is pointed at, and saying what was checked."""
 
 import re
+from contextlib import ExitStack
 from typing import TypeVar
 from urllib.parse import parse_qs, quote
 
 import httpx
 
 from rpsls.cli.files import source
+from rpsls.client.transport import proxy_for
 from rpsls.match import verification as matches
 from rpsls.match.receipt import NO_KEYS, PublicKeys
 from rpsls.match.transcript import ClaimedTranscript
@@ -30,8 +32,7 @@ _API_URL = re.compile(r"(?P<base>.*)/v1/(?P<kind>match|tournament)e?s/(?P<id>[^/
 
 def audit(target: str, keys: str | None) -> tuple[Verdict, str]:
     """The verdict, and a summary to print if it is valid."""
-    with httpx.Client(timeout=SECONDS, follow_redirects=True) as http:
-        reader = _Reader(http)
+    with _Reader() as reader:
         base, kind, name = _locate(target)
         known = reader.keys(keys) if keys is not None else None
         if kind == "tournament":
@@ -48,9 +49,10 @@ def audit(target: str, keys: str | None) -> tuple[Verdict, str]:
     return verdict, summary + ("\nNot checked: the receipt, since its key was not given." if transcript.receipt else "")
 
 
-class _Reader:
-    def __init__(self, http: httpx.Client) -> None:
-        self._http = http
+class _Reader(ExitStack):
+    def __init__(self) -> None:
+        super().__init__()
+        self._by_proxy: dict[str | None, httpx.Client] = {}
 
     def transcript(self, base: str, match_id: str) -> ClaimedTranscript:
         return self.read(f"{base}/v1/matches/{quote(match_id, safe='')}/transcript", ClaimedTranscript, "a transcript")
@@ -64,12 +66,19 @@ class _Reader:
         if not _URL.match(place):
             return decoded(contents(source(place)), kind, what)
         try:
-            reply = self._http.get(place)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            reply = self._http(proxy_for(httpx.URL(place))).get(place)
+        except (httpx.HTTPError, httpx.InvalidURL, ImportError, ValueError) as error:
             raise Malformed(f"{place} cannot be fetched: {error}") from None
         if not reply.is_success:
             raise Malformed(f"{place} answers {reply.status_code} {reply.reason_phrase}")
         return decoded(reply.content, kind, what)
+
+    def _http(self, proxy: str | None) -> httpx.Client:
+        if proxy not in self._by_proxy:
+            tls = httpx.create_ssl_context()
+            http = httpx.Client(timeout=SECONDS, follow_redirects=True, verify=tls, proxy=proxy, trust_env=False)
+            self._by_proxy[proxy] = self.enter_context(http)
+        return self._by_proxy[proxy]
 
 
 def _locate(target: str) -> tuple[str, str | None, str]:

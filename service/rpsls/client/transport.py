@@ -28,7 +28,7 @@ class _Pool(Generic[Http]):
     """
 
     def __init__(self, kind: type[Http], url: str) -> None:
-        self._new: Callable[[], Http] = partial(kind, verify=_tls(), proxy=_proxy_for(_address(url)), trust_env=False)
+        self._new: Callable[[], Http] = partial(kind, verify=_tls(), proxy=proxy_for(_address(url)), trust_env=False)
         try:
             self.clients: list[Http] = [self._new()]
         except (ImportError, ValueError, httpx.InvalidURL) as error:
@@ -159,7 +159,7 @@ def _address(text: str) -> httpx.URL:
     return url
 
 
-def _proxy_for(url: httpx.URL) -> str | None:
+def proxy_for(url: httpx.URL) -> str | None:
     """httpx would parse every proxy variable, and fail on one that is not for this server, such as an IPv6 range."""
     if proxy_bypass(url.host) or proxy_bypass(url.netloc.decode()):
         return None
