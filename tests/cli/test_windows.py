@@ -48,6 +48,7 @@ def test_every_command_works_but_serve_which_says_what_to_use(server, tmp_path):
         ["diff", "rps", "rps"],
         ["verify", "transcript.json"],
         ["play", "--server", server.url, "--bot", "optimal", "--best-of", "1"],
+        ["stats", "--server", server.url, "--host-key", "k" * 22],
         ["conform", "--help"],
         ["serve"],
     ]
