@@ -86,7 +86,7 @@ class MatchReport(Struct, frozen=True, gc=False):
     @classmethod
     def of(cls, match: Match) -> "MatchReport":
         assert match.result
-        rounds, score, total = match.standing.rounds, match.standing.score, match.standing.total
+        rounds, score, total = match.scoreline.rounds, match.scoreline.score, match.scoreline.total
         return cls(
             match.id, match.result, PairingScore(score.a, score.b), rounds, PairingTotal(total.a / UNIT, total.b / UNIT)
         )
