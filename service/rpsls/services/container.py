@@ -85,7 +85,7 @@ class Services:
         policy = self.hosting_policy = HostingPolicy(settings, self.hosts)
         feeds = Feeds(database, settings.keep_seconds)
         tournament_store = TournamentStore(database)
-        views = EventViews(match_store, tournament_store, self.receipts)
+        views = EventViews(match_store, tournament_store, self.rule_sets, self.receipts)
         self.events = HostEvents(feeds, Schedule(database, "webhooks"), views, self.matches, self.receipts, topics)
         self.host_matches = HostMatches(self.access, policy, self.lobby, bots, self.matches, match_lists)
         self.stats = HostStats(StatsStore(database), heartbeat, self.rule_sets, self.work)

@@ -19,23 +19,20 @@ _decode_header = json.Decoder(_Header).decode
 
 
 class RecordReader(Generic[T]):
-    """Decodes JSON records whose `format` is at most `newest`. Any other is refused, and so is left alone."""
+    """Decodes JSON records whose `format` is at most `newest`. Any other is refused, and so is left alone.
 
-    def __init__(self, kind: type[T], newest: int, noun: str) -> None:
+    `upgrade` reads the earlier formats, unless they fit today's struct.
+    """
+
+    def __init__(self, kind: type[T], newest: int, noun: str, upgrade: Callable[[bytes], T] | None = None) -> None:
         self._decode = json.Decoder(kind).decode
-        self._newest, self._refusal = newest, f"A newer server wrote this {noun}"
+        self._newest, self._refusal, self._upgrade = newest, f"A newer server wrote this {noun}", upgrade
 
     def read(self, record: bytes) -> T:
-        if _decode_header(record).format > self._newest:
+        stored_format = _decode_header(record).format if record.startswith(b"{") else None
+        if stored_format is None or stored_format > self._newest:
             raise StoreUnavailable(self._refusal)
-        return self._decode(record)
-
-    def read_whole(self, record: bytes) -> T:
-        """For a record that will be rewritten, which would drop any field that this server does not know."""
-        value = self.read(record)
-        if json.encode(value) != record and _has_more(json.decode(record), value):
-            raise StoreUnavailable(self._refusal)
-        return value
+        return self._upgrade(record) if self._upgrade and stored_format < self._newest else self._decode(record)
 
 
 class Packed(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -59,11 +56,3 @@ class Packer(Generic[T]):
         if record.startswith(b"{"):
             return self._upgrade(record)
         raise StoreUnavailable(self._refusal)
-
-
-def _has_more(stored: object, known: object) -> bool:
-    """A field that is stored with its default is known, although it would not be written again."""
-    if isinstance(stored, dict) and isinstance(known, Struct):
-        fields = known.__struct_fields__
-        return any(name not in fields or _has_more(value, getattr(known, name)) for name, value in stored.items())
-    return isinstance(stored, list) and isinstance(known, list | tuple) and any(map(_has_more, stored, known))

@@ -75,8 +75,9 @@ class MatchStore:
     ) -> Swap:
         """Save `new` if Redis still holds `old`, and its clock has not reached `valid_until`."""
         match, name = new.match, match_key(new.match.id)
-        # A tournament sets its matches' expiry once it has ended.
-        expires_at = 0 if match.hosting and match.hosting.tournament else match.expires_at
+        # A tournament sets its matches' expiry once it has ended, and a write within a phase leaves it as it is.
+        same_phase = old and not starts_phase and match.expires_at == old.match.expires_at
+        expires_at = 0 if same_phase or (match.hosting and match.hosting.tournament) else match.expires_at
         phase_start, over = match.since if starts_phase else 0, int(match.status == "finished")
         expected = sha1(old.record, usedforsecurity=False).hexdigest() if old else ""
         args: list[str | bytes | int] = [expected, new.record, valid_until, expires_at, phase_start, over]

@@ -6,11 +6,11 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-from msgspec import Struct, json
+from msgspec import json
 
 from rpsls.match.terms import DAY
 from rpsls.problems import Problem
-from rpsls.store.errors import StoreUnavailable
+from rpsls.store.formats import RecordReader
 from rpsls.store.matches.records import EXPIRE
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
@@ -28,9 +28,7 @@ GET = Script("tournaments/get", when_full=True)
 SWAP = Script("redis/clock", "tournaments/swap", when_full=True)
 CREATE = Script("redis/clock", "tournaments/swap", when_full=False)
 
-
-class _Header(Struct):
-    format: int
+_records = RecordReader(Tournament, FORMAT, "tournament", upgrade)
 
 
 class UnknownTournament(Problem):
@@ -71,7 +69,7 @@ class TournamentStore:
             stored = self._last_seen.get(tournament_id)
             if not stored or stored.digest != digest:
                 record = await self._get(tournament_id, "tournament")
-                stored = self._last_seen[tournament_id] = StoredTournament(_decode(record), record)
+                stored = self._last_seen[tournament_id] = StoredTournament(_records.read(record), record)
             return stored
 
     async def swap(
@@ -98,13 +96,6 @@ class TournamentStore:
         if not value:
             raise UnknownTournament
         return value
-
-
-def _decode(record: bytes) -> Tournament:
-    stored_format = json.decode(record, type=_Header).format
-    if stored_format > FORMAT:
-        raise StoreUnavailable("A newer server wrote this tournament")
-    return json.decode(record, type=Tournament) if stored_format == FORMAT else upgrade(record)
 
 
 def tournament_key(tournament_id: str) -> str:
