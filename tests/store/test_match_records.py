@@ -1,7 +1,10 @@
 """What a match keeps in Redis."""
 
+from uuid import uuid4
+
 import pytest
 
+from tests.backends import Backend
 from tests.contract.records import copy_of, restore
 from tests.players import Player, Table, ok
 from tests.processes import Redis, Server
@@ -50,6 +53,22 @@ def test_a_finished_match_gives_the_rounds_and_replies_that_it_gave_in_play(fini
     assert (verdict["valid"], verdict["signed"]) == (True, True)
     for write, *arguments in writes:
         assert ok(write(*arguments)) | {"server_time": None} == replies[-1] | {"server_time": None}
+
+
+def test_a_finished_hosted_match_takes_800_bytes_or_less(api, redis):
+    a, b = Backend(api).start(a={"player": str(uuid4())}, b={"player": "user:2"})
+    for number in 1, 2:
+        ok(a.move("rock", number))
+        ok(b.move("lizard", number))
+    assert bytes_kept(redis, a) <= 800
+
+
+@pytest.mark.parametrize("salt", ["0a" * 16, "0A" * 16, "0" * 23, "-_" * 64])
+def test_a_salt_comes_back_as_it_was_sent(api, salt):
+    a = Player(api, ok(api.post("/v1/matches", json={"opponent": "optimal", "rounds": 2})))
+    for number in 1, 2:
+        ok(a.move("rock", number, salt))
+    assert [played["a"]["salt"] for played in a.transcript()["rounds"]] == [salt, salt]
 
 
 def test_a_bot_forgets_its_opponent_once_the_match_is_over(api, redis):

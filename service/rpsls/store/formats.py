@@ -35,8 +35,8 @@ class RecordReader(Generic[T]):
         return self._upgrade(record) if self._upgrade and stored_format < self._newest else self._decode(record)
 
 
-class Packed(Struct, array_like=True, omit_defaults=True, gc=False):
-    """Stored as a MessagePack array, without the defaults at its end."""
+class Packed(Struct, array_like=True, gc=False):
+    """Stored as a MessagePack array, so its fields are known by their order."""
 
 
 class Packer(Generic[T]):

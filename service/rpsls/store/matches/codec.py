@@ -172,9 +172,9 @@ def _stored_last_round(last: Round) -> StoredLastRound:
 
 def _last_round(match_id: str, rules: str, terms: Terms, side_names: SideNames, last: StoredLastRound) -> Round:
     def play(seat: Seat, move: str, stored: StoredPlay) -> Play:
-        commitment = commitment_to(match_id, rules, last.number, seat, stored.salt, stored.move_as_sent)
-        side = side_names[terms.side(seat, last.number)]
-        return Play(move, stored.move_as_sent, stored.salt, commitment, stored.held, side)
+        salt, side = stored.salt, side_names[terms.side(seat, last.number)]
+        commitment = commitment_to(match_id, rules, last.number, seat, salt, stored.move_as_sent)
+        return Play(move, stored.move_as_sent, salt, commitment, stored.held, side)
 
     a, b = play("a", last.a_move, last.plays.a), play("b", last.b_move, last.plays.b)
     return Round(a, b, last.number, last.outcome, last.text, last.weight / UNIT)
@@ -182,19 +182,19 @@ def _last_round(match_id: str, rules: str, terms: Terms, side_names: SideNames, 
 
 def _plays(played: Round) -> StoredRound:
     a, b = played.a, played.b
-    return StoredRound(StoredPlay(a.move_as_sent, a.salt, a.held), StoredPlay(b.move_as_sent, b.salt, b.held))
+    return StoredRound(StoredPlay.of(a.move_as_sent, a.salt, a.held), StoredPlay.of(b.move_as_sent, b.salt, b.held))
 
 
 def _turn(seat: Occupant, *, resolved: bool) -> StoredTurn:
     commitment = None if seat.reveal else packed_digest(seat.commitment)
-    play = StoredPlay(seat.reveal.move, seat.reveal.salt, seat.held) if seat.reveal and not resolved else None
+    play = StoredPlay.of(seat.reveal.move, seat.reveal.salt, seat.held) if seat.reveal and not resolved else None
     return StoredTurn(seat.score, seat.total, commitment, play, seat.resigned, seat.invited, seat.acted_at)
 
 
 def _stored_bot(bot: Bot, *, playing: bool) -> StoredBot:
     if not playing:
         return StoredBot(bot.kind, moves=bot.moves)
-    choice = StoredPlay(bot.choice.move, bot.choice.salt) if bot.choice else None
+    choice = StoredPlay.of(bot.choice.move, bot.choice.salt) if bot.choice else None
     return StoredBot(bot.kind, choice, bot.memory, bot.other_memory, bot.moves)
 
 

@@ -151,11 +151,11 @@ def upgrade_round(record: bytes) -> StoredRound:
 
 
 def _plays(played: _Round) -> StoredRound:
-    return StoredRound(*(StoredPlay(play.move_as_sent, play.salt, play.held) for play in (played.a, played.b)))
+    return StoredRound(*(StoredPlay.of(play.move_as_sent, play.salt, play.held) for play in (played.a, played.b)))
 
 
 def _play(reveal: _Reveal | None, *, held: bool) -> StoredPlay | None:
-    return StoredPlay(reveal.move, reveal.salt, held) if reveal else None
+    return StoredPlay.of(reveal.move, reveal.salt, held) if reveal else None
 
 
 def _turn(seat: _Occupant, match: _Match) -> StoredTurn:

@@ -1,8 +1,9 @@
 """The shape of a match in Redis, which is apart from the model so that either can change.
 
-A record is one byte for its format, and then these structs as MessagePack arrays. Fields are known by their order.
+A record is one byte for its format, and then these structs as MessagePack arrays.
 """
 
+import re
 from typing import Literal
 
 from rpsls.match.hosting import MatchEvent, NoShow
@@ -15,13 +16,25 @@ from rpsls.store.formats import Packed
 
 FORMAT = 3
 
+_HEX = re.compile("[0-9a-f]+")
+
 
 class StoredPlay(Packed):
     """A reveal, from which its commitment is worked out."""
 
     move_as_sent: str
-    salt: str
+    packed_salt: str | tuple[bytes]
+    """Most salts are in hex, and those are kept as bytes."""
     held: bool = False
+
+    @classmethod
+    def of(cls, move_as_sent: str, salt: str, held: bool = False) -> "StoredPlay":
+        is_hex = len(salt) % 2 == 0 and _HEX.fullmatch(salt)
+        return cls(move_as_sent, (bytes.fromhex(salt),) if is_hex else salt, held)
+
+    @property
+    def salt(self) -> str:
+        return self.packed_salt if isinstance(self.packed_salt, str) else self.packed_salt[0].hex()
 
 
 class StoredRound(Packed):
