@@ -24,6 +24,7 @@ class Resolution(BaseModel):
     a: str
     b: str
     text: str
+    weight: float
 
 
 @app.post("/v1/resolve")
@@ -35,4 +36,4 @@ async def resolve(body: Round) -> Resolution:
         found = game.resolve(body.a, body.b)
     except UnknownMove as problem:
         raise HTTPException(422, problem.detail) from None
-    return Resolution(outcome=found.outcome, a=found.a, b=found.b, text=found.text)
+    return Resolution(outcome=found.outcome, a=found.a, b=found.b, text=found.text, weight=found.weight)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rpsls.match.scoring import Standing
+from rpsls.match.scoring import Scoreline
 from rpsls.match.seats import BySeat
 from rpsls.match.view import MatchView, Seats
 from rpsls.rules.document import UNIT
@@ -61,7 +61,7 @@ class EventViews:
             with suppress(UnknownRuleSet):
                 game = await self._rule_sets.in_play(view.rule_set_id)
                 a, b, last = view.seats.a, view.seats.b, view.last_round
-                total = Standing.even(last.round, BySeat(a.score, b.score), game).total
+                total = Scoreline.even(last.round, BySeat(a.score, b.score), game).total
                 seats = Seats(replace(a, total=total.a / UNIT), replace(b, total=total.b / UNIT))
                 weight = game.resolve(last.a.move, last.b.move).weight
                 view = replace(view, seats=seats, last_round=replace(last, weight=weight))
