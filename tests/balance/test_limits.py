@@ -13,7 +13,7 @@ from rpsls.balance.equilibrium import optimal_play
 from rpsls.balance.limits import InvalidRepair, Limits
 from rpsls.balance.repair import repair
 from rpsls.balance.report import report
-from rpsls.problems import Malformed
+from rpsls.balance.scores import NoWinRates
 from rpsls.rules.document import UNIT, Move, assemble
 from rpsls.rules.names import UnknownMove
 from rpsls.rules.review import review
@@ -220,7 +220,7 @@ def test_an_impossible_repair_names_the_moves_in_its_way(rules, limits, reason):
         (Limits(target={"Rush": 0}), InvalidRepair, "repair.target", "needs a share"),
         (Limits(win_rate=[0.55, 0.45]), InvalidRepair, "repair.win_rate", "an end on each side"),
         (Limits(target={"Rush": 1}, method="handicap"), InvalidRepair, "repair.target", "no band"),
-        (Limits(win_rate=[0.45, 0.55]), Malformed, "out_of", "no win rates"),
+        (Limits(win_rate=[0.45, 0.55]), NoWinRates, "out_of", "no win rates"),
     ],
 )
 def test_limits_that_make_no_sense_are_refused_even_if_no_repair_is_needed(limits, problem, field, words):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rpsls.balance.limits import Limits
 from rpsls.balance.scores import Band, Rates, require_in_range, scale, scoreline
+from rpsls.problems import Problem
 from rpsls.rules.document import UNIT
 from rpsls.rules.game import FIRST, SECOND, Game
 from rpsls.rules.names import label
@@ -32,6 +33,13 @@ _FALSE_ALARM = 0.1
 _MOST_PAIRS = 20
 
 
+class InvalidGate(Problem):
+    """No game could pass the gate."""
+
+    status = 422
+    code = "invalid-gate"
+
+
 class GateResult(Struct, frozen=True):
     """Whether a game passed its gate."""
 
@@ -47,8 +55,9 @@ class Bands(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     matchup: Annotated[Rates, Meta(description="For both moves of every pair, such as [0.35, 0.65].")] | None = None
 
     def __post_init__(self) -> None:
-        if not all(Band(*rates).holds_even for rates in (self.win_rate, self.matchup) if rates):
-            raise ValueError("A band needs an end on each side of 0.5")
+        for name, rates in ("win_rate", self.win_rate), ("matchup", self.matchup):
+            if rates and not Band(*rates).holds_even:
+                raise InvalidGate("A band needs an end on each side of 0.5", f"gate.{name}")
 
     def on_results(self, estimate: "Estimate") -> GateResult:
         bands = self if self.win_rate or self.matchup else Bands(win_rate=list(FAIR))

@@ -8,11 +8,11 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rpsls.problems import Malformed, Problem
+from rpsls.problems import Problem
 from rpsls.rules.document import MAX_MOVES, UNIT, Move, Pair, RuleSet, Side, assemble
 from rpsls.rules.findings import Findings
 from rpsls.rules.names import Roster, fold, label
-from rpsls.rules.review import AnyReview, Origins, TooManyMoves, review_chart, review_sides
+from rpsls.rules.review import AnyReview, InvalidRuleSet, Origins, TooManyMoves, review_chart, review_sides
 from rpsls.text import Name, counted
 
 PERCENT = 100
@@ -125,7 +125,7 @@ def tally(results: Iterable[Result | ResultDraft], sides: Sequence[str] | None =
     With the names of two `sides`, `a` is the first side's move. Without, mirror games are left out.
     """
     if sides and fold(sides[0]) == fold(sides[1]):
-        raise Malformed("The two sides need different names", "sides")
+        raise InvalidRuleSet(f"Both sides are named {sides[0]}", "sides")
     ours, records = Roster(), dict[Pair, Record]()
     theirs = Roster() if sides else ours
 

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from rpsls.problems import Malformed, Problem
+from rpsls.problems import Problem
 from rpsls.rules.document import UNIT, Margins, decimal, margin_of
 from rpsls.rules.game import FIRST, SECOND, Game
 
@@ -45,6 +45,13 @@ class MarginOutOfRange(Problem):
     code = "margin-out-of-range"
 
 
+class NoWinRates(Problem):
+    """A band of win rates was given for weights that have no `out_of`."""
+
+    status = 422
+    code = "no-win-rates"
+
+
 def win_rate(margin: Fraction | int, out_of: float) -> Fraction:
     return (1 + Fraction(margin, margin_of(out_of))) / 2
 
@@ -76,7 +83,7 @@ def win_rates(margins: Margins, out_of: float | None, *, two_sided: bool = False
 def scale(margins: Margins, out_of: float | None) -> float:
     """What a pair's two scores add up to, for whatever needs win rates. In a game of plain wins it is 1."""
     if not out_of and not set(chain(*margins)) <= {0, UNIT, -UNIT}:
-        raise Malformed("These weights give no win rates. Say what a pair's two scores add up to", "out_of")
+        raise NoWinRates("These weights give no win rates. Say what a pair's two scores add up to", "out_of")
     return out_of or 1
 
 

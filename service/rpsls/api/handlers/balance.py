@@ -9,11 +9,12 @@ from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.request import Request
 from rpsls.balance.comparison import Comparison, Differences, PairChange
 from rpsls.balance.estimate import Estimate
+from rpsls.balance.gate import InvalidGate
 from rpsls.balance.limits import InvalidRepair
 from rpsls.balance.multipliers import InvalidMultipliers
 from rpsls.balance.report import Report
 from rpsls.balance.results import NoGames
-from rpsls.balance.scores import MarginOutOfRange
+from rpsls.balance.scores import MarginOutOfRange, NoWinRates
 from rpsls.balance.strategy import EmptyOpponent, Strategy, UnknownSide
 from rpsls.match.refusals import InvalidTerms
 from rpsls.rules.game import TwoSidedRuleSet
@@ -50,6 +51,8 @@ SOME_RESULTS = {
         TooManyMoves,
         UnknownMove,
         InvalidRepair,
+        InvalidGate,
+        NoWinRates,
         InvalidMultipliers,
         InvalidRuleSet,
         MarginOutOfRange,
@@ -73,7 +76,7 @@ async def validate(
     "/v1/estimate",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[NoGames, TooManyMoves, InvalidRuleSet, *COMPUTING],
+    problems=[NoGames, TooManyMoves, InvalidRuleSet, InvalidGate, *COMPUTING],
     example=SOME_RESULTS,
 )
 async def estimate_balance(
@@ -102,7 +105,7 @@ async def compare_rule_sets(
     "/v1/estimate/compare",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[NoGames, TooManyMoves, *COMPUTING],
+    problems=[NoGames, TooManyMoves, InvalidRuleSet, *COMPUTING],
     example={"first": SOME_RESULTS["results"], "second": SOME_RESULTS["results"][:2]},
     sample=lambda: Comparison(False, None, Differences([], [], [PairChange("Rush", "Wall", 20, -10)], [])),
 )

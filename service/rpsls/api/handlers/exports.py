@@ -14,13 +14,14 @@ from rpsls.api.handlers.rule_sets import RuleSetId
 from rpsls.api.http.bodies import LARGE
 from rpsls.api.http.request import Request
 from rpsls.api.http.responses import Response
+from rpsls.balance.gate import InvalidGate
 from rpsls.balance.multipliers import InvalidMultipliers
 from rpsls.balance.results import NoGames
 from rpsls.balance.scores import MarginOutOfRange
 from rpsls.formats.write import FILES
 from rpsls.rules.document import OutOf
 from rpsls.rules.game import TwoSidedRuleSet
-from rpsls.rules.review import TooManyMoves
+from rpsls.rules.review import InvalidRuleSet, TooManyMoves
 from rpsls.services.design.analysis import EstimateRequest
 from rpsls.services.design.files import SVG, Exported, ExportFormat, ExportRequest, Files, Plain, Verbs
 from rpsls.services.rule_sets.library import UnknownRuleSet
@@ -70,7 +71,7 @@ async def export_rule_set(
     "/v1/estimate/picture",
     status_code=200,
     request_max_body_size=LARGE,
-    problems=[NoGames, TooManyMoves, *COMPUTING],
+    problems=[NoGames, TooManyMoves, InvalidRuleSet, InvalidGate, *COMPUTING],
     media_types=[SVG],
     example=SOME_RESULTS,
 )
