@@ -255,3 +255,30 @@ def test_moves_are_ranked_against_a_field():
     keeper = json.loads(run("check penalty --against Left=1 --side keeper --json").stdout)["against"]
     assert (keeper["side"], keeper["best_replies"]) == ("Keeper", ["Left"])
     assert json.loads(run("check many.csv --against Wall=1 --json").stdout)["against"]["best_replies"] == ["Rush"]
+
+
+TYPES = "Attacker \\ Defender,Ember,Moss,Brine,Slate\nEmber,1,2,0.5,2\nMoss,0.5,1,2,1\nBrine,2,0.5,1,1\nSlate,1,1,1,1\n"
+
+
+def test_a_chart_of_multipliers_is_shown_and_repaired_in_multipliers():
+    lines = rpsls("check", "-", stdin=TYPES).stdout.splitlines()
+    assert "Nerf Ember: on average it deals 1.5× and takes 1.17×." in lines
+    assert lines[-1] == "  Ember attacking Slate: from 2× to 1×"
+    assert "Ember attacking Slate" in rpsls("draw", "-", stdin=TYPES).stdout
+
+
+@pytest.mark.parametrize("name", ["mended.csv", "mended.md"])
+def test_repaired_multipliers_are_written_so_and_read_back(name):
+    assert "Written as margins" not in rpsls("convert", "-", "--repair", "-o", name, stdin=TYPES).stderr
+    again = json.loads(run(f"check {name} --json").stdout)
+    assert again["multipliers"] == [[1, 2, 0.5, 1], [0.5, 1, 2, 1], [2, 0.5, 1, 1], [1, 1, 1, 1]]
+    assert again["report"]["balanced"]
+    assert "Written as margins" in rpsls("convert", "-", "--repair", "--margins", "-o", name, stdin=TYPES).stderr
+
+
+def test_results_with_two_sides_get_intervals_optimal_play_and_a_verdict():
+    Path("serves.csv").write_text("Server \\ Receiver,Wide,Tee\nWide,60-40-0,90-10-0\nTee,80-20-0,50-50-0\n")
+    done = run("check serves.csv --scale record --sides true")
+    assert ["Server's", "Wide", "200", "75.0%", "69.6-79.7%"] in map(str.split, done.stdout.splitlines())
+    assert ("Under optimal play Server gains 40" in done.stdout, done.exit_code) == (True, 1)
+    assert run("check serves.csv --scale record --sides true --require playable").exit_code == 0
