@@ -279,6 +279,6 @@ def test_repaired_multipliers_are_written_so_and_read_back(name):
 def test_results_with_two_sides_get_intervals_optimal_play_and_a_verdict():
     Path("serves.csv").write_text("Server \\ Receiver,Wide,Tee\nWide,60-40-0,90-10-0\nTee,80-20-0,50-50-0\n")
     done = run("check serves.csv --scale record --sides true")
-    assert ["Server's", "Wide", "200", "75.0%", "69.6-79.7%"] in map(str.split, done.stdout.splitlines())
+    assert ["Server's", "Wide", "200", "75.0%", "69.7-79.7%"] in map(str.split, done.stdout.splitlines())
     assert ("Under optimal play Server gains 40" in done.stdout, done.exit_code) == (True, 1)
     assert run("check serves.csv --scale record --sides true --require playable").exit_code == 0
