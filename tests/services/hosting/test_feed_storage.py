@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rpsls.store.matches.codec import decode_match, encode_match
 from tests.backends import Backend
+from tests.deadlines import hasten
 from tests.players import ok, refusal
 from tests.processes import Redis, Server, eventually
 
@@ -97,8 +98,13 @@ def test_only_the_match_holds_its_players_and_metadata(backend, redis):
     assert (verdict["valid"], verdict["signed"]) == (True, True)
 
 
-def test_a_match_is_kept_for_as_long_as_its_last_event(backend, redis):
-    [event] = end_matches(backend, 1)
+@pytest.mark.parametrize("seconds_late", [0, 60])
+def test_a_match_is_kept_for_as_long_as_its_last_event(backend, redis, seconds_late):
+    a, _ = backend.start()
+    hasten(redis, a.match["id"], -seconds_late)
+    assert a.look()["result"]
+    redis.client.zadd("rpsls:schedule:{deadlines}", {a.match["id"]: 0})
+    [event] = backend.events(1)
     expiry = int(event["id"].partition("-")[0]) + 7 * 24 * 3600 * 1000
     eventually(lambda: redis.client.pexpiretime(match_key(event["match"]["id"])) >= expiry)
 

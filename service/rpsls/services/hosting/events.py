@@ -92,8 +92,8 @@ class HostEvents:
         if events:
             appended = await self.publish(hosting, f"{match.id}-{hosting.created}", events, match.expires_at, tally)
             if appended.added and match.result:
-                # An ending is told later than it happens, and its event needs the match for as long as it is kept.
-                await self._matches.keep(match.id, appended.kept_until)
+                # An ending can be told long after it happens, and its event needs the match for as long as it is kept.
+                await self._matches.keep(match, appended.kept_until)
 
     async def announce_tournament(self, tournament: Tournament, expires_at: int) -> int:
         """Add a tournament's ending, once. Gives the time until which the tournament must be kept."""

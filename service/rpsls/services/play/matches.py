@@ -107,8 +107,8 @@ class Matches:
         """A tournament's matches are kept until it gives them a time."""
         await self._store.expire(match_id, time)
 
-    async def keep(self, match_id: str, time: int) -> None:
-        await self._store.keep(match_id, time)
+    async def keep(self, match: Match, time: int) -> None:
+        await self._store.keep(match, time)
 
     def subscribe(self, match_id: str) -> AbstractContextManager[Subscription[Snapshot]]:
         """Enter this first, then read or write the match, then wait."""

@@ -20,6 +20,8 @@ from rpsls.store.redis.topology import Cluster
 FOREVER = 2**53
 # Other matches wait while these are read and sent.
 ROUNDS_PER_READ = 200
+# A hosted match must outlast the event of its ending, which is nearly always added within this time.
+TELLING_MS = 500
 
 SWAP = Script("redis/clock", "matches/match", when_full=True)
 CREATE = Script("redis/clock", "matches/match", when_full=False)
@@ -75,9 +77,8 @@ class MatchStore:
     ) -> Swap:
         """Save `new` if Redis still holds `old`, and its clock has not reached `valid_until`."""
         match, name = new.match, match_key(new.match.id)
-        # A tournament sets its matches' expiry once it has ended, and a write within a phase leaves it as it is.
         same_phase = old and not starts_phase and match.expires_at == old.match.expires_at
-        expires_at = 0 if same_phase or (match.hosting and match.hosting.tournament) else match.expires_at
+        expires_at = 0 if same_phase else _expiry(match)
         phase_start, over = match.since if starts_phase else 0, int(match.status == "finished")
         expected = sha1(old.record, usedforsecurity=False).hexdigest() if old else ""
         args: list[str | bytes | int] = [expected, new.record, valid_until, expires_at, phase_start, over]
@@ -104,12 +105,20 @@ class MatchStore:
     async def expire(self, match_id: str, time: int) -> None:
         await self._database.run(EXPIRE, (match_key(match_id),), time)
 
-    async def keep(self, match_id: str, time: int) -> None:
-        """Keep a match at least until this time."""
-        await self._database.run(EXPIRE, (match_key(match_id),), time, "GT")
+    async def keep(self, match: Match, time: int) -> None:
+        """Keep a finished match at least until this time."""
+        if time > _expiry(match):
+            await self._database.run(EXPIRE, (match_key(match.id),), time, "GT")
 
     def _listening(self, name: str) -> tuple[str, int]:
         return self._subscriptions.channel, int(name in self._subscriptions.open)
+
+
+def _expiry(match: Match) -> int:
+    """When its key expires, or 0 for a tournament's match, which is given a time once the tournament has ended."""
+    if not match.hosting:
+        return match.expires_at
+    return 0 if match.hosting.tournament else match.expires_at + TELLING_MS
 
 
 def _snapshot(match_id: str, time: int, record: bytes | None, delay: bytes | None, past: bytes | None) -> Snapshot:
