@@ -117,3 +117,7 @@ def test_multipliers_must_give_the_rules(chart, field):
     with pytest.raises(InvalidMultipliers) as raised:
         require_chart_of(reviewed(margins_in([[1, 2], [1, 1]])), chart)
     assert raised.value.field == field
+
+
+def test_of_two_repairs_of_one_cell_the_one_that_makes_no_immunity_is_chosen():
+    assert mended([[1, 2], [0, 0.5]]).multipliers == [[1, 2], [2, 0.5]]

@@ -4,15 +4,13 @@ A pair's margin is the difference of its two cells. Choosing new cells is an int
 may not finish, so a repair that needs no search is found first, and then bettered for as long as there is time.
 """
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import chain, combinations, permutations, product
 from math import ceil, comb, gcd, isqrt
 from random import Random
-from statistics import mode
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -39,6 +37,8 @@ _FEWEST_VALUES = 4
 _PROVABLE = 40
 # Otherwise groups of about this many moves are solved, until so many in a row have saved nothing.
 _GROUP, _PATIENCE = 7, 100
+# How harsh it is to take a cell from one end of the values to the other, and to make it 0, and to change it at all.
+_END_TO_END, _IMMUNITY, _CELL = 9, 4, 256
 
 _Cells = dict[Pair, tuple[int, int]]
 """New values for some pairs: the first move's attack on the second, and the second's on the first."""
@@ -61,11 +61,12 @@ class CellChange(Struct, frozen=True, gc=False):
 
 
 class _Choice(NamedTuple):
-    """Other values for a pair's cells, how many of the two differ, and how far they lower its margin."""
+    """Other values for a pair's cells: how many differ, how harshly, and how far they lower its margin."""
 
     pair: Pair
     cells: tuple[int, int]
     cost: int
+    harshness: int
     fall: int
 
 
@@ -117,17 +118,18 @@ class _Search:
     def __init__(self, cells: Margins, floors: Margins, nets: Nets) -> None:
         self.cells, self.floors, self.nets, self.size = cells, floors, nets, len(cells)
         self.margins = [[dealt - cells[j][i] for j, dealt in enumerate(row)] for i, row in enumerate(cells)]
-        self.values, self.usual = sorted(set(chain(*cells))), mode(chain(*cells))
+        self.values = sorted(set(chain(*cells)))
+        self.ranks = {value: rank for rank, value in enumerate(self.values)}
         self.step = gcd(*(value - self.values[0] for value in self.values)) or 1
         self.reach = max(isqrt(_MOST_CHOICES // comb(self.size, 2)), _FEWEST_VALUES)
         self.complete = self.reach >= len(self.values)
         self.best: _Cells | None = None
         self.fewest = 1
-        self._ways = cache(self._ways_from)
+        self._ways, self._change = cache(self._ways_from), cache(self._change_between)
 
     @property
     def proved(self) -> bool:
-        return self.best is not None and self._cost(self.best) <= self.fewest
+        return self.best is not None and self._size(self.best)[0] <= self.fewest
 
     def run(self, budget: Budget) -> None:
         with suppress(Infeasible):
@@ -157,6 +159,8 @@ class _Search:
             found = self._solve(choices, set(pairs), {}, budget.share(0.5 if self.best else 1))
             if found is not None and self.complete:
                 self.fewest = found
+        if self.proved and self.size <= _PROVABLE:
+            self._solve(choices, set(pairs), {}, budget.share(0.5), gently=True)
         idle = 0
         while self.best and not self.proved and idle < _PATIENCE:
             best = self.best
@@ -165,14 +169,27 @@ class _Search:
             linked = [pair for pair in best if moves.intersection(pair)]
             moves.update(*random.sample(linked, min(len(linked), _GROUP - len(moves))))
             moves.update(random.sample(range(self.size), min(self.size, 2)))
-            self._solve(choices, set(combinations(sorted(moves), 2)), best, budget.share(0.1))
+            self._solve(choices, set(combinations(sorted(moves), 2)), best, budget.share(0.1), gently=True)
             idle = idle + 1 if self.best is best else 0
             budget.check()
 
-    def _solve(self, choices: dict[Pair, list[_Choice]], free: set[Pair], given: _Cells, budget: Budget) -> int | None:
-        """Choose again for the free pairs. Gives the fewest cells among those, if the search came to its end."""
+    def _solve(
+        self,
+        choices: dict[Pair, list[_Choice]],
+        free: set[Pair],
+        given: _Cells,
+        budget: Budget,
+        *,
+        gently: bool = False,
+    ) -> int | None:
+        """Choose again for the free pairs. Gives the least cost among those, if the search came to its end.
+
+        The cost is the number of cells. `gently` also prefers the milder of equal repairs, which takes longer.
+        """
         fixed = {pair: cells for pair, cells in given.items() if pair not in free}
         offered = [choice for pair in sorted(free) for choice in choices[pair]]
+        if gently:
+            offered = [choice._replace(cost=_CELL * choice.cost + choice.harshness) for choice in offered]
         program = self._program(offered, fixed)
         if not offered or not (found := program.solve(budget, {"mip_rel_gap": 0}, whole=True)):
             return None
@@ -185,7 +202,7 @@ class _Search:
         once = {pair: row for row, pair in enumerate(dict.fromkeys(choice.pair for choice in choices), self.size)}
         columns = [
             Column(cost, 1, (*pair, once[pair]), (fall // self.step, -fall // self.step, -1))
-            for pair, _, cost, fall in choices
+            for pair, _, cost, _, fall in choices
         ]
         rows = [Row(amount // self.step) for amount in surplus]
         rows += [Row(-1, at_least=self._allows((i, j), self.margins[i][j])) for i, j in once]
@@ -220,32 +237,38 @@ class _Search:
             raise Infeasible if self.complete else OutOfTime
         for margin, cells in ways.items():
             if margin != self.margins[i][j] and self._allows(pair, margin):
-                yield _Choice(pair, cells, self._cost({pair: cells}), self.margins[i][j] - margin)
+                yield _Choice(
+                    pair, cells, *self._change((self.cells[i][j], self.cells[j][i]), cells), self.margins[i][j] - margin
+                )
 
     def _ways_from(self, dealt: int, taken: int) -> dict[int, tuple[int, int]]:
         """For each margin that a pair with these cells can be given, the least change that gives it."""
 
         def near(value: int) -> set[int]:
-            start = max(min(bisect_left(self.values, value) - self.reach // 2, len(self.values) - self.reach), 0)
+            start = max(min(self.ranks[value] - self.reach // 2, len(self.values) - self.reach), 0)
             return {dealt, taken, *self.values[start : start + self.reach]}
 
-        def change(cells: tuple[int, int]) -> tuple[int, int, int]:
-            # Of two equal changes, the one that makes no new immunity, and else the one nearer the commonest value.
-            usual = sum(abs(cell - self.usual) for cell in cells)
-            return (cells[0] != dealt) + (cells[1] != taken), cells.count(0), usual
+        ways = sorted(product(near(dealt), near(taken)), key=partial(self._change, (dealt, taken)), reverse=True)
+        return {a - b: (a, b) for a, b in ways}
 
-        return {a - b: (a, b) for a, b in sorted(product(near(dealt), near(taken)), key=change, reverse=True)}
+    def _change_between(self, old: tuple[int, int], new: tuple[int, int]) -> tuple[int, int]:
+        """How many cells differ, and how harshly. One long jump among the values is worse than two short ones."""
+        changed = [(was, now) for was, now in zip(old, new, strict=True) if was != now]
+        jumps = ((self.ranks[now] - self.ranks[was]) / (len(self.values) - 1) for was, now in changed)
+        harshness = sum(ceil(_END_TO_END * jump**2) for jump in jumps) + _IMMUNITY * sum(not now for _, now in changed)
+        return len(changed), harshness
 
     def _allows(self, pair: Pair, margin: int) -> bool:
         i, j = pair
         return self.floors[i][j] <= margin <= -self.floors[j][i]
 
-    def _cost(self, found: _Cells) -> int:
-        return sum((a != self.cells[i][j]) + (b != self.cells[j][i]) for (i, j), (a, b) in found.items())
+    def _size(self, found: _Cells) -> tuple[int, int]:
+        changes = [self._change((self.cells[i][j], self.cells[j][i]), cells) for (i, j), cells in found.items()]
+        return sum(cells for cells, _ in changes), sum(harshness for _, harshness in changes)
 
     def _offer(self, found: _Cells) -> None:
         """Keep a repair if it is the best so far, and holds in whole numbers."""
-        if self.nets.hold(self._margins_after(found)) and (not self.best or self._cost(found) < self._cost(self.best)):
+        if self.nets.hold(self._margins_after(found)) and (not self.best or self._size(found) < self._size(self.best)):
             self.best = found
 
     def _margins_after(self, found: _Cells) -> Margins:
