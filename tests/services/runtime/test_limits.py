@@ -244,7 +244,8 @@ def test_the_quota_refuses_new_rule_sets_and_keeps_the_old(private):
     key, drafts = {"X-API-Key": "blue"}, [new_rules(40) for _ in range(30)]
     replies = [store(rules) for rules in drafts]
     kept = [reply for reply in replies if reply.status_code == 201]
-    assert 0.9 * 2**20 < sum(len(reply.content) for reply in kept) < 1.01 * 2**20
+    # One client may fill three quarters of it.
+    assert 0.7 * 2**20 < sum(len(reply.content) for reply in kept) < 0.76 * 2**20
     assert refusal(replies[-1]) == (409, "quota-exceeded")
     ok(create(private, key, rule_set=drafts[-1]))
     assert store(drafts[0]).status_code == 200

@@ -44,8 +44,8 @@ def charged(redis, address):
     return sum(map(int, redis.client.hvals(f"rpsls:usage:{{{address}}}")))
 
 
-def rules():
-    moves = [token_hex(16) for _ in range(12)]
+def rules(size=12):
+    moves = [token_hex(16) for _ in range(size)]
     return {"rules": [{"winner": winner, "loser": loser} for winner, loser in combinations(moves, 2)]}
 
 
@@ -96,6 +96,14 @@ def test_a_client_that_takes_all_it_can_leaves_room_for_others(site, take):
     assert memory["used_memory"] < memory["maxmemory"]
     for server in first, second:
         assert Table(client(server, "10.0.0.2"), best_of=1).play("rock", "paper")["result"]
+
+
+def test_rule_sets_that_are_sent_at_once_get_no_more_room(start, threads):
+    redis = start(Redis)
+    greedy = client(start(Server, redis_url=redis.url, memory_mb=1, **LIMITS), "10.0.0.1")
+    replies = list(threads.map(lambda body: greedy.post("/v1/rule-sets", json=body), [rules(45) for _ in range(24)]))
+    assert {refusal(reply) for reply in replies if reply.is_error} == {FULL}
+    assert 0.6 * 2**20 < int(redis.client.hget("rpsls:rule-sets:{all}", "bytes")) < 0.76 * 2**20
 
 
 def test_every_server_knows_what_an_ipv6_network_keeps(site):

@@ -12,6 +12,7 @@ from rpsls.match.refusals import RematchNotAllowed
 from rpsls.match.replies import HostIdentity
 from rpsls.problems import Problem
 from rpsls.services.runtime.access import Access, Caller
+from rpsls.services.runtime.memory import WEBHOOK_SECRET
 from rpsls.settings import Settings, split
 from rpsls.store.hosting.webhook_secrets import WebhookSecrets
 
@@ -63,6 +64,7 @@ class Hosts:
         """Make sure that every server can sign this host's webhooks."""
         if self._sends_webhooks and not await self.webhook_secrets(keyring.host):
             await self._access.spend(caller, self._access.creates)
+            await self._access.memory.take(caller.network, WEBHOOK_SECRET)
             await self._secrets.put(keyring.host, keyring.current.webhook_secret)
 
     async def webhook_secrets(self, host: str) -> list[str]:

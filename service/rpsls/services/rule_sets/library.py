@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from math import ceil
 from typing import Annotated, Literal
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import Meta, Struct
@@ -65,6 +66,7 @@ class RuleSets:
         self._store, self._access, self._work = store, access, work
         self._quota_mb = settings.rule_set_quota_mb
         self.lease_seconds = settings.keep_seconds + DAY
+        self._uploads: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._leases = RateLimit("KiB of leased rules", min(self._quota_mb, MAX_LEASED_MB_A_DAY) << 10, "day")
         self._games: LRUCache[str, Game] = LRUCache(CACHE_SIZE, lambda game: 50 + game.size**2)
         self._loads, self._asked_for = SingleFlight(self._load), asyncio.Lock()
@@ -127,10 +129,12 @@ class RuleSets:
 
     async def _put(self, rule_set_id: str, record: bytes, caller: Caller) -> Literal["added", "known", "over"]:
         memory = self._access.memory
-        await memory.require_room(caller.network, len(record))
         quota = Quota(self._quota_mb << 20, caller.network if memory.enforced else "", FOR_NEW_THINGS)
-        if (answer := await self._store.put(rule_set_id, record, quota)) == "added":
-            await memory.charge_for_good(caller.network, len(record))
+        # A client's uploads take turns, or all of them would fit in the room that there is for one.
+        async with self._uploads.setdefault(caller.network, asyncio.Lock()):
+            await memory.require_room(caller.network, len(record))
+            if (answer := await self._store.put(rule_set_id, record, quota)) == "added":
+                await memory.charge_for_good(caller.network, len(record))
         return answer
 
     async def _load(self, rule_set_id: str) -> Game:

@@ -31,6 +31,7 @@ MATCH = 1500
 HOSTING = 1500
 ROUND = 200
 EVENT = 400
+WEBHOOK_SECRET = 200
 TOURNAMENT = 64 << 10
 """With room for the players who may join it."""
 
