@@ -86,7 +86,6 @@ def test_a_body_may_fill_its_limit_and_no_more(api, route, framed):
     ("path", "body", "edge", "past"),
     [
         ("rule-sets", lambda n: {"moves": names(n), "rules": [], "unlisted": "tie"}, 255, 256),
-        ("rule-sets", lambda n: {"moves": names(n), "rules": [], "unlisted": "tie"}, 2, 1),
         ("rule-sets", lambda n: duel("🦎" * n), 64, 65),
         ("rule-sets", lambda n: duel(verb="é" * n), 256, 257),
         ("rule-sets", lambda n: duel(weight=n), 1000, 1000.000001),
@@ -112,6 +111,12 @@ def test_a_field_may_reach_its_limit_and_no_more(api, path, body, edge, past):
     refused = api.post(f"/v1/{path}", json=body(past))
     assert refusal(refused) == MALFORMED
     assert refused.json()["field"]
+
+
+def test_a_game_needs_two_moves(api):
+    two, one = (api.post("/v1/rule-sets", json={"moves": names(n), "rules": [], "unlisted": "tie"}) for n in (2, 1))
+    ok(two)
+    assert refusal(one) == (422, "invalid-rule-set")
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,7 @@ class Crowd:
         self.webhooks = await self._receiver.check_that_all_came(2 * self.feed_seconds)
         for host in self.hosts:
             await host.check_the_whole_feed()
+            await host.check_the_statistics()
 
     def note(self, rule, finding, history=()):
         self.broken.append((rule, finding, history))

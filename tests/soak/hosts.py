@@ -7,7 +7,7 @@ from time import monotonic
 
 from msgspec import json
 
-from tests.soak.history import WAIT
+from tests.soak.history import OTHER, WAIT
 from tests.soak.transport import read_message
 
 # The share of webhooks that the receiver refuses.
@@ -22,6 +22,7 @@ class Host:
         self.webhook_path = f"/{crowd.secret()}"
         self._reader = crowd.client(chance, self.headers)
         self.matches, self.awaited_by_webhook = set(), set()
+        self._recount = Counter()
         self._event_ids, self._endings = [], Counter()
         self._results = defaultdict(asyncio.get_running_loop().create_future)
 
@@ -52,6 +53,25 @@ class Host:
             self._crowd.note("ending missed", f"the feed of {self.id} reads differently the second time")
         if unknown := self._endings.keys() - self.matches:
             self._crowd.note("paired twice", f"no player was told of {sorted(unknown)}")
+
+    def count(self, transcript):
+        self._recount.update(["matches", f"ended by {transcript['match']['result']['reason']}"])
+        for played in transcript["rounds"]:
+            self._recount["rounds"] += 1
+            for seat, other in OTHER.items():
+                move = played[seat]["move"]
+                self._recount[f"picks of {move}"] += 1
+                self._recount[f"half wins of {move}"] += {seat: 2, "draw": 1, other: 0}[played["outcome"]]
+
+    async def check_the_statistics(self):
+        stats = (await self._reader.ask("read", "GET", "/v1/host/stats?days=2")).reply
+        told = Counter(matches=stats["matches"], rounds=stats["rounds"])
+        told.update({f"ended by {reason}": number for reason, number in stats["endings"].items()})
+        for move in stats["moves"]:
+            told[f"picks of {move['name']}"] = move["picks"]
+            told[f"half wins of {move['name']}"] = round(2 * move["picks"] * (move["win_rate"] or 0))
+        if told != self._recount:
+            self._crowd.note("statistics wrong", f"{self.id} was told {told}, and its transcripts have {self._recount}")
 
     async def _events(self, wait):
         cursor = ""

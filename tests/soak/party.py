@@ -151,6 +151,8 @@ class Party:
         history, result = [each for player in players for each in player.client.history], transcript["match"]["result"]
         for violation in violations(history):
             self._crowd.note(*violation, history)
+        if host:
+            host.count(transcript)
         if host and announced and announced != result:
             self._note("result changed", f"the feed has {announced}, and the transcript {result}")
         self._crowd.secrets.update(each.body["salt"] for each in history if each.action in ("reveal", "move"))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rpsls.jobs.webhooks import Webhooks
 from rpsls.match.state import Match
 from rpsls.match.view import SeatView
+from rpsls.services.hosting import events
 from rpsls.services.hosting import matches as hosts
 from rpsls.services.hosting.events import HostEvents
 from rpsls.services.runtime.memory import MemoryShares
@@ -62,15 +63,20 @@ def record_every_round_as_a_draw():
 def announce_an_ending_twice():
     publish = HostEvents.publish
 
-    async def twice(events, hosting, name, *rest):
-        await publish(events, hosting, f"{name}-again", *rest)
-        return await publish(events, hosting, name, *rest)
+    async def twice(self, hosting, name, *rest):
+        await publish(self, hosting, f"{name}-again", *rest)
+        return await publish(self, hosting, name, *rest)
 
     HostEvents.publish = twice
 
 
 def announce_nothing():
     HostEvents.announce = lambda *_: asyncio.sleep(0)
+
+
+def count_each_round_twice():
+    counts_of = events.counts_of
+    events.counts_of = lambda match, rounds: counts_of(match, 2 * list(rounds))
 
 
 def post_no_webhook():

@@ -50,6 +50,7 @@ def test_no_rule_is_broken(kind, tmp_path):
         ("record_every_round_as_a_draw", "transcript rejected", {}),
         ("announce_an_ending_twice", "ending repeated", {}),
         ("announce_nothing", "ending missed", {"feed_seconds": 5}),
+        ("count_each_round_twice", "statistics wrong", {"matches": 1, "rate": 2}),
         ("post_no_webhook", "webhook missed", {"matches": 15, "feed_seconds": 5}),
         ("take_each_tap_for_a_new_player", "paired twice", {}),
         ("show_any_host_any_match", "host saw another's", {}),
