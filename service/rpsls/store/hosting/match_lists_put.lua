@@ -7,6 +7,8 @@ local entry = listing:match('%S+')
 
 -- News of a match can come out of order, and a finished match never opens again.
 if sets_expiry == '0' and redis.call('ZSCORE', KEYS[3], entry) then return {} end
+-- The request that makes a match and the job that follows it both list it.
+if is_finished == '0' and expires_at ~= '' and redis.call('ZSCORE', expiries, listing) == expires_at then return {} end
 if expires_at == '' then redis.call('ZREM', expiries, listing) else redis.call('ZADD', expiries, expires_at, listing) end
 
 -- Later than the last match, so that a list outlasts a deadline that an outage has moved.
