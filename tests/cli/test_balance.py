@@ -100,7 +100,7 @@ def test_every_file_is_checked_and_the_worst_status_is_given(names, status):
         ("convert well --no-reversals", "need --repair"),
         ("convert new.csv --repair --max-change 1", "No repair is possible. Wall, Trick and Rush cannot break even"),
         ("convert margins.txt --to csv --out-of 10", "Rush beats Wall by 20, which is more than"),
-        ("draw slip.csv", '"lots" is not a count or a rate (cell C2)'),
+        ("draw slip.csv", 'at cell C2: "lots" is not a count or a rate'),
         ("diff old.csv ten.csv", "out of 10 and the other out of 100"),
         ("check margins.txt --matchup 35-65", "(--out-of TOTAL)"),
         ("check rps --against Rok=1", "(--against MOVE=SHARE,...)"),

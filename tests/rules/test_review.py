@@ -37,7 +37,7 @@ def test_every_mistake_is_told_at_once():
     ]
     assert result.findings[1].message == "b beats a, but a beats b (rules[0])"
     assert result.findings[3].message == '"cats" is not a move; the nearest is "cat"'
-    with pytest.raises(InvalidRuleSet, match="7 errors"):
+    with pytest.raises(InvalidRuleSet, match=r"7 errors. The first, at moves\[3\]: "):
         result.game()
 
 

@@ -71,8 +71,8 @@ class _Reviewed(Struct, frozen=True):
     def _require_valid(self) -> None:
         if errors := sum(finding.count for finding in self.findings if finding.severity == "error"):
             first = self.findings[0]
-            place = f" ({first.location})" if first.location else ""
-            detail = f"The rule set has {counted(errors, 'error')}. The first: {first.message}{place}"
+            place = f", at {first.location}" if first.location else ""
+            detail = f"The rule set has {counted(errors, 'error')}. The first{place}: {first.message}"
             raise InvalidRuleSet(detail, findings=self.findings)
 
 

@@ -85,13 +85,14 @@ def test_a_winner_of_0_or_1_is_asked_about():
     assert records(text, codes="0=win,1=lose") == PLAYED
 
 
-def test_bare_win_rates_are_kept_as_written_and_their_findings_name_a_way_round():
+def test_bare_win_rates_are_kept_as_written_and_the_options_that_get_round_their_mistakes_are_assumed():
     text = ",a,b,c\na,50,60,\nb,40,50,70\nc,,20,50"
     result = reading(text)
     assert (result.out_of, result.tally) == (100, None)
     assert result.rates == {(0, 1): 0.6, (1, 0): 0.4, (1, 2): 0.7, (2, 1): 0.2}
     contradiction, missing = (finding.message for finding in result.review.findings)
-    assert ("scale" in contradiction, "unlisted" in missing) == (True, True)
+    assert (contradiction.endswith("The two cells do not add up"), missing) == (True, "Nothing decides a against c")
+    assert {"scale", "unlisted"} <= {assumption.option for assumption in result.assumed}
     assert said(text, scale="multiplier", unlisted="tie") == {"a>b:20", "b>c:50", "a=c"}
 
 

@@ -107,7 +107,7 @@ def test_any_short_list_of_plain_sentences_is_read_whole(seed):
 @pytest.mark.parametrize("text", ["Wind faces Sand\nSand steals from Glue", "Wind Scatter Sand\nSand Clog Glue"])
 def test_in_a_bare_list_any_verb_is_assumed_to_win(text):
     assert said(text, unlisted="tie") == {"wind>sand", "sand>glue", "glue=wind"}
-    assert assumed(text) == {"direction": "beats"}
+    assert assumed(text) == {"direction": "beats", "unlisted": "error"}
 
 
 @pytest.mark.parametrize("line", ["Does Rock beat Paper?", "Rock rarely beats Paper", "Rock beats all except Paper"])

@@ -226,7 +226,7 @@ def test_counters_beside_countered_by_are_wins():
 
 def test_a_sparse_chart_says_how_to_take_the_other_pairs_as_even():
     text = "Winner,Loser\nAnt,Bee\nBee,Cat\nCat,Dog\nDog,Elk"
-    assert 'set unlisted to "tie"' in reading(text, scale="margin").read_as
+    assert [(each.option, each.value) for each in reading(text, scale="margin").assumed] == [("unlisted", "error")]
     assert "unlisted" not in reading(text, unlisted="tie").read_as
 
 

@@ -95,6 +95,14 @@ def test_a_chart_of_scores_is_labelled_with_them_to_one_decimal():
     assert [text for text in shown if "528" in text or "264" in text] == []
 
 
+def test_a_large_chart_of_scores_has_scores_in_its_cells_and_win_rates_beside_them():
+    eleven = rules("rps-11")
+    heavier = [replace(rule, weight=2 if n else 6) for n, rule in enumerate(eleven.rules)]
+    shown = set(texts(drawn(replace(eleven, rules=heavier, out_of=10))))
+    assert {"8", "2", "6", "4", "52.0%", "48.0%", "Unbalanced move: its win rate"} <= shown
+    assert [text for text in shown if text and text[0] in "+−"] == []
+
+
 def test_largest_game_makes_a_small_file():
     assert len(drawn(cyclic([f"Move {number}" for number in range(MAX_MOVES)]))) < 250_000
 

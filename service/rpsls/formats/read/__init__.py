@@ -141,11 +141,17 @@ def _taken(source: Source, given: Options, proposal: Proposal) -> Reading | Gues
         for name, value in whole.items()
         if getattr(given, name) is not None or getattr(source.says, name) is None
     }
+    assumed = [Assumption(g.option, whole[g.option], g.message) for g in proposal.guesses if g.message]
+    if not game.tally and not options.unlisted and any(finding.code == "missing-pair" for finding in findings):
+        assumed.append(Assumption("unlisted", "error", "A pair that is left out is taken to be a mistake, not a tie."))
+    if lines and not options.unread:
+        assumed.append(Assumption("unread", "error", "A line that was not read is taken to be a mistake."))
     skipped = (
         f", without {counted(len(lines), 'line')} that could be rules, from {lines[0].place or lines[0].message}"
         if lines
         else ""
     )
+    tied = ", with a tie for each pair that is left out" if options.unlisted == "tie" else ""
     example = f": for example, {game.example}" if game.example else ""
     of_set = f"{quoted(given.set)}, as " if given.set else ""
     return Reading(
@@ -154,20 +160,18 @@ def _taken(source: Source, given: Options, proposal: Proposal) -> Reading | Gues
             [f"Read as {game.how}{example}.", *dict.fromkeys(game.notes), *_idle_options(source, given, proposal)]
         ),
         replace(game.review, findings=findings) if lines else game.review,
-        [Assumption(g.option, whole[g.option], g.message) for g in proposal.guesses if g.message],
+        assumed,
         out_of=game.review.rule_set.out_of,
         tally=game.tally,
         rates=game.rates,
         multipliers=game.multipliers,
         min_games=options.min_games,
-        offer=Offer(whole, f"Read {of_set or 'as '}{game.how}{skipped}.", game.example),
+        offer=Offer(whole, f"Read {of_set or 'as '}{game.how}{tied}{skipped}.", game.example),
     )
 
 
 def _unread(line: Unused, options: Options) -> Finding:
-    if options.unread == "skip":
-        return Finding("unread-line", "warning", line.message, (), line.place)
-    return Finding("unread-line", "error", f'{line.message}. Set unread to "skip" to leave it out', (), line.place)
+    return Finding("unread-line", "warning" if options.unread == "skip" else "error", line.message, (), line.place)
 
 
 def _idle_options(source: Source, given: Options, proposal: Proposal) -> list[str]:

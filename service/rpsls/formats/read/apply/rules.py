@@ -21,11 +21,6 @@ from rpsls.rules.findings import Finding
 from rpsls.rules.names import fold
 from rpsls.rules.review import AnyReview, Origins, Review, review_chart, review_sides
 
-_ADVICE_ON_RATES = {
-    "missing-pair": '. Set unlisted to "tie" to take it as even',
-    "contradiction": '. The two cells do not add up. Set scale to "multiplier" to take their difference',
-}
-
 
 class Applied(Struct, frozen=True):
     """What a reading gives. Games that were played have a `tally`, and bare win rates `rates`."""
@@ -108,14 +103,18 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
             if a != b and a in at and b in at
         }
         rates = {pair: float(1 + sign * share) / 2 for pair, share in shares.items() if abs(share) <= 1}
-        advised = [
-            replace(f, message=f.message + _ADVICE_ON_RATES.get(f.code, "") * bool(f.moves)) for f in seen.findings
+        explained = [
+            replace(f, message=f"{f.message}. The two cells do not add up")
+            if f.code == "contradiction" and f.moves
+            else f
+            for f in seen.findings
         ]
-        return replace(applied, review=replace(seen, findings=advised), rates=rates or None)
+        return replace(applied, review=replace(seen, findings=explained), rates=rates or None)
     if scale.neutral and seen.valid:
         chart = [[float(values.get((a, b)[::sign], scale.neutral)) for b in at] for a in at]  # type: ignore[arg-type]
         return replace(applied, multipliers=chart)
-    return replace(applied, notes=_unless_nonsense(seen, how, len(statements)))
+    _refuse_nonsense(seen, how, len(statements))
+    return applied
 
 
 def _statements(
@@ -167,7 +166,7 @@ def _weight(cell: Matchup, weight: float | None) -> float | None:
     return weight
 
 
-def _unless_nonsense(seen: Review, how: str, said: int) -> list[str]:
+def _refuse_nonsense(seen: Review, how: str, said: int) -> None:
     """A few mistakes are findings. A reading that is mostly mistakes has taken the file for what it is not."""
     pairs = comb(len(seen.rule_set.moves), 2)
     for code, most, mistake, option in (
@@ -180,7 +179,6 @@ def _unless_nonsense(seen: Review, how: str, said: int) -> list[str]:
         if (count := sum(finding.count for finding in found)) > most:
             detail = f"Read as {how}, {count:,} {mistake}. The first: {found[0].message}. Set {option} to go on."
             raise Unreadable(detail, option)
-    return ['Most pairs are not mentioned: set unlisted to "tie" if they are even.'] * (count > said)
 
 
 def two_sides(source: Source, found: Matchups, options: Options) -> Applied:

@@ -110,7 +110,7 @@ def _guess_rows(source: Source, cells: list[Matchup], options: Options) -> Guess
     if is_counted or (not is_worded and not is_numeric(cells) and (clash or (gaps and repeats) or 2 * gaps > possible)):
         ways = ["record", "margin", *[{"scale": "margin", "unlisted": "tie"}] * bool(gaps)]
         return ask("scale", ways, "Is each row a game that was played, or a rule?")
-    message = 'The rows are taken to be rules. If they are games, set scale to "record".'
+    message = "The rows are taken to be rules, and not records of games that were played."
     return assume("scale", "margin", message) if hints or repeats or (gaps and "move" in roles) else None
 
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from rpsls.formats.write.picture.lettering import Lettering, ems, fit
 from rpsls.formats.write.picture.scene import Scene
-from rpsls.formats.write.picture.svg import FAULT, PAPER, QUIET, REPAIR, Figure, Key, box, element, number, placed
+from rpsls.formats.write.picture.svg import FAULT, INK, PAPER, QUIET, REPAIR, Figure, Key, box, element, number, placed
 from rpsls.rules.document import PLAIN_VERB, Pair
 
 # A colour for each move and its arrows. White type reads on all of them, and red and yellow are kept for marks.
@@ -107,7 +107,9 @@ class _Ring:
         # Thin, so that it hides this line and none that passes by.
         backing = box(lettering.width + 8, 7, fill=REPAIR if self._changed(pair) else PAPER)
         centre = a + rect((start + end) / 2, phase(b - a))
-        return placed([backing, *lettering.drawn(fill=_COLOURS[pair[0]])], centre, upright)
+        # A move's colour is too faint on the band, and more so where a dark page inverts the picture.
+        ink = INK if self._changed(pair) else _COLOURS[pair[0]]
+        return placed([backing, *lettering.drawn(fill=ink)], centre, upright)
 
     def length(self, pair: Pair) -> float:
         return abs(self.points[pair[1]] - self.points[pair[0]]) - 2 * (self.disc + _GAP)
@@ -195,7 +197,7 @@ def _keys(scene: Scene) -> list[Key]:
         (scene.ties, Key(_tie(36), "Tie")),
         ("missing" in faults, Key(_missing(38), "No rule")),
         ("contradicted" in faults, Key(_contradicted(42), "Rules disagree")),
-        (scene.unbalanced, Key(_badge(Lettering(["±"], 15)), scene.unbalanced_meaning)),
+        (scene.unbalanced, Key(_badge(Lettering([scene.unbalanced_sign], 15)), scene.unbalanced_meaning)),
         (scene.changes, Key(_band(32), "Suggested repair")),
     ]
     return [key for shown, key in keys if shown]

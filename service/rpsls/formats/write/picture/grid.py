@@ -39,7 +39,7 @@ class _Chart(Cells):
     """Cells with a draft's faults and its repair marked on them."""
 
     def __init__(self, scene: Scene, multipliers: Multipliers | None) -> None:
-        super().__init__(scene.margins, 38 if scene.weighted else 32, scene.signed if scene.weighted else None)
+        super().__init__(scene.margins, 38 if scene.weighted else 32, scene.figure if scene.weighted else None)
         self.scene, self.multipliers = scene, multipliers
 
     def repairs(self) -> list[Element]:
@@ -49,18 +49,21 @@ class _Chart(Cells):
     def keys(self) -> list[Key]:
         scene, faults = self.scene, set(self.scene.faults.values())
         by = (" by this margin" if self.signed else "; darker is by more") if scene.weighted else ""
+        if scene.out_of and self.signed:
+            by = f"; the figure is the row's score out of {decimal(scene.out_of)}"
         if self.multipliers and self.signed:
             by = "; the figure is the row's attack on the column"
+        win, loss = ("", "") if scene.out_of or self.multipliers else ("+", "−") if scene.weighted else ("W", "L")
         looks = [
-            (True, WINS[-1]._replace(sign="+") if scene.weighted else WINS[-1], f"Row beats column{by}"),
-            (True, LOSSES[-1]._replace(sign="−") if scene.weighted else LOSSES[-1], "Row loses to column"),
+            (True, WINS[-1]._replace(sign=win), f"Row beats column{by}"),
+            (True, LOSSES[-1]._replace(sign=loss), "Row loses to column"),
             (scene.ties, TIE, "Tie"),
             ("missing" in faults, _FAULTS["missing"], "No rule"),
             ("contradicted" in faults, _FAULTS["contradicted"], "Rules disagree"),
         ]
         keys = [Key(self.sample(look), meaning) for shown, look, meaning in looks if shown]
         if scene.unbalanced:
-            sample = Lettering(["±"], 18).drawn(fill=FAULT, font_weight="bold", text_anchor="middle")
+            sample = Lettering([scene.unbalanced_sign], 18).drawn(fill=FAULT, font_weight="bold", text_anchor="middle")
             keys.append(Key(sample, scene.unbalanced_meaning))
         return [*keys, Key(_frames([(-11, -11)], 22), "Suggested repair")] if scene.changes else keys
 

@@ -1,14 +1,16 @@
 """What a picture shows, whichever way it is laid out."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import chain, combinations
 from typing import Literal
 
 from rpsls.balance.repair import Change
-from rpsls.balance.scores import rounded, scoreline
+from rpsls.balance.scores import rounded, score, scoreline, win_rate
 from rpsls.rules.document import UNIT, Pair, decimal, margin_of
 from rpsls.rules.names import Roster
 from rpsls.rules.review import Review
+from rpsls.text import percent
 
 Fault = Literal["missing", "contradicted"]
 
@@ -17,7 +19,8 @@ class Scene:
     """A draft's moves and pairs, and the marks on them. Pairs that have a mark are kept in order of position."""
 
     def __init__(self, review: Review, changes: Sequence[Change], *, plain: bool, out_of: float | None) -> None:
-        self.out_of = out_of
+        # No two scores give a margin above `out_of`, so a chart that has one is shown in margins.
+        self.out_of = out_of if out_of and max(chain(*review.margins), default=0) <= margin_of(out_of) else None
         roster = Roster(review.rule_set.moves)
         self.names, self.margins, self.verbs = roster.names, review.margins, review.verbs
         self.pairs = list(combinations(range(len(self.names)), 2))
@@ -33,7 +36,7 @@ class Scene:
         # A move with an undecided pair may yet come out even.
         unsettled = set(chain(*review.undecided))
         nets = {move: sum(row) for move, row in enumerate(self.margins) if move not in unsettled and not plain}
-        self.unbalanced = {move: self.signed(net) for move, net in nets.items() if net}
+        self.unbalanced = {move: self._standing(net) for move, net in nets.items() if net}
 
         # Dropping a rule that names no real pair changes nothing in the picture.
         self.changes: dict[Pair, list[Change]] = {}
@@ -42,20 +45,34 @@ class Scene:
                 self.changes.setdefault(pair, []).append(change)
 
     @property
+    def unbalanced_sign(self) -> str:
+        return "%" if self.out_of else "±"
+
+    @property
     def unbalanced_meaning(self) -> str:
+        if self.out_of:
+            return "Unbalanced move: its win rate"
         return f"Unbalanced move: wins minus losses{', by weight' if self.weighted else ''}"
 
-    def signed(self, margin: int) -> str:
-        return f"{'+' if margin > 0 else '−'}{decimal(abs(self.rounded(margin)) / UNIT)}"
+    def figure(self, margin: int) -> str:
+        """`+2.5`, or in a chart of scores, `62.3`."""
+        if self.out_of:
+            return score(self.rounded(margin), self.out_of)
+        return f"{'+' if margin > 0 else '−'}{decimal(abs(margin) / UNIT)}"
 
     def won_by(self, margin: int) -> str:
         """`by 2.5`, or in a chart of scores, `62.3-37.7`."""
-        if self.out_of and margin <= margin_of(self.out_of):
+        if self.out_of:
             return scoreline(self.rounded(margin), self.out_of)
         return f"by {decimal(margin / UNIT)}"
 
     def rounded(self, margin: int) -> int:
         return rounded(margin, self.out_of) if self.out_of else margin
+
+    def _standing(self, net: int) -> str:
+        if self.out_of:
+            return percent(float(win_rate(Fraction(net, len(self.names) - 1), self.out_of)))
+        return self.figure(net)
 
 
 def _pair(roster: Roster, first: str, second: str) -> Pair | None:

@@ -28,11 +28,12 @@ export function send(method, path, body, signal) {
     });
     retractUnreachable();
     if (reply.ok) return reply;
-    const { detail, code, field, choices } = await reply.json().catch(() => ({}));
+    const { detail, code, field, choices, readings } = await reply.json().catch(() => ({}));
     throw Object.assign(new Error(detail ?? `The server's reply has the status ${reply.status}.`), {
       code,
       field,
       choices,
+      readings,
     });
   });
 }
