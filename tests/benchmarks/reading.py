@@ -1,5 +1,8 @@
-"""Reading RPS-101 in each format against pydot on its DOT, and how time and memory grow up to 255 moves."""
+"""Reading against the last release and against pydot, and how time and memory grow up to 255 moves."""
 
+import json
+import subprocess
+import sys
 import tracemalloc
 from functools import partial
 from time import process_time
@@ -12,8 +15,21 @@ from rpsls.formats.write import FILES, written
 from rpsls.rules.document import Move, assemble, circle
 from rpsls.rules.game import SymmetricGame
 from rpsls.rules.presets import preset
+from tests.benchmarks.logs import logs
+from tests.formats.read.files import EVERY
+from tests.releases import LAST, installed
 
 SIZES = (63, 127, 255)
+TIME_EACH = """
+import json, sys, time, timeit
+from rpsls.formats.read import read
+
+def seconds(texts):
+    files = [text.encode() for text in texts]
+    return min(timeit.repeat(lambda: [*map(read, files)], "gc.enable()", time.process_time, repeat=2, number=1))
+
+print(json.dumps({name: seconds(texts) for name, texts in json.load(sys.stdin).items()}))
+"""
 
 
 def seconds(work, times=3):
@@ -35,8 +51,25 @@ def reader(to, game):
     return partial(read, data), len(data)
 
 
+def against_the_last_release(game):
+    files = {f"RPS-101 as {name}": [written(game, name)] for name in FILES}
+    files |= {f"10,000 games, {name}": [text] for name, text in logs(10_000)}
+    files[f"{len(EVERY)} small files"] = [*EVERY.values()]
+
+    def timed(python):
+        run = subprocess.run([*python, "-c", TIME_EACH], input=json.dumps(files), capture_output=True, text=True)
+        assert run.returncode == 0, run.stderr
+        return json.loads(run.stdout)
+
+    runs = [timed(python) for _ in range(2) for python in (installed().python, [sys.executable])]
+    print(f"Time to read, as a multiple of release {LAST}'s (the aim is at most 1.2)")
+    for name in files:
+        old, new = (min(run[name] for run in runs[first::2]) for first in (0, 1))
+        print(f"  {name:32} {new / old:.2f}")
+
+
 def main():
-    game = preset("rps-101")
+    against_the_last_release(game := preset("rps-101"))
     rival = seconds(partial(pydot.graph_from_dot_data, written(game, "dot")), times=1)
     print(f"RPS-101, as a share of the {rival:.2f} s that pydot takes to parse its DOT (the aim is under 0.1)")
     for name in FILES:
@@ -45,7 +78,8 @@ def main():
     games = [SymmetricGame(assemble([Move(f"Move {n:03}") for n in range(size)], circle(size))) for size in SIZES]
     print(f"Cost for each byte at {SIZES[1]} and {SIZES[2]} moves, against {SIZES[0]} (1 is in line with the size)")
     for name in FILES:
-        costs = [(seconds(work) / size, peak_bytes(work) / size) for work, size in (reader(name, g) for g in games)]
+        readers = (reader(name, each) for each in games)
+        costs = [(seconds(work, times=1) / size, peak_bytes(work) / size) for work, size in readers]
         time, memory = ("  ".join(f"{cost / each[0]:.2f}" for cost in each[1:]) for each in zip(*costs, strict=True))
         print(f"  {name:10} time {time}   memory {memory}")
 

@@ -45,6 +45,13 @@ CHOICES = {
     "sides": (True, False),
 }
 
+TWO_SIDES = [
+    "Kicker \\ Keeper: row's score out of 100,Left,Right\nLeft,58,95\nRight,93,70",
+    "Attacker \\ Defender,Guard,Break,Hop\nPress,0,24,-16\nGrab,12,0,-3",
+    "server,receiver,result\nWide,Wide,1\nWide,Tee,0\nTee,Wide,1\nTee,Tee,1\nTee,Tee,0",
+    '{"out_of": 10, "sides": [{"name": "A", "moves": ["x"]}, {"name": "B", "moves": ["x", "y"]}], "payoffs": [[1,-2]]}',
+]
+
 
 def damaged(text, random):
     for _ in range(random.randint(1, 4)):
@@ -58,7 +65,9 @@ def damaged(text, random):
 @pytest.mark.parametrize("rounds", [15, pytest.param(size(100, thorough=1000), marks=pytest.mark.slow)])
 def test_damaged_files_are_read_or_refused(rounds):
     random = Random(rounds)
-    for text in [damaged(text, random) for text in (*EVERY.values(), *RESULTS.values()) for _ in range(rounds)]:
+    for text in [
+        damaged(text, random) for text in (*EVERY.values(), *RESULTS.values(), *TWO_SIDES) for _ in range(rounds)
+    ]:
         options = {name: random.choice(values) for name, values in CHOICES.items() if random.random() < 0.15}
         try:
             result = reading(text, **options)
@@ -70,5 +79,5 @@ def test_damaged_files_are_read_or_refused(rounds):
         except Exception as error:
             raise AssertionError((text, options)) from error
         # Whatever was read must be something that a request could have sent.
-        if len(result.review.rule_set.moves) > 1:
+        if len(result.review.rule_set.moves) > 1 or result.review.valid:
             msgspec.json.decode(msgspec.json.encode(result.review.rule_set), type=RuleSetDraft)

@@ -72,7 +72,7 @@ def test_columns_says_which_is_what():
     assert (question.field, question.choices["columns"]) == ("columns", ["Mazo", "Rival", "Partidas", "Ganadas"])
     assert records(text, columns="move=mazo, opponent=Rival,games=Partidas,wins=Ganadas") == PLAYED
     assert 'no column "Deck"' in refusal(text, columns="move=Deck,opponent=Rival").detail
-    assert refusal(text, columns="deck=Mazo").code == "malformed"
+    assert refusal(text, columns="deck=Mazo").detail.startswith("Give columns as")
 
 
 def test_columns_overrides_the_guess():
@@ -268,3 +268,12 @@ def test_a_log_may_be_one_game_or_be_in_sentences():
 @pytest.mark.parametrize("options", [{}, {"scale": "record"}])
 def test_a_pairs_only_score_is_its_record(options):
     assert records("pairing,wins\nRush vs Wall,3 - 1\nWall vs Trick,3 - 1\nTrick vs Rush,3 - 2", **options) == PLAYED
+
+
+def test_a_pair_that_comes_twice_with_other_numbers_may_be_two_games():
+    text = "Ant,Bee,1\nBee,Cat,0\nAnt,Bee,0\nCat,Ant,1\nAnt,Cat,1"
+    assert reading(text, **offered(text)[0]).tally.games == 5
+
+
+def test_the_opponents_column_may_come_first():
+    assert records(log("Opponent Deck,My Deck,Result", "{1},{0},W", "{1},{0},L")) == PLAYED

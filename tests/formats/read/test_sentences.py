@@ -184,3 +184,15 @@ def test_an_aside_names_no_move():
 
 def test_names_of_two_words_need_no_capitals():
     assert said("old owl hunts rat\nrat bites fox\nfox robs old owl") == {"old owl>rat", "rat>fox", "fox>old owl"}
+
+
+def test_points_are_a_weight():
+    assert said("A beats B for 2 points\nB beats C (3 damage)\nC beats A") == {"a>b:2", "b>c:3", "c>a"}
+
+
+def test_a_new_move_that_cannot_lose_is_asked_about():
+    assert_asks_about_its_last_line(f"{PROSE['lines']}\nDynamite is unbeatable.")
+
+
+def test_a_command_in_another_section_is_no_rule():
+    assert said(f"## Rules\n{PROSE['lines']}\n## Install\npip install hands") == CLASSIC

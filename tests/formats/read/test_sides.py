@@ -81,3 +81,9 @@ def test_the_columns_of_moves_are_told_from_others_with_the_same_values():
         "Serve_Side",
         "Receiver_Side",
     ]
+
+
+def test_a_slip_in_the_first_row_or_a_column_of_notes_does_not_move_the_header():
+    text = ",Cloth,Mail,Plate,Remark\nArrow,1,0,-2,cheap\nMace,-1,2,3,slow\nBlade,0,1,-1,rare"
+    assert payoffs(text)[1] == [[1, 0, -2], [-1, 2, 3], [0, 1, -1]]
+    assert ("unreadable-cell", "cell B2") in found(text.replace("Arrow,1", "Arrow,#DIV/0!"))

@@ -258,3 +258,15 @@ def test_a_rule_under_a_table_is_asked_about():
 
 def test_payoffs_that_are_not_zero_sum_are_refused():
     assert "not zero-sum" in refusal(',Hush,Tell\nHush,"(3, 3)","(0, 5)"\nTell,"(5, 0)","(1, 1)"').detail
+
+
+@pytest.mark.parametrize(
+    "text", [PAIRS + "Well,", "Move,Beats,Points\nRock,Scissors,3\nPaper,Rock,1\nScissors,Paper,1"]
+)
+def test_half_a_rule_or_a_number_beside_one_is_left_out_only_when_asked(text):
+    assert (refusal(text).field, said(text, unread="skip")) == ("unread", CLASSIC)
+
+
+def test_rows_with_no_header_may_list_two_opponents():
+    text = "".join(f"{a}ox,{b}ox,{c}ox\n" for a, b, c in zip("abcde", "bcdea", "cdeab", strict=True))
+    assert len(said(text, **offered(text)[0])) == 10

@@ -66,7 +66,7 @@ def test_a_question_offers_the_files_own_texts(api):
     question = api.post("/v1/import", content=marks).json()
     assert (question["field"], question["choices"]["codes"]) == ("codes", ["-", "X", "O"])
     assert api.post("/v1/import", params={"codes": "O=win,X=lose"}, content=marks).json()["report"]["balanced"]
-    assert api.post("/v1/import", params={"codes": "O=yes please"}, content=marks).json()["code"] == "malformed"
+    assert api.post("/v1/import", params={"codes": "O=yes please"}, content=marks).json()["field"] == "codes"
 
 
 def test_a_charset_in_the_content_type_is_as_good_as_the_parameter(api):

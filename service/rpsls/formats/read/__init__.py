@@ -6,7 +6,6 @@ that could change the verdict.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 
 from msgspec import Struct
@@ -43,11 +42,13 @@ from rpsls.rules.document import Pair
 from rpsls.rules.findings import Finding, Findings
 from rpsls.rules.names import fold
 from rpsls.rules.review import AnyReview
-from rpsls.text import MAX_NAME, counted
+from rpsls.text import MAX_NAME, abridged
 
 __all__ = ["MAX_BYTES", "Options", "Reading", "read"]
 
 _MAX_OFFERS = 12  # For each rule set.
+# Each offer is a whole reading, so a long log gets fewer.
+_ROWS_TRIED = 800_000
 
 
 class Reading(Struct, frozen=True):
@@ -99,16 +100,19 @@ def _question(detail: str, option: str, choices: Choices, readings: list[Reading
 def _offered(source: Source, given: Options, question: Guess) -> list[Reading]:
     """The whole readings that answer a question, and any that follow from it. Those with mistakes come last."""
 
-    def answers(options: Options, question: Guess, asked: frozenset[str]) -> Iterator[Reading]:
+    def answers(options: Options, question: Guess, asked: frozenset[str]) -> Iterator[Reading | None]:
         for answered in (replace(options, **way) for way in question.ways[:_MAX_OFFERS]):
-            with suppress(Problem):
+            try:
                 result = _taken(source, answered, propose(source, answered))
-                if isinstance(result, Reading):
-                    yield result
-                elif result.message not in asked:
-                    yield from answers(answered, result, asked | {result.message})
+            except Problem:
+                result = None
+            yield result if isinstance(result, Reading) else None
+            if isinstance(result, Guess) and result.message not in asked:
+                yield from answers(answered, result, asked | {result.message})
 
-    readings = islice(answers(given, question, frozenset([question.message])), _MAX_OFFERS)
+    rows = max(map(len, source.shape.columns.values())) if isinstance(source.shape, Pairs) else len(source.moves) ** 2
+    tries = islice(answers(given, question, frozenset([question.message])), _ROWS_TRIED // max(rows, 10_000))
+    readings = islice(filter(None, tries), _MAX_OFFERS)
     distinct: list[Reading] = []
     for reading in sorted(readings, key=lambda reading: not reading.review.valid):
         if not any((reading.review, reading.tally) == (other.review, other.tally) for other in distinct):
@@ -135,30 +139,21 @@ def _taken(source: Source, given: Options, proposal: Proposal) -> Reading | Gues
         place = f" ({lines[0].place})" if lines[0].place else ""
         return ask("unread", ["skip"], f"{lines[0].message}{place}. Reword it, or leave it out.")
     findings = Findings([*game.review.findings, *(_unread(line, options) for line in lines)]).in_order()
-    whole = {name: spelled(value) for name, value in asdict(options).items() if value is not None}
-    whole = {
-        name: value
-        for name, value in whole.items()
-        if getattr(given, name) is not None or getattr(source.says, name) is None
-    }
+    # What the file says of itself needs no option.
+    settled = {name for name, v in asdict(source.says).items() if v is not None and getattr(given, name) is None}
+    whole = {name: spelled(v) for name, v in asdict(options).items() if v is not None and name not in settled}
     assumed = [Assumption(g.option, whole[g.option], g.message) for g in proposal.guesses if g.message]
     if not game.tally and not options.unlisted and any(finding.code == "missing-pair" for finding in findings):
         assumed.append(Assumption("unlisted", "error", "A pair that is left out is taken to be a mistake, not a tie."))
     if lines and not options.unread:
         assumed.append(Assumption("unread", "error", "A line that was not read is taken to be a mistake."))
-    skipped = (
-        f", without {counted(len(lines), 'line')} that could be rules, from {lines[0].place or lines[0].message}"
-        if lines
-        else ""
-    )
+    opening = f"Read as {game.how}: for example, {game.example}." if game.example else f"Read as {game.how}."
+    which = f" {quoted(given.set)}" if given.set else ""
     tied = ", with a tie for each pair that is left out" if options.unlisted == "tie" else ""
-    example = f": for example, {game.example}" if game.example else ""
-    of_set = f"{quoted(given.set)}, as " if given.set else ""
+    skipped = f", without what was not read ({abridged([line.place or 'a list' for line in lines], 'other', 3)})"
     return Reading(
         source.format,
-        " ".join(
-            [f"Read as {game.how}{example}.", *dict.fromkeys(game.notes), *_idle_options(source, given, proposal)]
-        ),
+        " ".join([opening, *dict.fromkeys(game.notes), *_idle_options(source, given, proposal)]),
         replace(game.review, findings=findings) if lines else game.review,
         assumed,
         out_of=game.review.rule_set.out_of,
@@ -166,7 +161,7 @@ def _taken(source: Source, given: Options, proposal: Proposal) -> Reading | Gues
         rates=game.rates,
         multipliers=game.multipliers,
         min_games=options.min_games,
-        offer=Offer(whole, f"Read {of_set or 'as '}{game.how}{tied}{skipped}.", game.example),
+        offer=Offer(whole, f"Read{which} as {game.how}{tied}{skipped if lines else ''}.", game.example),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rpsls.problems import Malformed, Problem
+from rpsls.problems import Problem
 from rpsls.text import MAX_NAME, Name, Phrase, listed
 
 Format = Literal["json", "yaml", "csv", "tsv", "markdown", "sentences", "dot", "mermaid", "xlsx"]
@@ -49,7 +49,7 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """`columns` as headings by their role. A heading may hold commas, so only a role's name begins the next."""
         before, *parts = re.split(rf"(?:^|,)\s*({'|'.join(ROLES)})\s*=", self.columns) if self.columns else [""]
         if before or any(re.search(r",\s*[a-z]+=", heading) for heading in parts):
-            raise Malformed(f"Give columns as role=heading,role=heading. The roles are {listed(ROLES)}.", "columns")
+            raise Unreadable(f"Give columns as role=heading,role=heading. The roles are {listed(ROLES)}.", "columns")
         return dict(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
 
 

@@ -1,7 +1,9 @@
 """The shapes that a file's rules come in. `propose` finds them and `apply` reads them, and neither changes one."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -63,6 +65,7 @@ class Lists(Struct, frozen=True):
     entries: Mapping[str, Sequence[Matchup]]
     sides: Mapping[str, int | None]
     damage: Mapping[str, tuple[str, str]] = {}  # For lists of attacks, each key's multiplier, and "dealt" or "taken".
+    stakes: Sequence[str] = ()  # The keys of numbers that stand beside a move and its only opponent.
 
 
 class Sentences(Struct, frozen=True):
@@ -96,6 +99,11 @@ class Source(Struct, frozen=True):
     remarks: Sequence[Text] = ()  # Other lines, which may hold rules.
     notes: Sequence[str] = ()
     findings: Sequence[Finding] = ()
+
+
+def texts_of(cells: Iterable[Matchup]) -> Counter[str]:
+    """How often each text comes, but for the blank."""
+    return Counter(filter(None, map(itemgetter(3), cells)))
 
 
 def sides_in(corner: str) -> tuple[str, str] | None:

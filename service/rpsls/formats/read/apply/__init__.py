@@ -46,4 +46,5 @@ def game_of(source: Source, found: Matchups, options: Options) -> Applied:
     # Prose beside results comments on them. A line among games that are sentences may be one more game.
     is_prose = isinstance(source.shape, Sentences)
     lines = unread_lines(source.remarks if is_prose or not game.tally else (), game.review.rule_set, is_prose=is_prose)
-    return replace(game, unused=[*found.unused, *game.unused, *lines], notes=[*source.notes, *found.notes, *game.notes])
+    unused = [each for each in found.unused if not (each.place and game.tally)]  # A log may have byes.
+    return replace(game, unused=[*unused, *game.unused, *lines], notes=[*source.notes, *found.notes, *game.notes])

@@ -8,7 +8,6 @@ from rpsls.formats.read.language.vocabulary import NOTHING, TIE, outcome_of, phr
 from rpsls.formats.read.moves import Moves, Named, checked, first_mentions
 from rpsls.formats.read.options import Options, Unreadable, quoted
 from rpsls.formats.read.shapes import Matchup, Source
-from rpsls.problems import Malformed
 from rpsls.rules.findings import Finding
 from rpsls.rules.names import fold
 
@@ -21,16 +20,19 @@ CROSSES = ("x", "X", "×")
 def moves_in(cells: Sequence[Matchup], *ends: int) -> list[Named]:
     """The names at these ends of the matchups, 0 for the move and 1 for its opponent, in order of mention."""
     mentions = dict[str, str]()
-    for cell in cells:
-        for end in ends:
-            mentions.setdefault(cell[:2][end], cell.place)
+    for move, opponent, place, _, _, _, _, _ in cells:
+        if move not in mentions and 0 in ends:
+            mentions[move] = place
+        if opponent not in mentions and 1 in ends:
+            mentions[opponent] = place
     return first_mentions(Named(name, place) for name, place in mentions.items())
 
 
 def spelled_alike(cells: Sequence[Matchup], source: Source) -> list[Matchup]:
     """With each name in its move's first spelling. A name that the file does not declare stays as it is."""
     mentioned = moves_in(cells, 0, 1)
-    rows, columns = Moves(source.moves), Moves(source.second_moves or source.moves)
+    rows = Moves(source.moves)
+    columns = Moves(source.second_moves) if source.second_moves else rows
     first = {fold(move.name): checked(move.name, move.place) for move in mentioned}
     ours = {name: rows.find(name) or first[fold(name)] for name in {cell.move for cell in cells}}
     theirs = {name: columns.find(name) or first[fold(name)] for name in {cell.opponent for cell in cells}}
@@ -43,7 +45,7 @@ def codes_of(options: Options) -> dict[str, str]:
     """What cells mean, by their folded text."""
     given = re.findall(r"(.*?)=([^=,]*+)(?:,|$)", options.codes or "")
     if options.codes and not (given and all(is_result(meaning.strip()) for _, meaning in given)):
-        raise Malformed("Give codes as O=win,X=lose: each meaning is win, lose, draw or a number", "codes")
+        raise Unreadable("Give codes as O=win,X=lose: each meaning is win, lose, draw or a number", "codes")
     return {fold(code): meaning.strip() for code, meaning in given}
 
 

@@ -10,7 +10,7 @@ from rpsls.formats.read.language.grammar import SIGNS, knows
 from rpsls.formats.read.language.numbers import is_result, most, number_of
 from rpsls.formats.read.language.vocabulary import LOSS, TIE, WIN, has, phrase_of, says, side_of
 from rpsls.formats.read.options import Options, ignored, quoted, some
-from rpsls.formats.read.shapes import Chart, Lists, Matchup, Sentences, sides_in
+from rpsls.formats.read.shapes import Chart, Lists, Matchup, Sentences, sides_in, texts_of
 from rpsls.formats.read.syntax.parts import Edge, Graph, cell_at
 from rpsls.rules.findings import Finding
 from rpsls.rules.names import fold
@@ -46,7 +46,7 @@ def of_chart(chart: Chart) -> Matchups:
         for row in chart.rows
         for column, opponent in chart.opponents.items()
     ]
-    if chart.has_verbs:
+    if chart.has_verbs and any(": " in text for text in texts_of(cells)):
         parts = (cell.text.partition(": ") for cell in cells)
         cells = [
             c._replace(text=text, verb=verb) if verb else c for c, (text, _, verb) in zip(cells, parts, strict=True)
@@ -101,8 +101,8 @@ def of_lists(lists: Lists, options: Options) -> Matchups:
             for key, side in sides.items()
         ]
         found = Matchups(cells, f"each move with {listed(clauses)}", is_two_way={WIN, LOSS} <= {*sides.values()})
-    if others and not options.key:
-        return replace(found, unused=[Unused("unread", f"The moves under {some(others)} were not read")])
+    if unread := [*lists.stakes, *(() if options.key else others)]:
+        return replace(found, unused=[Unused("unread", f"What is under {some(unread)} was not read")])
     return replace(found, notes=[*found.notes, *ignored("fields", others)])
 
 

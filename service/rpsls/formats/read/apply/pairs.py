@@ -72,13 +72,14 @@ def of_pairs(pairs: Pairs, options: Options, *, has_byes: bool) -> Matchups:
         or len({cell[:2] + cell[3:4] for cell in cells}) < len(cells)
     )
     numeric = [] if is_whole else [key for key in rest if could_be_result(columns, key)]
+    unused = [Unused("columns", f"The numbers under {some(numeric)} were not read", None, numeric)] * bool(numeric)
     return Matchups(
         cells,
         how,
         side_names=(first, second),
         is_rows=True,
         one_game_each=not is_counted or not figures or has(roles.get("wins", ""), "points"),
-        unused=[Unused("columns", f"The numbers under {some(numeric)} were not read", None, numeric)] * bool(numeric),
+        unused=unused + [Unused("unread", "This row does not have two moves", bye.place) for bye in byes],
         notes=[*notes, *ignored("fields", rest)],
         findings=findings,
     )
@@ -88,7 +89,7 @@ def could_be_result(columns: Columns, heading: str) -> bool:
     """Whether a column holds numbers that are more than a date or a row's number."""
     filled = [text for cell in columns[heading] if (text := scalar(cell).text) not in NOTHING]
     numeric = most(number_of(text) is not None for text in {*filled})
-    return numeric and not has(heading, "occasion") and not has(heading, "serial")
+    return numeric and not has(heading, "occasion") and not has(heading, "incidental")
 
 
 def _texts(columns: Columns, heading: str | None) -> list[str]:

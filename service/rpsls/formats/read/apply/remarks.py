@@ -33,7 +33,7 @@ def unread_lines(lines: Sequence[Text], rule_set: RuleSet, *, is_prose: bool) ->
         rules, is_doubtful = clauses_of(sentence, names, "")
         if rules and not is_doubtful and not is_lead_in:
             return not all(map(is_known, rules))
-        if any(parts and _is_rule(parts, is_prose=is_prose) for *_, parts in sentence):
+        if has(words, "absolute") or any(parts and _is_rule(parts, is_prose=is_prose) for *_, parts in sentence):
             return True
         named = {*mention.findall(words)}
         # `Pick rock, paper or scissors` only lists the moves, and `If both pick rock, it is a tie` is always so.

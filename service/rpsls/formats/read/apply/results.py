@@ -1,7 +1,6 @@
 """Matchups as games that were played: one a row, or a record or a counted rate for each pair."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from math import sqrt
@@ -15,7 +14,7 @@ from rpsls.formats.read.apply.rules import Applied, names_of_sides, sign_of
 from rpsls.formats.read.language.numbers import COUNTED_RATE, RECORD, decimal_of, is_count, most, number_of, total_of
 from rpsls.formats.read.language.vocabulary import LOSS, TIE, WIN, outcome_of, plain
 from rpsls.formats.read.options import Options, Unreadable, quoted
-from rpsls.formats.read.shapes import Matchup, Source
+from rpsls.formats.read.shapes import Matchup, Source, texts_of
 from rpsls.rules.findings import Finding, Findings
 from rpsls.text import counted
 
@@ -28,7 +27,7 @@ _THOUSANDS = re.compile(r"(?<![0-9.,])([1-9][0-9]{0,2})[.,]([0-9]{3})(?![0-9.,%]
 
 def are_records(cells: Sequence[Matchup]) -> bool:
     """Whether most cells count games in a way that no rule could, as `12-8-1` and `60% (200)` do."""
-    texts = Counter(cell.text for cell in cells if cell.text)
+    texts = texts_of(cells)
     return 2 * sum(n for text, n in texts.items() if number_of(text) is None and is_count(text)) > texts.total()
 
 

@@ -1,6 +1,8 @@
 """Matchups as rules: one chart that both players share, or a table of payoffs between two sides."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import cache
 from itertools import product
 from math import comb
 
@@ -65,7 +67,10 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
     cells, sign = found.cells, sign_of(options)
     scale = scale_of(cells, options.scale, source.out_of)
     moves = Moves(source.moves or moves_in(cells, 0, 1))
-    names, values = [*dict.fromkeys(move.name for move in moves.listed)], values_of(cells, scale)
+    names, values = (
+        [*dict.fromkeys(move.name for move in moves.listed)],
+        {} if scale is WORDS else values_of(cells, scale),
+    )
     # Where full damage is written out, a gap is a gap. Elsewhere it is how full damage is shown.
     is_full = len(cells) == len(names) ** 2 and any(v == scale.neutral for (a, b), v in values.items() if a != b)
     statements, findings = _statements(
@@ -97,18 +102,11 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
         applied = replace(applied, unused=[Unused("sides", f"On the diagonal, {uneven} should be even")])
     at = {move.name: position for position, move in enumerate(seen.rule_set.moves)}
     if scale.total and draft.out_of:
-        shares = {
-            (at[a], at[b]): scale.payoff(v) / scale.total
-            for (a, b), v in values.items()
-            if a != b and a in at and b in at
-        }
-        rates = {pair: float(1 + sign * share) / 2 for pair, share in shares.items() if abs(share) <= 1}
-        explained = [
-            replace(f, message=f"{f.message}. The two cells do not add up")
-            if f.code == "contradiction" and f.moves
-            else f
-            for f in seen.findings
-        ]
+        rate_of = {value: float(1 + sign * scale.payoff(value) / scale.total) / 2 for value in {*values.values()}}
+        known = (((at[a], at[b]), rate_of[v]) for (a, b), v in values.items() if a != b and a in at and b in at)
+        rates = {pair: rate for pair, rate in known if 0 <= rate <= 1}
+        why = (". The two cells do not add up" if f.code == "contradiction" and f.moves else "" for f in seen.findings)
+        explained = [replace(f, message=f.message + more) for f, more in zip(seen.findings, why, strict=True)]
         return replace(applied, review=replace(seen, findings=explained), rates=rates or None)
     if scale.neutral and seen.valid:
         chart = [[float(values.get((a, b)[::sign], scale.neutral)) for b in at] for a in at]  # type: ignore[arg-type]
@@ -122,23 +120,23 @@ def _statements(
 ) -> tuple[list[_Statement], list[Finding]]:
     """To hear from the opponent what a move has said is no repetition."""
     statements, findings, unanswered = [], [], dict[tuple[str, str, int], _Statement]()
-    values = {} if scale.signed else values_of(cells, scale)
+    opposites = {} if scale.signed else values_of(cells, scale)
+
+    @cache
+    def margin_of(text: str, opposite: Decimal | None, stated: bool) -> float | None:
+        value = (own := WORDS if stated else scale).value(text)
+        margin = None if value is None else own.margin(value, opposite)
+        return None if margin is None else round(float(margin), 6) * (1 if stated else sign)
+
     for cell in cells:
         move, other, place, text, _, verb, _, stated = cell
-        own = WORDS if stated else scale
-        if (value := own.value(text)) is None:
-            findings += (
-                [unreadable(cell, "win, lose or draw" if own is WORDS else "a number")]
-                if text and move != other
-                else []
-            )
+        margin = margin_of(text, opposites.get((other, move)), stated)
+        if margin is None and text and move != other and scale.value(text) is None:
+            findings.append(unreadable(cell, scale.expected))
+        if margin is None or (move == other and not (margin and (stated or scale.signed))):
             continue
-        margin = own.margin(value, values.get((other, move)))
-        if margin is None or (move == other and not (margin and own.signed)):
-            continue
-        weight = round(float(abs(margin)), 6)
-        side = 0 if not weight else (1 if margin > 0 else -1) * (1 if stated else sign)
-        amount = None if not side else _weight(cell, None if own is WORDS else weight)
+        side, is_word = (margin > 0) - (margin < 0), stated or scale is WORDS
+        amount = _weight(cell, None if is_word else abs(margin)) if side and (cell.weight or not is_word) else None
         verb = verb and checked(verb, place, "verb")
         echo = unanswered.pop((other, move, -side), None)
         if echo and (amount is None or echo.weight in (None, amount)):
@@ -189,7 +187,7 @@ def two_sides(source: Source, found: Matchups, options: Options) -> Applied:
     for cell in (cell for cell in found.cells if cell.text):
         own = WORDS if cell.stated else scale
         if (value := own.value(cell.text)) is None:
-            findings.append(unreadable(cell, "win, lose or draw" if own is WORDS else "a number"))
+            findings.append(unreadable(cell, own.expected))
             continue
         gain = round(float(own.payoff(value)), 6) * (1 if cell.stated else sign)
         gain = gain and (1 if gain > 0 else -1) * (_weight(cell, None if own is WORDS else abs(gain)) or 1)

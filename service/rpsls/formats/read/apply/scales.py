@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from rpsls.formats.read.language.numbers import most, number_of, refuse_thousands, total_of
+from rpsls.formats.read.language.numbers import number_of, refuse_thousands, total_of
 from rpsls.formats.read.language.vocabulary import outcome_of
-from rpsls.formats.read.shapes import Matchup
+from rpsls.formats.read.shapes import Matchup, texts_of
 
 USUAL_TOTALS = (Decimal(1), Decimal(10), Decimal(100))
 _DIFFERENCE = "where a pair's weight is the difference between its two sides"
@@ -22,6 +22,10 @@ class Scale(NamedTuple):
     signed: bool = False
     total: Decimal | None = None
     neutral: Decimal | None = None
+
+    @property
+    def expected(self) -> str:
+        return "win, lose or draw" if self is WORDS else "a number"
 
     def value(self, text: str) -> Decimal | None:
         if self is not WORDS:
@@ -44,7 +48,9 @@ class Scale(NamedTuple):
         """Whether the two cells of a pair tell of the same result."""
         if opposite is None or self.signed:
             return opposite == -value
-        return is_near(value + opposite, self.total) if self.total else not (self is WINS and value and opposite)
+        if self.total:
+            return abs(value + opposite - self.total) <= self.total / 100
+        return not (self is WINS and value and opposite)
 
     def is_even(self, diagonal: Collection[Decimal]) -> bool:
         """Whether moves are even with themselves, near enough for measured rates. A row of zeros only fills space."""
@@ -61,27 +67,28 @@ WINS = Scale("ones for wins, where a pair with two zeros is a tie")
 
 
 def is_numeric(cells: Sequence[Matchup]) -> bool:
-    texts = Counter(cell.text for cell in cells if cell.text and not cell.stated)
+    texts = texts_of(cells)
+    del texts["draw"]  # Ties may be listed beside a chart of numbers.
     return sum(n * (-1 if (value := number_of(text)) is None else bool(value)) for text, n in texts.items()) > 0
 
 
 def values_of(cells: Sequence[Matchup], scale: Scale = MARGINS) -> Values:
-    values = {text: scale.value(text) for text in {cell.text for cell in cells}}
-    return {cell.pair: value for cell in cells if (value := values[cell.text]) is not None}
+    values = {text: scale.value(text) for text in texts_of(cells)}
+    return {cell[:2]: value for cell in cells if (value := values.get(cell.text)) is not None}
 
 
 def scale_of(cells: Sequence[Matchup], name: str | None, out_of: float | None, *, sides: bool = False) -> Scale:
     """The scale of this name, with the total or the neutral value that the numbers show."""
-    if not is_numeric(cells) and not (name and all(number_of(c.text) is not None for c in cells if c.text)):
+    texts = texts_of(cells)
+    if not is_numeric(cells) and not (name and None not in map(number_of, texts)):
         return WORDS
-    refuse_thousands(texts := {cell.text for cell in cells if cell.text})
-    values = values_of(cells)
-    highest = max(values.values(), default=0)
+    refuse_thousands(texts)
+    highest = max(number_of(text) or 0 for text in [*texts, "0"])
     if name == "multiplier":
         return Scale(f"attack multipliers, {_DIFFERENCE}", neutral=Decimal(100 if highest > 10 else 1))
     if name != "score":
         return MARGINS
-    if totals := Counter(filter(None, (total_of(cell.text) for cell in cells))):
+    if totals := Counter(filter(None, map(total_of, texts.elements() if any(map(total_of, texts)) else ()))):
         return _scores(totals.most_common(1)[0][0], signed=True)
     if out_of:
         return _scores(Decimal(f"{out_of:.6f}").normalize())
@@ -90,34 +97,36 @@ def scale_of(cells: Sequence[Matchup], name: str | None, out_of: float | None, *
     )
     if sides:
         return _scores(fitting)
+    values = values_of(cells)
     if {*values.values()} <= {0, 1} and not any(value for (a, b), value in values.items() if a == b):
         return WINS
-    sums = sums_of(values)
-    return _scores(agreed_total(values) or (rough_total(sums) if sums else fitting))
+    return _scores(agreed_total(values) or (rough_total(values) if opposites_in(values) else fitting))
 
 
 def _scores(total: Decimal | None, *, signed: bool = False) -> Scale:
     return Scale(f"scores{f' out of {total:f}' if total else ''}, {_DIFFERENCE}", signed, total)
 
 
-def sums_of(values: Values) -> list[Decimal]:
-    return [value + values[b, a] for (a, b), value in values.items() if a < b and (b, a) in values]
+def opposites_in(values: Values) -> Counter[tuple[Decimal, Decimal]]:
+    """How often each two values stand opposite one another."""
+    return Counter([(value, values[b, a]) for (a, b), value in values.items() if a < b and (b, a) in values])
 
 
-def is_near(added: Decimal, total: Decimal) -> bool:
-    return abs(added - total) <= total / 100
+def _share_near(opposites: Counter[tuple[Decimal, Decimal]], total: Decimal, within: int = 100) -> float:
+    """The share of pairs whose two values add up to this total, within one part in so many."""
+    return sum(n for (a, b), n in opposites.items() if abs(a + b - total) <= total / within) / (opposites.total() or 1)
 
 
 def agreed_total(values: Values) -> Decimal | None:
     """What the two scores of a pair add up to, if most pairs agree on a likely figure."""
-    sums, diagonal = sums_of(values), {value for (a, b), value in values.items() if a == b}
+    pairs, diagonal = opposites_in(values), {value for (a, b), value in values.items() if a == b}
     evens = [2 * value for value in diagonal if 2 * value >= max(values.values()) > 0] if len(diagonal) == 1 else []
-    usual = [t for t in USUAL_TOTALS if (most(is_near(added, t) for added in sums) if sums else t in evens)]
+    usual = [t for t in USUAL_TOTALS if (_share_near(pairs, t) > 0.5 if pairs else t in evens)]
     # Among multipliers most pairs are 1 and 1, which is no sign of scores out of 2 unless all pairs agree.
-    agreed = [total for total in evens if sums and all(is_near(added, total) for added in sums)]
+    agreed = [total for total in evens if _share_near(pairs, total) == 1]
     return next(iter(usual + agreed), None)
 
 
-def rough_total(sums: list[Decimal]) -> Decimal | None:
+def rough_total(values: Values) -> Decimal | None:
     """Win rates that were measured from each side in turn only roughly add up."""
-    return next((total for total in USUAL_TOTALS[::2] if most(abs(added - total) <= total / 5 for added in sums)), None)
+    return next((total for total in USUAL_TOTALS[::2] if _share_near(opposites_in(values), total, 5) > 0.5), None)

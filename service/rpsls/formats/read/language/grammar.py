@@ -24,6 +24,7 @@ _STOP = re.compile(r"(?<!\bMr)(?<!\bDr)(?<!\bSt)[.!?;](?:\s|$)|[。；]")
 _JOINT = re.compile(rf"(?<![0-9]),|,(?![0-9])|[，、]|(?<!\S)(?:{WORDS['conjunction']}|AND|And|But|&)(?!\S)| (?=which )")
 _SIGN = re.compile(r"(-->|[-=]?>++|<++|→)")
 _LAST_ARTICLE = re.compile(" (?:the|an|el|il|l[aoe]s?)$")
+_POINTS = re.compile(r" (?:\(|for )\+?([0-9.]{1,9}) (?:points?|pts|damage|dmg)\b\)?")
 _WEIGHT = re.compile(f"{BY}$")
 # Sentences whose words are not spaced, or are not in the order of subject, verb and object.
 _REWORDED = {
@@ -56,7 +57,7 @@ Sentence = list[Piece]
 
 
 def sentences_of(line: str) -> list[Sentence]:
-    text = _ASIDE.sub(" ", BULLET.sub("", line))
+    text = _ASIDE.sub(" ", _POINTS.sub(r" by \1", BULLET.sub("", line)))
     # Emoji only adorn a rule, unless there is just a verb between two of them.
     unadorned = _EMOJI.sub(" ", text)
     words = unadorned.strip(" .!")

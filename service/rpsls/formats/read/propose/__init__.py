@@ -74,9 +74,8 @@ def find_sets(parts: list[Part], options: Options) -> list[Found]:
         (tables if is_table else prose if isinstance(part.content, dict) else blocks).extend(sets)
     # Prose that speaks of a chart's columns is about that chart.
     spoken = {fold(move.name) for _, each in prose if isinstance(each, Source) for move in each.moves}
-    charts = [
-        (n, s) for n, s in tables if isinstance(s, Source) and any(fold(m.name) in spoken for m in s.second_moves)
-    ]
+    sources = ((name, each) for name, each in tables if isinstance(each, Source))
+    charts: list[Found] = [(name, s) for name, s in sources if any(fold(m.name) in spoken for m in s.second_moves)]
     best = likely(tables) or charts or max(prose, likely(blocks), key=_rules_per_move) or last_resort(tables + blocks)
     if not best:
         expected = _EXPECTED.get(type(parts[0].content), _EXPECTED_IN_TREES)
@@ -94,12 +93,20 @@ def find_sets(parts: list[Part], options: Options) -> list[Found]:
 
 
 def _search(part: Part, options: Options) -> list[Found]:
-    """Columns that a question offered are those of the table that was found without them."""
-    if not (roles := options.roles()):
-        return _shapes(part, options)
-    unaided = _shapes(part, replace(options, columns=None))
-    tables = (each.shape.columns for _, each in unaided if isinstance(each, Source) and isinstance(each.shape, Pairs))
-    return unaided if any(len(among(columns, roles)) == len(roles) for columns in tables) else _shapes(part, options)
+    """An offer's options are about the shape that was found without them, so they guide the search only if need be."""
+    roles = options.roles()
+
+    def will_do(source: Source) -> bool:
+        if roles:
+            return isinstance(source.shape, Pairs) and len(among(source.shape.columns, roles)) == len(roles)
+        if options.key:
+            return isinstance(source.shape, Lists)
+        return options.sides is not False or not source.is_last_resort
+
+    unaided = _shapes(part, bare := replace(options, columns=None, key=None, sides=None))
+    if bare == options or any(isinstance(x, Source) and will_do(x) for _, x in unaided):
+        return unaided
+    return _shapes(part, options)
 
 
 def _shapes(part: Part, options: Options) -> list[Found]:

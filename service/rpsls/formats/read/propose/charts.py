@@ -5,7 +5,6 @@ import re
 from msgspec import DecodeError, json
 from msgspec.structs import replace
 
-from rpsls.formats.read.apply.cells import codes_of
 from rpsls.formats.read.language.numbers import DIGITS, is_result, most, number_of
 from rpsls.formats.read.language.vocabulary import NOTHING, VERSUS, figure_of, has, loose, plain, says
 from rpsls.formats.read.moves import Moves, Named, checked, named
@@ -31,7 +30,7 @@ def _name_in(cell: Text) -> str:
     return re.sub(r"^(?:vs\.?|against) ", "", loose(cell.text) or fold(cell.text))
 
 
-def chart_under(header: Row, body: Table) -> Table | None:
+def chart_under(header: Row, body: Table, options: Options) -> Table | None:
     """The table with its rows' names first, if it is a chart."""
     if own_corner(header[0].text):
         return [header, *body]
@@ -44,12 +43,14 @@ def chart_under(header: Row, body: Table) -> Table | None:
         # Whatever stands to the left of the names is a number or a caption, unless the names are on the right.
         start = 0 if column > 1 and worded == [column] and column >= len(header) - 1 else column
         rows: Table = [[cell_at(row, column), *row[start:column], *row[column + 1 :]] for row in (header, *body)]
-        if _is_chart(rows[0], [row for row in rows[1:] if row[1:]], has_one_name=len(worded) == 1):
+        if _is_chart(
+            rows[0], [row for row in rows[1:] if row[1:]], options, is_only_name=column == 0 or worded == [column]
+        ):
             return rows
     return None
 
 
-def _is_chart(header: Row, body: Table, *, has_one_name: bool) -> bool:
+def _is_chart(header: Row, body: Table, options: Options, *, is_only_name: bool) -> bool:
     corner, headings = header[0].text, [cell for cell in header[1:] if cell.text]
     inside = [cell.text for row in body[:8] for cell in row[1:] if cell.text not in NOTHING]
     worded = not all(is_result(cell.text) for cell in headings)
@@ -71,8 +72,15 @@ def _is_chart(header: Row, body: Table, *, has_one_name: bool) -> bool:
         w for w in words if figure_of(w) or has(w, "points") or has(w, "statistic") or says(w, "result", "opponent")
     ]
     are_names = len(names) > 1 and not all(map(is_result, names)) and not any(map(VERSUS.search, names))
-    is_grid = has_one_name and len(across) > 1 and most(map(is_result, inside))
-    return is_grid and worded and are_names and len(counts) < 2
+    first_column = [row[1].text for row in body[:8] if row[1].text not in NOTHING]
+    is_grid = is_only_name and len(across) > 1 and most(map(is_result, inside)) and most(map(is_result, first_column))
+    worded = worded and all(number_of(cell.text) is None for cell in headings)
+    return (
+        is_grid
+        and worded
+        and are_names
+        and (options.sides or not (counts[1:] or any(says(w, "statistic") for w in words)))
+    )
 
 
 def named_square(rows: Table) -> Table | None:
@@ -98,16 +106,16 @@ def named_square(rows: Table) -> Table | None:
 def find_chart(header: Row, body: Table, options: Options) -> Source:
     if nameless := next((row for row in body if not row[0].text), None):
         raise Unreadable(f"The row with {nameless[-1].place} has results but no move's name")
-    corner, own, codes = header[0], own_corner(header[0].text), codes_of(options)
+    corner, own = header[0], own_corner(header[0].text)
     rows, headings = Moves(named(row[0] for row in body)), {i: c for i, c in enumerate(header) if i and c.text}
     moves, matched, findings = [*rows.listed], dict[int, str](), []
     if not own or own.re is _ONE_SIDE:
         headings = {i: c for i, c in headings.items() if rows.find(c.text) or not says(c.text, "summary")}
         matched = _match_columns(headings, rows, by_position=options.sides is False)
-    opponents = dict(matched)
+    opponents, marks = dict(matched), {cell_at(row, i).text for row in body for i in matched} - NOTHING
     for i, cell in headings.items():
         texts = {cell_at(row, i).text for row in body if i not in matched}
-        if not any(is_result(text) or fold(text) in codes for text in texts):
+        if not any(is_result(text) or text in marks for text in texts):
             continue
         if matched and len(matched) < len(moves) and rows.resemble(cell.text):
             findings.append(

@@ -22,7 +22,7 @@ from rpsls.formats.read.language.vocabulary import (
     side_of_key,
     words_of,
 )
-from rpsls.formats.read.options import FIGURES, NotRules, Options, quoted, some
+from rpsls.formats.read.options import FIGURES, ROLES, NotRules, Options, quoted, some
 from rpsls.formats.read.propose.guess import Guess, ask, assume
 from rpsls.formats.read.shapes import Columns, Pairs, Source
 from rpsls.formats.read.syntax.parts import (
@@ -108,14 +108,14 @@ def guess_columns(source: Source, options: Options) -> Guess | None:
 def ask_of_columns(unused: Unused, options: Options) -> Guess:
     """A column that was left over may be each rule's weight, a count of games, the result itself, or nothing."""
     roles = options.roles()
-    uses = [role for role in ("weight", "games", "result") if role not in roles or role == "result"]
-    uses = [role for role in uses if role != "result" or {*roles} <= {"move", "opponent", "result", "verb"}]
+    uses = [role for role in ("weight", "games") if role not in roles]
+    uses += ["result"] * ({*roles} <= {"move", "opponent", "result", "verb"})
     ways = [roles | {role: heading} for heading in unused.columns[:3] for role in uses]
     return ask("columns", map(_spelled, [*ways, roles]), f"{unused.message}. What are they?")
 
 
 def _spelled(roles: Roles) -> str:
-    return ",".join(f"{role}={heading}" for role, heading in roles.items())
+    return ",".join(f"{role}={heading}" for role in ROLES if (heading := roles.get(role)) is not None)
 
 
 def _ways(columns: Columns, options: Options) -> list[Roles]:
@@ -124,38 +124,21 @@ def _ways(columns: Columns, options: Options) -> list[Roles]:
     distinct = {key: {v.text if isinstance(v, Text) else None for v in column} for key, column in columns.items()}
     values = {key: {fold(t) for t in found if t} - NOTHING for key, found in distinct.items() if None not in found}
     roles = given if "move" in given else _winner_and_loser([*columns]) | given
+    details = {role: heading_for(role, values) for role in ("weight", "verb")}
+    times = heading_for("times", values)
     if {"winner", "loser"} <= roles.keys() and "move" not in roles:
-        result = heading_for("result", values)
-        ways = [
-            ({"result": result} if result and any(t != "0" and says(t, "drawn") for t in values[result]) else {})
-            | roles
-        ]
-        ways[0] |= (
-            {"weight": result}
-            if result
-            and plain(result) == "score"
-            and most(number_of(t) is not None for t in values[result])
-            and "weight" not in roles
-            else {}
-        )
+        ways, result = [roles], heading_for("result", values) or ""
+        said = values.get(result, set())
+        details["result"] = result if any(text != "0" and says(text, "drawn") for text in said) else None
+        is_margin = plain(result) == "score" and most(number_of(text) is not None for text in said)
+        details["weight"] = details["weight"] or (result if is_margin else None)
+        if "losses" not in map(figure_of, values):
+            times = times or next((key for key in values if says(key, "wins")), None)
     else:
         ways = _pairings(columns, values, among(values, given), is_whole=bool(options.direction and "move" in given))
-    details = {
-        role: key
-        for role in ("weight", "verb")
-        if (
-            key := heading_for(role, columns if role == "verb" and "move" not in roles and "loser" in roles else values)
-        )
-    }
-    times = heading_for("times", values)
-    if "loser" in roles and "losses" not in map(figure_of, values):
-        times = times or next((key for key in values if says(key, "wins")), None)
-    counted = {"games": times} if times and not given and most(map(is_result, values[times])) else {}
-    extras = [details | (counted if way.keys() & {"winner", "loser", "result"} else {}) for way in ways]
-    return [
-        way | {r: k for r, k in more.items() if r not in way and k not in way.values()}
-        for way, more in zip(ways, extras, strict=True)
-    ]
+    if times and not given and most(map(is_result, values[times])):
+        ways = [way | {"games": times} if way.keys() & {"winner", "loser", "result"} else way for way in ways]
+    return [way | {r: k for r, k in details.items() if k and r not in way and k not in way.values()} for way in ways]
 
 
 def _winner_and_loser(keys: list[str]) -> Roles:
@@ -188,25 +171,26 @@ def _pairings(columns: Columns, values: Values, given: Roles, *, is_whole: bool)
         pairs = _best_pairs([pair for pair in pairs if TIE not in map(side_of_key, pair)], values, rows, numeric)
     ways = []
     for pair in pairs:
-        move, opponent = pair[::-1] if pair[0] == given.get("opponent") else pair
+        theirs = [has(key, "opponent") or has(key, "other_side") for key in pair]
+        is_turned = pair[0] == given.get("opponent") if known else theirs == [True, False]
+        move, opponent = pair[::-1] if is_turned else pair
         roles = {"move": move, "opponent": opponent} | given
         rest = [key for key in free if key not in pair]
         told = [roles] if said else _with_figures(roles, figures, result, columns, values)
-        told = told or ([] if is_whole else [roles | way for way in _by_values(pair, rest, columns, values, rows)])
+        told = told or ([] if is_whole else [way | roles for way in _by_values(pair, rest, columns, values, rows)])
         is_alike = known[1:] or _are_alike(*pair, values)
-        ways += told if told and (is_alike or "verb" not in told[0]) else [roles] if is_alike and not pairs[1:] else []
+        if told and (is_alike or "verb" not in told[0]):
+            ways += told
+        elif is_alike and len(pairs) == 1:
+            ways.append(roles)
     return [_with_records(way, columns, values) if not said else way for way in ways]
 
 
 def _result(keys: list[str]) -> Roles:
-    headings = (("result", heading_for("result", keys)), ("winner", heading_for("winner", keys)))
-    within = (
-        (role, key)
-        for role, word in (("winner",) * 2, ("result", "outcome"), ("loser",) * 2)
-        for key in keys
-        if has(key, word)
-    )
-    return next(({role: key} for role, key in (*headings, *within) if key), {})
+    exact = [(role, heading_for(role, keys)) for role in ("result", "winner")]
+    words = {"winner": "winner", "result": "outcome", "loser": "loser"}
+    within = [(role, key) for role, word in words.items() for key in keys if has(key, word)]
+    return next(({role: key} for role, key in exact + within if key), {})
 
 
 def _best_pairs(
@@ -219,21 +203,13 @@ def _best_pairs(
         is_alike, met = _are_alike(a, b, values), len({*zip(rows[a], rows[b], strict=True)})
         sizes = len({*rows[a]}), len({*rows[b]})
         is_grid = a not in numeric and b not in numeric and min(sizes) > 1 and 2 * met > sizes[0] * sizes[1]
-        has_winner = any(_names_one_of(pair, key, rows) for key in rows if key not in pair) if len(rows) < 9 else False
-        fits = is_alike or has_winner or is_grid or (has(a, "role") and has(b, "role"))
+        has_winner = len(rows) < 9 and any(_names_one_of(pair, key, rows) for key in rows if key not in pair)
+        pieces, roles = (has(a, kind) + has(b, kind) for kind in ("piece", "role"))
+        share_word = bool(words_of(a) & words_of(b) - {"column"})
         # Any two columns of small numbers are alike, so it takes headings to make them the ids of moves.
-        are_twins = words_of(a, "seat", "opponent") == words_of(b, "seat", "opponent") or has(b, "opponent")
-        fits = fits and (a not in numeric or are_twins or bool(words_of(a) & words_of(b) - {"column"}))
-        pieces = has(a, "piece") + has(b, "piece")
-        return (
-            fits,
-            pieces,
-            a not in numeric,
-            has_winner,
-            is_alike,
-            bool(words_of(a) & words_of(b) - {"column"}),
-            has(a, "role") + has(b, "role"),
-        )
+        are_names = a not in numeric or share_word or _are_twins(a, b) or has(b, "opponent")
+        fits = are_names and (is_alike or has_winner or is_grid or roles == 2)
+        return fits, pieces, a not in numeric, has_winner, is_alike, share_word, roles
 
     ranks = {pair: rank(pair) for pair in pairs}
     best = max(ranks.values(), default=(False,))
@@ -249,8 +225,12 @@ def _names_one_of(pair: tuple[str, str], key: str, rows: dict[str, list[str]]) -
 def _are_alike(a: str, b: str, values: Values) -> bool:
     """They have much the same texts, or headings such as `My deck` and `Opponent's deck`."""
     shared = values[a] & values[b]
-    twins = says(b, "opponent") or words_of(a, "seat", "opponent") == words_of(b, "seat", "opponent")
-    return 2 * len(shared) >= len(values[b]) or (twins and bool(shared or has(a, "piece") or not words_of(a, "seat")))
+    by_headings = _are_twins(a, b) and bool(shared or has(a, "piece") or not words_of(a, "seat"))
+    return 2 * len(shared) >= len(values[b]) or by_headings
+
+
+def _are_twins(a: str, b: str) -> bool:
+    return says(b, "opponent") or words_of(a, "seat", "opponent") == words_of(b, "seat", "opponent")
 
 
 def _with_figures(roles: Roles, figures: list[str], result: Roles, columns: Columns, values: Values) -> list[Roles]:
@@ -292,6 +272,7 @@ def _by_values(
     ways += [{"result": key} for key in dict.fromkeys([*words, *numbers]) if key in words or figure_of(key) != "games"]
     order = [*columns]
     between = order[order.index(pair[0]) + 1 : order.index(pair[1])] if len(order) == 3 else []
+    rest = [key for key in rest if values[key].isdisjoint(values[pair[0]])]
     verbs = [key for key in rest if says(key, "verb") or key in between or any(map(side_of, values[key]))]
     return (
         [way for way in ways if says(way.get("result", ""), "record")] or ways or [{"verb": key} for key in verbs[:1]]

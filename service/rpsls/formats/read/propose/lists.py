@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rpsls.formats.read.apply.matchups import keys_of
 from rpsls.formats.read.apply.pairs import among
-from rpsls.formats.read.language.numbers import is_result, most
+from rpsls.formats.read.language.numbers import is_result, most, number_of
 from rpsls.formats.read.language.vocabulary import LOSS, WIN, has, heading_for, plain, says, side_of_key
 from rpsls.formats.read.moves import Moves, Named, first_mentions
 from rpsls.formats.read.options import Options, Unreadable, ignored, quoted
@@ -85,11 +85,16 @@ def find_lists(
         if (beside := heading_for(kind, fields)) and len(lists[path]) == len(fields[beside]) == len(owned):
             said = [{field: scalar(value).text} if scalar(value).text else {} for _, value in fields[beside]]
             lists[path], used = [c._replace(**new) for c, new in zip(lists[path], said, strict=True)], [*used, beside]  # type: ignore[arg-type]
-    details, more = _strangers([cell for cells in lists.values() for cell in cells], moves, options)
+    is_single = len(lists[path]) == len(owned) and not others
+    numbers = {k: {scalar(v).text for _, v in fields[k]} for k in fields if is_single and k not in used}
+    stakes = [
+        k for k, seen in numbers.items() if len(seen) > 1 and all(map(number_of, seen)) and not has(k, "incidental")
+    ]
+    details, more = _strangers([cell for cells in lists.values() for cell in cells], moves)
     lists = {path: [cell for cell in cells if cell.opponent not in details] for path, cells in lists.items()}
     blanks = (cell for each in found.values() for cell, _ in each if not cell.opponent)
     return Source(
-        Lists(lists, sides, _attacks(lists, moves)),
+        Lists(lists, sides, _attacks(lists, moves), stakes),
         moves=[*declared, *more],
         labels=[corner],
         notes=[*ignored("keys", details), *ignored("fields", (path for path in fields if path not in used))],
@@ -116,7 +121,7 @@ def _as_pairs(found: list[Entry], side: int | None, options: Options) -> Source 
         (k.text, v.text) for _, details in found for k, v in details if v.text[:1].isdigit() or v.text[:1] == "-"
     )
     if side == 0 or not any(
-        is_result(text) and not says(key, "weight", "result") and not has(key, "serial") for key, text in figures
+        is_result(text) and not says(key, "weight", "result") and not has(key, "incidental") for key, text in figures
     ):
         return None
     first, second = {None: ("move", "opponent"), WIN: ("winner", "loser"), LOSS: ("loser", "winner")}[side]
@@ -146,7 +151,7 @@ def _fields(owned: Owned, path: str, moves: Moves, headed: bool = False) -> Iter
             yield from _fields(values, f"{path}.{name}" if path else name, moves)
 
 
-def _strangers(cells: list[Matchup], moves: Moves, options: Options) -> tuple[dict[str, None], list[Named]]:
+def _strangers(cells: list[Matchup], moves: Moves) -> tuple[dict[str, None], list[Named]]:
     """A name that is in everyone's list is no slip. It is a detail such as a picture, or a move that beats nothing."""
     size, strangers = len(moves.listed), [cell for cell in cells if not moves.find(cell.opponent)]
     if not strangers:
@@ -157,13 +162,12 @@ def _strangers(cells: list[Matchup], moves: Moves, options: Options) -> tuple[di
     whole = sum(bool(c.text) and moves.find(c.opponent) not in (None, moves.find(c.move)) for c in cells) == size * (
         size - 1
     )
-    is_chart = options.codes or most(is_result(cell.text) for cell in cells)
-    for _, name, place, text, *_ in strangers:
+    for _, name, place, text, *_ in {cell.opponent: cell for cell in reversed(strangers)}.values():
         everywhere = counts[fold(name)] == owners > 1
         is_detail = (
             says(name, "name", "id", "summary") or has(name, "statistic") or (not is_result(text) and "." in text[:-1])
         )
-        if (whole and is_chart and not (everywhere and is_result(text))) or (everywhere and text and is_detail):
+        if (whole and not (everywhere and is_result(text))) or (everywhere and text and is_detail):
             details[name] = None
         elif everywhere and not moves.resemble(name):
             more.append(Named(name, place))

@@ -9,12 +9,20 @@ from math import comb
 from rpsls.formats.read.apply.cells import CROSSES
 from rpsls.formats.read.apply.matchups import Matchups
 from rpsls.formats.read.apply.results import are_records, lopsided_mirrors
-from rpsls.formats.read.apply.scales import Values, agreed_total, is_numeric, rough_total, scale_of, sums_of, values_of
+from rpsls.formats.read.apply.scales import (
+    Values,
+    agreed_total,
+    is_numeric,
+    opposites_in,
+    rough_total,
+    scale_of,
+    values_of,
+)
 from rpsls.formats.read.language.numbers import is_result, most, number_of, total_of
 from rpsls.formats.read.language.vocabulary import LOSS, NOTHING, TIE, WIN, has, outcome_of, plain
 from rpsls.formats.read.options import Options, quoted, some
 from rpsls.formats.read.propose.guess import Guess, ask, assume
-from rpsls.formats.read.shapes import OUTCOMES, Chart, Matchup, Pairs, Sentences, Source
+from rpsls.formats.read.shapes import OUTCOMES, Chart, Matchup, Pairs, Sentences, Source, texts_of
 
 _USUAL_MULTIPLIERS = {0, Decimal("0.25"), Decimal("0.5"), 1, 2, 4}
 _ARE_GAMES = "The rows are taken to be games that were played, and not rules."
@@ -25,7 +33,8 @@ ASK_SIDES = ask("sides", [False, True], "Are rows and columns different players,
 
 def guess_marks(found: Matchups, options: Options) -> Guess | None:
     """Marks whose meaning depends on the others."""
-    cells = [] if options.codes else [cell for cell in found.cells if not cell.stated]
+    is_plain = all(len(text) > 2 for text in texts_of(found.cells)) and all(cell.text for cell in found.cells)
+    cells = [] if options.codes or is_plain else [cell for cell in found.cells if not cell.stated]
     texts = Counter(cell.text for cell in cells if cell.move != cell.opponent)
     if "winner" in options.roles() and texts and ({*texts} <= {"0", "1", ""} or "-1" in texts):
         meanings = permutations(OUTCOMES.values(), len(marks := sorted({*texts} - {""})[:3]))
@@ -42,8 +51,7 @@ def guess_marks(found: Matchups, options: Options) -> Guess | None:
     meant |= dict.fromkeys("-−–", "lose") if "+" in texts else {}
     marks = [text for text in texts if text in meant]
     if marks and all(text in meant or text in NOTHING or outcome_of(text) is not None for text in texts):
-        is_plain = meant[marks[0]] == "lose"
-        message = "" if is_plain else f"{quoted(marks[0])} is taken to mark a win."
+        message = "" if meant[marks[0]] == "lose" else f"{quoted(marks[0])} is taken to mark a win."
         return assume("codes", _codes(marks, [meant[mark] for mark in marks]), message)
     return None
 
@@ -54,7 +62,7 @@ def _codes(marks: Sequence[str], meanings: Sequence[str]) -> str:
 
 def guess_codes(_: Source, found: Matchups, options: Options) -> Guess | None:
     """A few cells that cannot be read are findings. Many are a code of the file's own."""
-    texts = Counter(cell.text for cell in found.cells if cell.text)
+    texts = texts_of(found.cells)
     marks = [text for text in texts if not is_result(text)]
     if sum(map(texts.__getitem__, marks)) <= max(2, texts.total() / 4):
         return None
@@ -72,14 +80,15 @@ def guess_log(source: Source, found: Matchups, options: Options) -> Guess | None
     if isinstance(source.shape, Sentences):
         is_log = len(cells) > 9 and 3 * len({cell[:2] + cell[3:4] for cell in cells}) < 2 * len(cells) and _clash(cells)
         return assume("scale", "record", _ARE_GAMES) if is_log else None
-    numbers = {number_of(text) or 0 for text in {cell.text for cell in cells} if total_of(text) is None}
-    could_be_games = numbers <= {0, 0.5, 1} or min(numbers) < 0
+    texts = texts_of(cells)
+    numbers = {number_of(text) or 0 for text in texts if total_of(text) is None}
+    could_be_games = numbers <= {0, 0.5, 1} or min(numbers, default=0) < 0
     is_rows = isinstance(source.shape, Pairs) and not source.moves and "rate" not in options.roles()
     guess = _guess_rows(source, cells, options) if is_rows and could_be_games and cells else None
     if guess and (guess.ways[0]["scale"] == "record" or not is_numeric(cells)):
         return guess
     totals = defaultdict(set)
-    for cell in cells if most(total_of(cell.text) is not None for cell in cells) else ():
+    for cell in cells if any(map(total_of, texts)) and most(total_of(c.text) is not None for c in cells) else ():
         totals[frozenset(cell.pair)].add(total_of(cell.text))
     # Within a pair, two totals are a slip.
     if len({sums.pop() for sums in totals.values() if len(sums) == 1} - {None}) > 1:
@@ -91,24 +100,20 @@ def _guess_rows(source: Source, cells: list[Matchup], options: Options) -> Guess
     roles, headings = options.roles(), source.shape.columns if isinstance(source.shape, Pairs) else ()
     pairs = {cell[:2] for cell in cells}
     met = {frozenset(pair) for pair in pairs}
-    repeats = len(cells) - len(
-        pairs if (roles.keys() & {"result", "winner", "loser"} and "move" in roles) or "wins" in roles else met
-    )
-    possible = comb(len({*chain(*pairs)}), 2)
+    # A table of results may give each pair from both sides, and a list of winners may not.
+    has_results = "move" in roles and not roles.keys().isdisjoint(("result", "winner", "loser", "wins"))
+    repeats, possible = len(cells) - len(pairs if has_results else met), comb(len({*chain(*pairs)}), 2)
     gaps = 0 if _are_apart(cells) or options.unlisted else possible - sum(len(pair) == 2 for pair in met)
-    is_counted = any(cell.games for cell in cells)
-    hints = (
-        any(has(key, "occasion") for key in headings) + (sum(has(key, "points") for key in headings) > 1) + is_counted
-    )
-    clash, is_worded = _clash(cells), any(cell.verb or cell.weight for cell in cells)
-    if (
-        repeats > max(1, len(cells) / 5)
-        or hints + bool(repeats or gaps or len(cells) == 1) > 1
-        or (clash and gaps and not is_worded)
-    ):
+    is_counted, has_scores = any(cell.games for cell in cells), sum(has(key, "points") for key in headings) > 1
+    hints = any(has(key, "occasion") for key in headings) + has_scores + is_counted
+    is_bare = not any(cell.verb or cell.weight for cell in cells)  # Games have no verbs or weights.
+    clash, is_irregular = is_bare and _clash(cells), bool(repeats or gaps or len(cells) == 1)
+    if repeats > max(1, len(cells) / 5) or hints + is_irregular > 1 or (clash and gaps):
         return assume("scale", "record", _ARE_GAMES)
-    if is_counted or (not is_worded and not is_numeric(cells) and (clash or (gaps and repeats) or 2 * gaps > possible)):
-        ways = ["record", "margin", *[{"scale": "margin", "unlisted": "tie"}] * bool(gaps)]
+    is_doubted = clash or (is_bare and gaps and (repeats or 2 * gaps > possible))
+    if is_counted or (is_doubted and (repeats or not is_numeric(cells))):
+        rules = "score" if {cell.text for cell in cells} <= {"0", "0.5", "1"} else "margin"
+        ways = ["record", rules, *[{"scale": rules, "unlisted": "tie"}] * bool(gaps)]
         return ask("scale", ways, "Is each row a game that was played, or a rule?")
     message = "The rows are taken to be rules, and not records of games that were played."
     return assume("scale", "margin", message) if hints or repeats or (gaps and "move" in roles) else None
@@ -134,8 +139,7 @@ def guess_sides(source: Source, found: Matchups, options: Options) -> Guess | No
     cells = [cell for cell in found.cells if cell.text]
     if options.sides is not None or all(cell.stated or (cell.text == "win" and found.how) for cell in cells):
         return None
-    pairs = {cell.pair for cell in cells}
-    moves, opponents = map(set, zip(*pairs, strict=True))
+    pairs, moves, opponents = {c[:2] for c in cells}, {c.move for c in cells}, {c.opponent for c in cells}
     is_full = len(pairs) == len(moves) * len(opponents)
     if source.is_last_resort and source.second_moves:
         return _APART
@@ -155,16 +159,18 @@ def guess_sides(source: Source, found: Matchups, options: Options) -> Guess | No
     # In one chart a move is even with itself, and a pair's two cells agree.
     values = values_of(cells, scale := scale_of(cells, name or "score", source.out_of))
     diagonal = [value for (a, b), value in values.items() if a == b]
-    disagree = (not scale.agree(v, values[b, a]) for (a, b), v in values.items() if a < b and (b, a) in values)
+    disagree = sum(-count if scale.agree(*pair) else count for pair, count in opposites_in(values).items()) > 0
     is_uneven = not scale.is_even(diagonal)
-    clash = most(disagree) if name else is_uneven
+    clash = disagree if name else is_uneven
     is_named = has_roles or (isinstance(source.shape, Chart) and found.side_names is not None)
     is_named = is_named and (scale.signed or scale.total is not None or not both_attack)
     if (clash and is_uneven and is_named) if moves == opponents else (clash or is_uneven):
         return _APART
     if is_uneven and (clash or (scale.signed and most(map(bool, diagonal)))):
         return ASK_SIDES._replace(ways=ASK_SIDES.ways[::-1])
-    return ASK_SIDES if source.second_moves or (clash and len(moves) > 2) else None
+    if source.second_moves or (clash and len(moves) > 2 and not scale.total):
+        return ASK_SIDES
+    return _SHARED if clash else None  # Rates that were measured from each side in turn seldom add up.
 
 
 def guess_scale(source: Source, found: Matchups, options: Options) -> Guess | None:
@@ -174,7 +180,7 @@ def guess_scale(source: Source, found: Matchups, options: Options) -> Guess | No
         meaning = scale_of(found.cells, name, source.out_of, sides=bool(options.sides)).meaning
         meaning = meaning.partition(",")[0] if options.sides else meaning
         return assume("scale", name, f"The numbers are taken to be {meaning}.")
-    texts = sorted({cell.text for cell in found.cells if cell.text})
+    texts = sorted(texts_of(found.cells))
     is_coded = {*"012"} <= {*texts} <= {*"0123"} and not options.codes
     codes = [{"codes": "0=1,1=2,2=0.5,3=0", "scale": "multiplier"}, {"codes": "0=draw,1=win,2=lose"}] * is_coded
     ways: list[object] = [*codes, "score", "multiplier", "margin", *["record"] * all(map(str.isdecimal, texts))]
@@ -186,7 +192,7 @@ def guess_scale(source: Source, found: Matchups, options: Options) -> Guess | No
 def _likely_scale(source: Source, found: Matchups, options: Options) -> str | None:
     """The one that the file names, or else the only likely one for its numbers."""
     values, roles = values_of(found.cells), options.roles()
-    texts = {cell.text for cell in found.cells}
+    texts = texts_of(found.cells)
     seen = {value for (a, b), value in values.items() if a != b or options.sides} or {Decimal(0)}
     labels, signs = [*source.labels[-2:], roles.get("result", "")], {*"".join(texts).lower().replace("×", "x")}
     if any("margin" in plain(label) for label in labels):
@@ -200,12 +206,14 @@ def _likely_scale(source: Source, found: Matchups, options: Options) -> str | No
     if "x" in signs or any(has(label, "multiplier") for label in labels):
         return "multiplier"
     if options.sides:
-        is_share = max(seen) <= 1 or (10 < max(seen) <= 100 and ("%" in signs or min(seen) > 0))
+        is_share = max(seen) <= 1 or (
+            10 < max(seen) <= 100 and ("%" in signs or (min(seen) > 0 and sum(seen) > 30 * len(seen)))
+        )
         return "score" if is_share else "multiplier" if _are_multipliers(values, seen) else "margin"
-    are_wins, sums = seen <= {0, 1} and not any(value for (a, b), value in values.items() if a == b), sums_of(values)
-    if are_wins or agreed_total(values) or ("%" in signs and max(seen) <= 100 and not sums):
+    are_wins = seen <= {0, 1} and not any(value for (a, b), value in values.items() if a == b)
+    if are_wins or agreed_total(values) or ("%" in signs and max(seen) <= 100 and not opposites_in(values)):
         return "score"
-    return "multiplier" if _are_multipliers(values, seen) else "score" if rough_total(sums) else None
+    return "multiplier" if _are_multipliers(values, seen) else "score" if rough_total(values) else None
 
 
 def _are_multipliers(values: Values, seen: set[Decimal]) -> bool:

@@ -16,7 +16,8 @@ from rpsls.formats.read.moves import Moves, named
 from rpsls.formats.read.options import Options, Unreadable
 from rpsls.formats.read.propose.sets import Found, attempt
 from rpsls.formats.read.shapes import Matchup, Sentences, Source, out_of
-from rpsls.formats.read.syntax.parts import Prose, Text
+from rpsls.formats.read.syntax.parts import Prose, Text, limit
+from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
 from rpsls.text import counted
 
@@ -42,6 +43,11 @@ def search_prose(prose: Prose, options: Options, labels: Sequence[str] = ()) -> 
     rules |= read
     sections = {heading: [rule for line in each for rule in rules[line]] for heading, each in prose.items()}
     sets = {heading: found for heading, found in sections.items() if len({fold(rule.move) for rule in found}) > 2}
+    # Beside a section of rules, another's `pip install hands` has an unknown verb and none of the moves.
+    in_sets = {name for found in sets.values() for rule in found for name in _pair(rule)}
+    for heading in sections.keys() - sets.keys() if sets else ():
+        if not any(knows(rule.text) or rule.verb or _pair(rule) & in_sets for rule in sections[heading]):
+            sections[heading], remarks = [], remarks + [line for line in prose[heading] if rules[line]]
     said = Counter(pair for found in sets.values() for pair in {(fold(r.move), fold(r.opponent)) for r in found})
     met = Counter(name for found in sets.values() for name in {name for rule in found for name in _pair(rule)})
     if max(said.values(), default=0) < 2 and not (len(sets) > 1 and max(met.values()) == 1):
@@ -63,15 +69,8 @@ def _title(free: Lines) -> Text | None:
         return None
     cases = [(words[0].islower(), words[len(words) // 2].islower(), words[-1].islower()) for words in lines]
     is_apart = {*map(fold, lines[0])}.isdisjoint(fold(word) for words in lines[1:] for word in words)
-    return (
-        next(iter(free))
-        if is_apart
-        and len(lines[0]) < 6
-        and cases[0] not in cases[1:]
-        and cases[0][1] == cases[0][2]
-        and len({each[2] for each in cases[1:]}) == 1
-        else None
-    )
+    is_odd = cases[0] not in cases[1:] and cases[0][1] == cases[0][2] and len({case[2] for case in cases[1:]}) == 1
+    return next(iter(free)) if is_apart and is_odd and len(lines[0]) < 6 else None
 
 
 def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules, list[Text]]:
@@ -214,7 +213,8 @@ def _names(sentences: list[Sentence]) -> set[str]:
 
 
 def _source(rules: list[Matchup], totals: Mapping[Text, str], options: Options) -> Source:
-    sweeping = [rule for rule in rules if not rule.verb and says(rule.opponent, "everyone")]
+    sweeping = dict.fromkeys(rule for rule in rules if not rule.verb and says(rule.opponent, "everyone"))
+    limit(len(sweeping), MAX_MOVES, "rules about every move")
     mentions = [(rule.move, rule.place) for rule in rules]
     mentions += [(rule.opponent, rule.place) for rule in rules if rule not in sweeping]
     counts = Counter(fold(name) for name, _ in mentions)

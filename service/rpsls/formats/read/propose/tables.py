@@ -29,6 +29,9 @@ def find_table(table: Table, options: Options, key: str = "") -> Source | None:
     rows = _trimmed(table)
     limit(max(map(len, rows), default=0), MAX_COLUMNS, "columns")
     for start, header in enumerate(rows[:-1][:_TITLE_ROWS]):
+        # A row that starts with a name from the row before is in the middle of a table with no header.
+        if start and header[0].text and header[0].text in (cell.text for cell in rows[start - 1][1:]):
+            break
         if _first(header) is not header[-1] and (source := _under(header, rows[start + 1 :], options)):
             return _beside(source, "title rows", rows[:start])
     lines, rows = [row for row in rows if len(row) == 1], [row for row in rows if len(row) > 1]
@@ -68,7 +71,7 @@ def _under(header: Row, rows: Table, options: Options) -> Source | None:
     if not body or options.columns:
         return _records(header, body, options) if body and among(headings, options.roles()) else None
     usual = [text for text in headings if says(text, *_ROLES) or side_of_key(text) is not None]
-    if len(usual) < len([*filter(None, headings)]) and (chart := chart_under(header, body)):
+    if len(usual) < len([*filter(None, headings)]) and (chart := chart_under(header, body, options)):
         kept, extra = _body(chart[0], chart[1:], {fold(cell.text) for cell in chart[0]}, is_chart=True)
         labels = [cell.text for cell in body[0][:2] if cell not in chart[1]]
         return _beside(extended(find_chart(chart[0], kept, options), labels=labels), "rows", extra) if kept else None

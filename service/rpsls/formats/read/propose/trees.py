@@ -102,7 +102,10 @@ def _find_document(record: Record, options: Options) -> Source | None:
             side_names=(checked(names[0].text, names[0].place), checked(names[1].text, names[1].place)),
         )
     else:
-        columns, findings = columns_of([rule for rule in _listed(record, ["rules"]) if isinstance(rule, Fields)])
+        rules = [rule if isinstance(rule, Fields) else Fields([], rule.place) for rule in _listed(record, ["rules"])]
+        if odd := next((rule for rule in rules if not rule.pairs), None):
+            raise Unreadable(f"The rule at {odd.place} does not have a winner and a loser")
+        columns, findings = columns_of(rules)
         blanks = {role: [BLANK] * len(next(iter(columns.values()), ())) for role in ("winner", "loser")}
         columns = {**{role: blank for role, blank in blanks.items() if role not in map(plain, columns)}, **columns}
         source = Source(
