@@ -10,6 +10,7 @@ from operator import getitem
 from pathlib import Path
 from random import Random
 
+import httpx
 import pytest
 from msgspec import ValidationError, convert, json
 from msgspec.structs import replace
@@ -121,9 +122,33 @@ def test_every_transcript_must_be_signed_and_whole(api, views):
 def test_command_takes_the_pages_link_and_other_keys(server, views, tmp_path):
     link = f"{server.url}/#tournament={views['knockout']['id']}&invite=unused"
     shown = commands.rpsls("verify", link).stdout
-    assert shown == "Valid: the standings follow from 3 signed transcripts. The winner is p1.\n"
+    assert shown == "Valid: the standings follow from 3 signed transcripts. The winner is p1 (Player 1).\n"
     (tmp_path / "keys.json").write_text('{"keys": []}')
     assert commands.rpsls("verify", link, "--keys", tmp_path / "keys.json").exit_code == 1
+
+
+@pytest.mark.parametrize(("kind", "route"), [("tournament", "tournaments/{}"), ("match", "matches/{}/transcript")])
+def test_command_refuses_a_true_answer_about_something_else(server, views, monkeypatch, kind, route):
+    cups = views["swiss"], views["knockout"]
+    asked, given = (cup["id"] if kind == "tournament" else pairings(cup)[0]["match_ids"][0] for cup in cups)
+    get = httpx.Client.get
+    monkeypatch.setattr(httpx.Client, "get", lambda http, url: get(http, url.replace(asked, given)))
+    for target in f"{server.url}/v1/{route.format(asked)}", f"{server.url}/#{kind}={asked}":
+        assert commands.error("verify", target).endswith(f"for the {kind} {asked}, and gave the {kind} {given}")
+
+
+def test_command_says_how_it_ended_and_names_a_guest(server, api):
+    cup = Cup(api, players=2, format="round-robin")
+    guest = ok(cup.join("Kim"))
+    cup.start()
+    ok(cup.remove(guest["player"]))
+    stopped = ok(cup.order("abort"))
+    first, *trusted = commands.rpsls("verify", f"{server.url}/v1/tournaments/{stopped['id']}").stdout.splitlines()
+    assert first.endswith("The tournament was stopped.")
+    assert trusted == [
+        "Taken on trust: that its host stopped it.",
+        f"Taken on trust: that {guest['player']} (Kim) withdrew or had been removed.",
+    ]
 
 
 def forgeries(value, path=()):

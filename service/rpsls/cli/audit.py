@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 _URL = re.compile("https?://", re.IGNORECASE)
 _API_URL = re.compile(r"(?P<base>.*)/v1/(?P<kind>match|tournament)e?s/(?P<id>[^/?#]+)")
+_ENDINGS = {"stopped": "was stopped", "given-up": "was given up", "expired": "expired before it started"}
 
 
 def audit(target: str, keys: str | None) -> tuple[Verdict, str]:
@@ -37,9 +38,12 @@ def audit(target: str, keys: str | None) -> tuple[Verdict, str]:
         known = reader.keys(keys) if keys is not None else None
         if kind == "tournament":
             view = reader.read(f"{base}/v1/tournaments/{quote(name, safe='')}", TournamentView, "a tournament")
+            _require_same(kind, name, view.id)
             known = known or reader.keys(base + JWKS)
             return tournaments.verify(view, lambda each: reader.transcript(base, each), known), _summary(view)
         transcript = reader.transcript(base, name) if kind else reader.read(target, ClaimedTranscript, "a transcript")
+        if kind:
+            _require_same(kind, name, transcript.match.id)
         # A server that gave no receipt may be too old to publish keys.
         known = known or (reader.keys(base + JWKS) if kind and transcript.receipt else NO_KEYS)
     verdict = matches.verify(transcript, known, must_be_signed=keys is not None)
@@ -93,16 +97,31 @@ def _locate(target: str) -> tuple[str, str | None, str]:
     return "", None, ""
 
 
+def _require_same(kind: str, asked: str, given: str) -> None:
+    """Another match or tournament, with another winner, would pass every other check."""
+    if given != asked:
+        raise Malformed(f"The server was asked for the {kind} {asked}, and gave the {kind} {given}")
+
+
 def _summary(view: TournamentView) -> str:
     played = sum(len(tournaments.recorded_matches(each)) for stage in view.stages for each in stage.pairings)
     receipts = counted(played, "signed transcript")
     if view.status == "finished":
-        outcome = f"The winner is {view.winner}" if view.winner else "Nobody won"
+        outcome = f"The winner is {_named(view, view.winner)}" if view.winner else "Nobody won"
         lines = [f"the standings follow from {receipts}. {outcome}."]
     else:
-        lines = [f"the standings so far follow from {receipts}. The tournament is {view.status}."]
-    if gone := [row.player for row in view.standings if row.withdrawn]:
+        state = _ENDINGS.get(view.end_reason or "", f"is {view.status}")
+        lines = [f"the standings so far follow from {receipts}. The tournament {state}."]
+    if view.end_reason == "stopped":
+        lines.append("Taken on trust: that its host stopped it.")
+    if gone := [_named(view, row.player) for row in view.standings if row.withdrawn]:
         lines.append(f"Taken on trust: that {listed(gone, 'and')} withdrew or had been removed.")
     if view.edition < EDITION:
         lines.append("Taken on trust: that it ran under release 1.1.0, whose rules let a player gain by quitting.")
     return "\n".join(lines)
+
+
+def _named(view: TournamentView, player: str) -> str:
+    """The id of one who joined by the invite means nothing to people."""
+    name = next((row.name for row in view.standings if row.player == player), None)
+    return f"{player} ({name})" if name else player
