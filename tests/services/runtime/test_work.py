@@ -50,6 +50,15 @@ def test_a_review_is_heavy_by_its_cost_and_not_its_number_of_moves(rules, heavy)
     assert (costs.review(convert(rules, RuleSetDraft)) > costs.HEAVY) is heavy
 
 
+@pytest.mark.parametrize(
+    ("rows", "columns", "heavy"), [(255, 1, True), (1, 255, True), (100, 1, False), (15, 17, False)]
+)
+def test_a_report_on_two_sides_is_heavy_by_its_longer_side_too(rows, columns, heavy):
+    sides = [{"name": name, "moves": list(map(str, range(size)))} for name, size in (("A", rows), ("B", columns))]
+    rules = convert({"sides": sides, "payoffs": [[1] * columns] * rows}, RuleSetDraft)
+    assert (costs.report(rules) > costs.HEAVY) is heavy
+
+
 def test_costly_spellings_spend_the_allowance_whatever_the_route(start):
     api = start(Server, redis_url=start(Redis).url, rate_limit="on", analyses_per_minute=1).api
     rules = {"rule_set": with_aliases(EXPANDING)}

@@ -57,7 +57,7 @@ def export(rules: AnyRules) -> float:
 
 
 def report(rules: AnyRules) -> float:
-    return _by_pair(rules, 30)
+    return _by_pair(rules, 30) + _dominance(rules)
 
 
 def limits(given: Limits | None) -> float:
@@ -70,8 +70,8 @@ def limits(given: Limits | None) -> float:
 
 
 def picture(rules: AnyRules, *, plain: bool) -> float:
-    """One that is not plain shows a repair."""
-    return _by_pair(rules, 11 if plain else 90)
+    """One that is not plain shows a repair. With two sides, a long side's labels can outweigh the cells."""
+    return _by_pair(rules, 11 if plain else 90) + sum(25 * len(side.moves) for side in rules.sides or ())
 
 
 def batch(given: Batch) -> float:
@@ -130,6 +130,11 @@ def pairing(tournament: Tournament) -> float:
 
 def _pairs(moves: int) -> int:
     return moves * (moves - 1) // 2
+
+
+def _dominance(rules: AnyRules) -> float:
+    """Comparing each move with the others of its side. In a game of 255 moves against 1, that is most of the work."""
+    return sum(0.5 * _pairs(len(side.moves)) for side in rules.sides or ())
 
 
 def _by_pair(rules: AnyRules, each: float) -> float:
