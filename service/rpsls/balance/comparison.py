@@ -114,7 +114,7 @@ def compare_games(first: Game, second: Game, budget: Budget = UNLIMITED) -> Comp
     """Two games of one chart, or two with two sides. Raises `OutOfTime` if the budget is spent."""
     if isinstance(first, TwoSidedGame) and isinstance(second, TwoSidedGame):
         return _compare_sides(first, second, budget)
-    purpose = "Comparing with a game of one chart"
+    purpose = "The other game has one chart, so comparing"
     first, second = first.symmetric(purpose, "first"), second.symmetric(purpose, "second")
     return compare(first.names, first.margins, second.names, second.margins, budget)
 

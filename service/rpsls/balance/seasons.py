@@ -74,7 +74,7 @@ def compare_results(
     """Either may be a chart of win rates, which is taken as exact. Changes are told in the names of the second."""
     first, second = (each if isinstance(each, Tally) else _endless(each) for each in (old, new))
     if bool(first.sides) != bool(second.sides):
-        raise TwoSidedRuleSet.refusing("Comparing with a game of one chart")
+        raise TwoSidedRuleSet.refusing("The other game has one chart, so comparing")
     crossed = any(fold(a) == fold(b) for a, b in zip(first.sides or (), reversed(second.sides or ()), strict=True))
     was, now = _keys(first, crossed=crossed), _keys(second, crossed=False)
     earlier = {(was[i], was[j]): record for (i, j), record in first.records.items()}

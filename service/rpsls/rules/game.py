@@ -31,7 +31,7 @@ class TwoSidedRuleSet(Problem):
 
     @classmethod
     def refusing(cls, purpose: str, field: str | None = None) -> "TwoSidedRuleSet":
-        return cls(f"{purpose} needs a game in which both players have the same chart, and this has two sides", field)
+        return cls(f"{purpose} needs a game of one chart, and this game has two sides", field)
 
 
 class Resolution(Struct, frozen=True, gc=False):

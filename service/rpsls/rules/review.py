@@ -120,7 +120,7 @@ def review_sides(draft: RuleSetDraft | RuleSet, origins: Origins | None = None) 
     findings = Findings(origins.findings)
     of_one_chart = {"rules": draft.rules, "moves": draft.moves, "ties": draft.ties, "unlisted": draft.unlisted == "tie"}
     for part in filter(of_one_chart.get, of_one_chart):
-        findings.error("rules-and-sides", f"A rule set has {part}, or else sides and payoffs, but not both", (), part)
+        findings.error("rules-and-sides", f"A rule set with sides or payoffs cannot also have {part}", (), part)
     given: Sequence[SideDraft | Side] = draft.sides or ()
     sides = [
         Side(side.name.strip(), _enrol(side.moves, f"sides[{index}].moves", origins, findings).moves)

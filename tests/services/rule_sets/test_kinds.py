@@ -175,6 +175,15 @@ def test_a_group_is_answered_in_the_order_sent(api):
     }
 
 
+@pytest.mark.parametrize(
+    ("player", "expected"),
+    [("x" * 65, "`str` of length <= 64"), ("a\nb", "one line of text, not blank and with no control characters")],
+)
+def test_a_bad_name_of_a_player_is_refused_at_throws(api, player, expected):
+    problem = post(api, "resolve/group", throws={"al": "rock", player: "rock"}).json()
+    assert (problem["field"], problem["detail"]) == ("throws", f"throws: Expected {expected}, as a key")
+
+
 def test_a_group_has_2_to_1000_players_with_known_moves(api):
     def throw(players, **more):
         return post(api, "resolve/group", throws={f"p{n}": "rock" for n in range(players)} | more)

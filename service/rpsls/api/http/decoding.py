@@ -17,6 +17,7 @@ MAX_QUOTE = 300
 T = TypeVar("T")
 
 _AT = " - at `$"
+_AT_KEY = " - at `key` in `$"
 
 
 class Parameter:
@@ -56,7 +57,7 @@ def decode_json(kind: type[T], body: bytes) -> T:
     try:
         decoded: T = _decode(_decoder(kind), body)
     except ValidationError as error:
-        cause, _, path = str(error).partition(_AT)
+        cause, _, path = str(error).replace(_AT_KEY, f", as a key{_AT}").partition(_AT)
         named = re.search(r"(?:unknown|required) field `(.*)`", cause, re.DOTALL)
         field = f"{path.rstrip('`')}.{named[1] if named else ''}".strip(".")[:MAX_QUOTE]
         raise Malformed(f"{field or 'The body'}: {_plain(cause)}", field or None) from None
@@ -87,4 +88,4 @@ def _number(text: str) -> float:
 
 def _plain(cause: str) -> str:
     """Put a pattern's meaning in the place of the pattern."""
-    return re.sub(r"`str` matching regex '\(\?#(.*?)\).*", r"\1", cause)[:MAX_QUOTE]
+    return re.sub(r"`str` matching regex '\(\?#(.*?)\).*'", r"\1", cause)[:MAX_QUOTE]
