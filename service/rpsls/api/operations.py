@@ -19,7 +19,7 @@ from rpsls.match.refusals import WrongToken
 from rpsls.problems import Busy, Malformed, Problem, TooLarge
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class RouteOptions(Struct, frozen=True, kw_only=True):
     """What a signature cannot say. Each is a keyword of the route decorator, which Litestar keeps in `opt`."""
 
     problems: Sequence[type[Problem]] = ()
@@ -47,7 +47,7 @@ class Operation:
         self.handler, self.name = handler, handler.handler_name
         self.tags = [tag for layer in registered.ownership_layers for tag in getattr(layer, "tags", None) or ()]
         """Those of its router. The document leaves out an operation that has none."""
-        self.options = Options(**handler.opt)
+        self.options = RouteOptions(**handler.opt)
         [self.method], [path] = handler.http_methods, handler.paths
         self.path = re.sub(r":\w+}", "}", path)
         self.needs_token = handler.security == TOKEN

@@ -11,13 +11,13 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from rpsls.balance.budget import Budget, OutOfTime
-from rpsls.balance.highs import Column, Infeasible, Options, Program, Row, Solution
+from rpsls.balance.highs import Column, Infeasible, Program, Row, Solution, SolverOptions
 from rpsls.rules.document import Margins, Pair
 
 # A change to a decided pair. A cost of 1 only picks among equal repairs: one for each move cannot add up to this.
 _CHANGE = 1024
 # By default HiGHS calls a solution optimal when it is within 0.01% of the bound.
-_OPTIONS: Options = {"mip_rel_gap": 0}
+_OPTIONS: SolverOptions = {"mip_rel_gap": 0}
 
 
 class Nearest(NamedTuple):

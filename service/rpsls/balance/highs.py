@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # Prices are rounded to this many parts, so that a bound can be summed in whole numbers.
 _PARTS = 2**20
 
-Options = Mapping[str, float | str]
+SolverOptions = Mapping[str, float | str]
 
 
 class Unsolved(ArithmeticError):
@@ -60,7 +60,7 @@ class Program(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Row]
 
-    def solve(self, budget: Budget, options: Options | None = None, *, whole: bool = False) -> Solution | None:
+    def solve(self, budget: Budget, options: SolverOptions | None = None, *, whole: bool = False) -> Solution | None:
         """The best values found in the time, if any were."""
         import highspy
 
@@ -113,11 +113,11 @@ def least_cover(columns: "NDArray[np.float64]", budget: Budget) -> list[float]:
     return _finished(_run(model, budget, {"simplex_scale_strategy": 0})).values
 
 
-def _run(model: Sequence[Any], budget: Budget, options: Options) -> Solution | None:
+def _run(model: Sequence[Any], budget: Budget, options: SolverOptions) -> Solution | None:
     from highspy import Highs, HighsModelStatus, HighsStatus, kSolutionStatusFeasible
 
     solver = Highs()  # type: ignore[no-untyped-call]
-    defaults: Options = {"output_flag": False, "threads": 1, "presolve": "off", "time_limit": budget.check()}
+    defaults: SolverOptions = {"output_flag": False, "threads": 1, "presolve": "off", "time_limit": budget.check()}
     steps = [solver.setOptionValue(name, value) for name, value in {**defaults, **options}.items()]
     if HighsStatus.kError in (*steps, solver.passModel(*model)):
         raise Unsolved("HiGHS refused the program or an option")

@@ -3,7 +3,7 @@
 import re
 from math import log2
 
-from rpsls.conformance.proxy import Json, Request
+from rpsls.conformance.proxy import Json, SeenRequest
 from rpsls.match.seats import OTHER, Seat
 
 MIN_BITS = 96
@@ -51,7 +51,7 @@ class Audit:
         if theirs := match["seats"][OTHER[self._seat]]["commitment"]:
             self._shown[match["round"]] = theirs
 
-    def check(self, request: Request) -> None:
+    def check(self, request: SeenRequest) -> None:
         if request.kind in ("create", "join") and (key := request.headers.get("idempotency-key")):
             self._secrets.check("idempotency key", key.strip('"'), (self, "seating"))
         number, body = request.round, request.body

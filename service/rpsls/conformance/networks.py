@@ -8,7 +8,7 @@ from time import monotonic
 from rpsls.conformance.audit import Violation
 from rpsls.conformance.edits import of_match
 from rpsls.conformance.opponent import ScriptedOpponent
-from rpsls.conformance.proxy import Json, Reply, Request
+from rpsls.conformance.proxy import Json, Reply, SeenRequest
 from rpsls.conformance.service import Service
 
 RETRY_AFTER_SECONDS = 1
@@ -21,18 +21,18 @@ PATIENT_LOOKS = 5
 class Network:
     """Delivers everything."""
 
-    forward: Callable[[Request], Reply]
+    forward: Callable[[SeenRequest], Reply]
     opponent: ScriptedOpponent
     service: Service
     _first_seen: dict[str, float] = field(default_factory=dict)
 
-    def answer(self, request: Request) -> Reply | None:
+    def answer(self, request: SeenRequest) -> Reply | None:
         return self.forward(request)
 
     def close(self) -> None:
         """Leaves the service as it was found."""
 
-    def _is_first(self, request: Request) -> bool:
+    def _is_first(self, request: SeenRequest) -> bool:
         first = request.path not in self._first_seen
         self._first_seen.setdefault(request.path, monotonic())
         return first
@@ -41,7 +41,7 @@ class Network:
 class LosingReplies(Network):
     """Each request takes effect, and the first reply from each path is lost."""
 
-    def answer(self, request: Request) -> Reply | None:
+    def answer(self, request: SeenRequest) -> Reply | None:
         reply = self.forward(request)
         return None if self._is_first(request) else reply
 
@@ -49,14 +49,14 @@ class LosingReplies(Network):
 class Impatient(Network):
     """Holds no write, as a server that is busy or stopping may not."""
 
-    def answer(self, request: Request) -> Reply | None:
+    def answer(self, request: SeenRequest) -> Reply | None:
         return self.forward(replace(request, target=request.path) if request.method == "PUT" else request)
 
 
 class Unavailable(Network):
     """Refuses each write once, as a load balancer would, and checks that the client waits as it is told to."""
 
-    def answer(self, request: Request) -> Reply | None:
+    def answer(self, request: SeenRequest) -> Reply | None:
         if request.method not in ("POST", "PUT"):
             return self.forward(request)
         refusal = self._refusal()
@@ -82,7 +82,7 @@ class Restarting(Network):
 
     _starting: Thread | None = None
 
-    def answer(self, request: Request) -> Reply | None:
+    def answer(self, request: SeenRequest) -> Reply | None:
         if self._starting and self._starting.is_alive():
             return None
         if self._starting or request.kind not in ("reveal", "move"):
@@ -106,7 +106,7 @@ class ChangingCommitment(Network):
     _lying = False
     _looks = 0
 
-    def answer(self, request: Request) -> Reply | None:
+    def answer(self, request: SeenRequest) -> Reply | None:
         if request.kind == "reveal" and not self._lying:
             self._lying = True
             # The match has to change for an event stream to carry the lie.

@@ -21,7 +21,7 @@ _HOP_BY_HOP = {
 
 
 @dataclass
-class Request:
+class SeenRequest:
     method: str
     target: str
     headers: dict[str, str]
@@ -68,8 +68,8 @@ class Proxy(ThreadingTCPServer):
     def __init__(self, api: httpx.Client) -> None:
         super().__init__(("127.0.0.1", 0), _Connection)
         self.api, self.url = api, f"http://127.0.0.1:{self.server_address[1]}"
-        self.answer: Callable[[Request], Reply | None] = self.forward
-        self.requests: list[Request] = []
+        self.answer: Callable[[SeenRequest], Reply | None] = self.forward
+        self.requests: list[SeenRequest] = []
 
     def __enter__(self) -> Self:
         Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -79,7 +79,7 @@ class Proxy(ThreadingTCPServer):
         self.shutdown()
         self.server_close()
 
-    def forward(self, request: Request) -> Reply:
+    def forward(self, request: SeenRequest) -> Reply:
         headers, content = _end_to_end(request.headers), _encoded(request.body)
         reply = self.api.send(
             self.api.build_request(request.method, request.target, headers=headers, content=content), stream=True
@@ -89,7 +89,7 @@ class Proxy(ThreadingTCPServer):
             reply.status_code, _lines(reply) if streams else _decoded(reply.read()), _end_to_end(reply.headers)
         )
 
-    def sent(self, kind: str) -> list[Request]:
+    def sent(self, kind: str) -> list[SeenRequest]:
         return [request for request in self.requests if request.kind == kind]
 
 
@@ -107,7 +107,7 @@ class _Connection(BaseRequestHandler):
                 self._reply(reply)
                 self._http.start_next_cycle()
 
-    def _receive(self) -> Request | None:
+    def _receive(self) -> SeenRequest | None:
         head = self._next_event()
         # A target with a host of its own would lead away from the service.
         if not isinstance(head, h11.Request) or not head.target.startswith(b"/"):
@@ -118,7 +118,7 @@ class _Connection(BaseRequestHandler):
         while isinstance(event := self._next_event(), h11.Data):
             content += event.data
         headers = {name.decode(): value.decode(errors="replace") for name, value in head.headers}
-        return Request(head.method.decode(), head.target.decode(), headers, _decoded(content))
+        return SeenRequest(head.method.decode(), head.target.decode(), headers, _decoded(content))
 
     def _next_event(self) -> object:
         while (event := self._http.next_event()) is h11.NEED_DATA:

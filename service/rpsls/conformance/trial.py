@@ -10,7 +10,7 @@ from rpsls.conformance.audit import Audit, Secrets, Violation
 from rpsls.conformance.command import Output, last_line
 from rpsls.conformance.edits import of_match
 from rpsls.conformance.opponent import ScriptedOpponent
-from rpsls.conformance.proxy import Json, Proxy, Reply, Request
+from rpsls.conformance.proxy import Json, Proxy, Reply, SeenRequest
 from rpsls.conformance.scenarios import Scenario
 from rpsls.conformance.service import Service
 from rpsls.match.seats import Seat
@@ -51,7 +51,7 @@ class Trial:
         self._interrupt.set()
         self._opponent.leave()
 
-    def _answer(self, request: Request) -> Reply | None:
+    def _answer(self, request: SeenRequest) -> Reply | None:
         try:
             self._audit.check(request)
             reply = self._network.answer(request)
@@ -65,7 +65,7 @@ class Trial:
             reply = reply.edited(self._scenario.edit)
         return reply.edited(of_match(self._audit.note_shown))
 
-    def _forward(self, request: Request) -> Reply:
+    def _forward(self, request: SeenRequest) -> Reply:
         reply = self._proxy.forward(request)
         if isinstance(body := reply.body, dict):
             if reply.status >= 400:

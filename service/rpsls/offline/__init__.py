@@ -23,7 +23,7 @@ from rpsls.formats.imported import Imported, estimate_of
 from rpsls.formats.read import Reading
 from rpsls.formats.write import TextFormat, written
 from rpsls.offline.documents import decoded
-from rpsls.offline.sources import File, Rules, contents, load
+from rpsls.offline.sources import File, GameSource, contents, load
 from rpsls.problems import Malformed, Problem
 from rpsls.rules import presets
 from rpsls.rules.document import OutOf, RuleSet
@@ -55,7 +55,7 @@ class Checked(Imported, frozen=True, omit_defaults=True):
 
 
 def check(
-    rules: Rules,
+    rules: GameSource,
     *,
     out_of: float | None = None,
     repair: Mapping[str, Any] | None = None,
@@ -102,7 +102,7 @@ def estimate(
 
 
 def diff(
-    old: Rules, new: Rules, *, old_set: str | None = None, new_set: str | None = None, **options: Option
+    old: GameSource, new: GameSource, *, old_set: str | None = None, new_set: str | None = None, **options: Option
 ) -> Comparison:
     """What changed between two versions of a game. Of results, only what changed by more than chance.
 
@@ -119,13 +119,13 @@ def diff(
     return compare_games(first, second, _budget())
 
 
-def resolve(a: str, b: str, rules: Rules = presets.DEFAULT, **options: Option) -> Resolution:
+def resolve(a: str, b: str, rules: GameSource = presets.DEFAULT, **options: Option) -> Resolution:
     """Who wins when `a` meets `b`. In a game with two sides, `a` plays the first."""
     return load(rules, options).review.game().resolve(a, b)
 
 
 def convert(
-    rules: Rules,
+    rules: GameSource,
     to: TextFormat = "json",
     *,
     repair: Mapping[str, Any] | bool = False,
@@ -160,7 +160,7 @@ def convert(
 
 
 def draw(
-    rules: Rules | Estimate,
+    rules: GameSource | Estimate,
     *,
     plain: bool = False,
     out_of: float | None = None,

@@ -18,10 +18,10 @@ from rpsls.rules.review import review
 from rpsls.text import listed
 
 File = str | PathLike[str] | bytes | BufferedIOBase | Mapping[str, Any] | Struct
-Rules = File | RuleSet | Reading
+GameSource = File | RuleSet | Reading
 
 
-def load(rules: Rules, options: Mapping[str, str | int | None]) -> Reading:
+def load(rules: GameSource, options: Mapping[str, str | int | None]) -> Reading:
     """A preset's name means the preset, even where a file has the same name."""
     try:
         how = convert(options, Options, strict=False)

@@ -25,7 +25,7 @@ from rpsls.services.rule_sets.library import Rules, RuleSets
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.memory import match_size
 from rpsls.settings import Settings
-from rpsls.store.matches.quick_matches import Ticket
+from rpsls.store.matches.quick_matches import QuickMatchEntry
 from rpsls.store.matches.records import UnknownMatch
 from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.database import Database
@@ -147,13 +147,13 @@ class Lobby:
 
         If they join another, their own is never shown to anybody. It stays to recognise their idempotency key.
         """
-        ticket, gone = Ticket(self._database, pool, own.match), ""
+        entry, gone = QuickMatchEntry(self._database, pool, own.match), ""
         # Applicants who came at once would all try the same match, so each process takes them in turn.
-        async with self._pool_locks.setdefault(ticket.pool_key, Lock()):
-            while (suggested := await ticket.suggest(gone)) != own.match.id:
+        async with self._pool_locks.setdefault(entry.pool_key, Lock()):
+            while (suggested := await entry.suggest(gone)) != own.match.id:
                 with suppress(SeatTaken, WrongPhase, UnknownMatch):
                     seen = await self._matches.update(suggested, lambda match, at: match.join(applicant, None, at))
-                    await ticket.joined(suggested)
+                    await entry.joined(suggested)
                     return seen
                 gone = suggested
         return own

@@ -9,7 +9,7 @@ from rpsls.store.redis.scripts import Script, key
 ASSIGN = Script("matches/quick_match", when_full=True)
 
 
-class Ticket:
+class QuickMatchEntry:
     """One applicant's standing in a pool. `own` is the match that they opened, which waits if no other does."""
 
     def __init__(self, database: Database, pool: str, own: Match) -> None:
