@@ -191,14 +191,14 @@ def test_only_the_other_seat_starts_a_rematch(graph):
     assert [State(REMATCH).view().seats[seat].joined for seat in SEATS] == [False, True]
 
 
-def test_a_rematch_needs_a_finished_match_that_both_sat_in(graph):
+def test_a_rematch_needs_a_finished_match_with_both_seats_given_out(graph):
     for state in graph[0]:
         view = state.view()
         try:
             again = state.match.rematch("a", NOW)
         except Problem as problem:
             again = problem.code
-        assert (again == "wrong-phase") == (not (view.result and view.seats.a.joined))
+        assert (again == "wrong-phase") == (not view.result)
         if again != "wrong-phase":
             assert (again.terms, again.rematch_of, again.no_show) == (HOSTED.terms, view.id, "void")
             assert [again.seat_of(seat) for seat in SEATS] == ["a", "b"]

@@ -124,11 +124,14 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
         return replace(match, bot=b)._starting("b", b.occupant, now)
 
     def rematch(self, token: str, now: int) -> "Match":
-        """Another match, which this seat offers and the other has yet to accept. A bot accepts at once."""
+        """Another match, which this seat offers and the other has yet to accept. A bot accepts at once.
+
+        An offer that ended unaccepted has a rematch too, which is how the same two offer again.
+        """
         seat = self.seat_of(token)
         if self.hosting and not self.hosting.rematch:
             raise RematchNotAllowed("This match's host did not allow a rematch")
-        if not (self.result and self.seats.a.joined and self.seats.b.joined):
+        if not (self.result and (self.seats.b.joined or self.rematch_of)):
             raise WrongPhase(f"A rematch needs a finished match with both seats taken, and this is {self._progress}")
         hosting = self.hosting and replace(self.hosting, no_show="void", tokens_of=self.hosting.tokens_of or self.id)
         setup = Setup(self.rule_set_id, self.terms, self.keep_seconds, self.leased, hosting, self.side_names)
@@ -350,6 +353,12 @@ class Match(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     @property
     def no_show(self) -> NoShow:
         return self.hosting.no_show if self.hosting else "void"
+
+    @property
+    def cancelled_by(self) -> Seat | None:
+        if self.result and self.result.reason == "cancelled":
+            return next((seat for seat in SEATS if self.seats[seat].resigned), None)
+        return None
 
     @property
     def rematch_id(self) -> str:

@@ -74,6 +74,7 @@ class MatchView(Struct, frozen=True, gc=False):
     sides: Annotated[Sides, Meta(description="Whether the seats swap a game's two sides each round.")] = "alternate"
     rematch_of: Annotated[str, Meta(description="The id of the match that this is a rematch of.")] | None = None
     offered_by: Annotated[Seat, Meta(description="The seat that offered this rematch.")] | None = None
+    cancelled_by: Annotated[Seat, Meta(description="The seat that cancelled this match, or declined it.")] | None = None
     host: Annotated[str, Meta(description="The id of the host that runs this match.")] | None = None
     no_show: Annotated[NoShow, Meta(description="Whether a seat that never comes to play loses.")] = "void"
     metadata: Annotated[dict[str, str], Meta(description="The host's notes on this match.")] = {}
@@ -105,6 +106,7 @@ class MatchView(Struct, frozen=True, gc=False):
             sides=terms.sides,
             rematch_of=match.rematch_of,
             offered_by=match.offered_by,
+            cancelled_by=match.cancelled_by,
             host=hosting.host if hosting else None,
             no_show=match.no_show,
             metadata=dict(hosting.metadata) if hosting else {},

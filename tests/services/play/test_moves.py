@@ -106,7 +106,22 @@ def test_an_offer_that_is_declined_stays_declined(api):
     declined = ok(Player(api, {**offer, "seat": "b", "token": table.b.token}).resign())
     assert declined["result"] == {"outcome": "void", "reason": "cancelled"}
     assert ok(table.b.rematch())["match"]["result"] == declined["result"]
-    assert refusal(Player(api, offer).rematch()) == (409, "wrong-phase")
+    assert declined["cancelled_by"] == "b"
+
+
+@pytest.mark.parametrize("ender", ["a", "b"])
+@pytest.mark.parametrize("offerer", ["a", "b"])
+def test_an_offer_that_ended_unaccepted_can_be_made_again(api, ender, offerer):
+    table = finished(api)
+    offer = ok(table.a.rematch())
+    seats = {each.seat: Player(api, {**offer, "seat": each.seat, "token": each.token}) for each in (table.a, table.b)}
+    assert refusal(seats[offerer].rematch()) == (409, "wrong-phase")
+    assert ok(seats[ender].resign())["cancelled_by"] == ender
+
+    again = ok(seats.pop(offerer).rematch())["match"]
+    assert (again["status"], again["offered_by"], again["rematch_of"]) == ("waiting", offerer, offer["match"]["id"])
+    accepted = ok(seats.popitem()[1].rematch())["match"]
+    assert (accepted["id"], accepted["status"], accepted["cancelled_by"]) == (again["id"], "committing", None)
 
 
 def test_a_rematch_needs_an_ending_and_an_opponent(api):

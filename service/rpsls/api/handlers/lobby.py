@@ -120,6 +120,7 @@ async def ask_rematch(match_id: MatchId, request: Request, rematches: NamedDepen
 
     It has the finished match's rules, terms, seats and tokens, and starts once both seats have asked. An offer counts
     as creating a match, so it needs `X-API-Key` where that does, unless the match has a host. It is safe to send again.
+    After an offer was declined, cancelled or left to expire, ask for that offer's own rematch to offer again.
     """
     return await rematches.ask(match_id, request.token, request.caller)
 

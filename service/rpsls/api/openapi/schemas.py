@@ -13,7 +13,7 @@ MAX_INT32 = 2**31 - 1
 
 _REFERENCE = "#/components/schemas/{name}"
 # Generated Go cannot have one value in two enums, so fields that have the same values share a name.
-_ENUM_NAMES = {"offered_by": "Seat"}
+_ENUM_NAMES = {"offered_by": "Seat", "cancelled_by": "Seat"}
 
 # What `text.matching` makes. JSON Schema's patterns have no comments and no \Z.
 _PYTHON_PATTERN = re.compile(r"\(\?#.*?\)(.*)\\Z", re.DOTALL)
