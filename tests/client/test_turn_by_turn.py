@@ -77,6 +77,7 @@ def test_handing_over_a_move_that_was_committed(proxy, connect, language, table,
     proxy.answer = lambda request: arrives and proxy.forward(request) and None
     with refused("unreachable"):
         leaving.hand_over()
+    assert not leaving.seat("handed_over")
     proxy.answer = proxy.forward
     assert ok(table.b.commit("Rock"))["seats"]["a"]["revealed"] == arrives
     ok(table.b.reveal())
@@ -181,6 +182,35 @@ def test_a_seat_that_is_shared_accepts_the_other_devices_rounds(proxy, connect, 
     played = phone.play("Rock")
     player.resume(player.saved)
     assert player.catch_up() == [played]
+
+
+@pytest.mark.parametrize("held", [True, False])
+@pytest.mark.parametrize("move", ["Spock", "Lizard"])
+def test_a_move_that_never_arrived_gives_way_to_another_devices_round(proxy, connect, language, table, held, move):
+    offline = connect(language, retry_seconds=0)
+    offline.sit(table.a.match["id"], table.a.token)
+    proxy.answer = lambda request: None
+    with refused("unreachable"):
+        offline.submit("Spock", held=held)
+    proxy.answer = proxy.forward
+    table.play(move, "Rock")
+
+    offline.resume(offline.saved)
+    assert [played["a"]["move"] for played in offline.catch_up()] == [move]
+    assert offline.seat("to_move")
+
+
+def test_a_shared_seats_move_cannot_be_replaced_once_the_server_has_taken_it(proxy, seated, table):
+    def answer(request):
+        request.body["move"] = "Paper"
+        return proxy.forward(request)
+
+    proxy.answer = answer
+    seated.submit("Spock", held=True)
+    proxy.answer = proxy.forward
+    ok(table.b.move("Rock"))
+    with refused("verification-failed", "another commitment for seat a"):
+        seated.catch_up()
 
 
 def test_a_wrong_token(player, table):

@@ -73,9 +73,8 @@ class BaseSeat(Facade[SeatCore, Transport]):
 
     @property
     def handed_over(self) -> bool:
-        """Whether the pending move is for the server to hold and reveal."""
-        choice = self._core.record.pending
-        return bool(choice and choice.held)
+        """Whether the server has confirmed to this copy that it holds the pending move, and will reveal it."""
+        return self._core.handed_over
 
     @property
     def saved(self) -> dict[str, Any]:

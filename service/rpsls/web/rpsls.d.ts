@@ -67,7 +67,7 @@ export interface Seat {
   readonly pending: string | null;
   /** Whether the match is waiting for this seat to choose a move. */
   readonly toMove: boolean;
-  /** Whether the pending move is for the server to hold and reveal. */
+  /** Whether the server has confirmed to this copy that it holds the pending move, and will reveal it. */
   readonly handedOver: boolean;
   /** What `save` is given. */
   readonly saved: SavedSeat;
@@ -300,6 +300,8 @@ export interface Match {
   sides: "alternate" | "fixed";
   opponent: string | null;
   rematch_of: string | null;
+  /** The seat that cancelled this match, or declined it. */
+  cancelled_by: Side | null;
   offered_by: Side | null;
   host: string | null;
   no_show: "forfeit" | "void";

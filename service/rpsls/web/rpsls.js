@@ -258,7 +258,8 @@ class Seat {
   }
 
   get handedOver() {
-    return Boolean(this.#pendingTurn?.held);
+    const turn = this.#pendingTurn;
+    return Boolean(turn) && turn === this.#delivered && this.#match.seats[this.side].committed;
   }
 
   get saved() {
@@ -274,7 +275,8 @@ class Seat {
     const turn = this.#choose(move, held);
     // Short enough that a connection which has gone dead is noticed within the turn.
     const wait = Math.min(Math.ceil(this.#match.turn_seconds / 3), MAX_WAIT_SECONDS);
-    await this.#advanceUntil(() => turn.score, wait, signal);
+    await this.#advanceUntil(() => turn.score || this.#isSuperseded(turn), wait, signal);
+    this.#requireKept(turn);
     if (!turn.score) return null;
     const [played] = await this.#roundsFrom(turn.round, this.#match, signal);
     await this.#markReported(turn.round);
@@ -282,8 +284,9 @@ class Seat {
   }
 
   async submit(move, { held, signal } = {}) {
-    this.#choose(move, held);
+    const turn = this.#choose(move, held);
     await this.#settle(signal);
+    this.#requireKept(turn);
     return this.#match;
   }
 
@@ -355,6 +358,20 @@ class Seat {
     return turns.at(-1);
   }
 
+  // Whether another holder of the token moved first, so that this turn was dropped.
+  #isSuperseded(turn) {
+    return !turn.score && this.#find(turn.round) !== turn;
+  }
+
+  #requireKept(turn) {
+    if (!this.#isSuperseded(turn)) return;
+    throw new ClientError("already-committed", `This seat had already moved in round ${turn.round}`);
+  }
+
+  #drop(turn) {
+    this.#state.turns = this.#state.turns.filter((kept) => kept !== turn);
+  }
+
   #settle(signal) {
     return this.#advanceUntil((fresh) => fresh && !this.#owed, undefined, signal);
   }
@@ -412,7 +429,7 @@ class Seat {
     } catch (error) {
       const tooLate = ["already-committed", "commitment-mismatch"].includes(error.code);
       if (!tooLate || !this.#state.held.shared) throw error;
-      this.#state.turns = this.#state.turns.filter((kept) => kept !== turn);
+      this.#drop(turn);
       await this.#send("GET", "", { signal: options.signal });
       throw new ClientError("already-committed", `This seat had already moved in round ${turn.round}`, error);
     }
@@ -472,8 +489,11 @@ class Seat {
     await this.#save();
   }
 
-  // Counts a round that another holder of the token may have played.
+  // Counts a round that another holder of the token may have played. It replaces this copy's own turn, unless the
+  // server is known to have taken that turn.
   #adopt(played) {
+    const turn = this.#find(played.round);
+    if (turn && !(turn.opponent_commitment || turn === this.#delivered || this.#isOwn(played, turn))) this.#drop(turn);
     const { move_as_sent: move, salt } = played[this.side];
     if (played.round > (this.#state.turns.at(-1)?.round ?? 0)) this.#begin(move, salt).held = true;
     if (this.#find(played.round)) this.#record(played, this.#scorelineAfter(played));
@@ -494,16 +514,20 @@ class Seat {
 
   #checkAgainstRecord(played) {
     const turn = this.#find(played.round);
-    const [mine, theirs] = [played[this.side], played[other(this.side)]];
+    const theirs = played[other(this.side)];
     const differs = (seat) => `Round ${played.round} has another commitment for seat ${seat}`;
     if (turn) {
-      // The server takes the same held move from two holders of a token, and keeps the first one's salt.
-      const same = mine.commitment === this.#commitment(turn) || (turn.held && mine.move === turn.move);
-      insist(same, differs(this.side));
+      insist(this.#isOwn(played, turn), differs(this.side));
       const kept = turn.opponent_commitment ?? (turn.held && theirs.commitment);
       insist(kept && theirs.commitment === kept, differs(other(this.side)));
     }
     checkRound(this.#state.held.terms, this.#game, played);
+  }
+
+  #isOwn(played, turn) {
+    const { commitment, move } = played[this.side];
+    // The server takes the same held move from two holders of a token, and keeps the first one's salt.
+    return commitment === this.#commitment(turn) || (turn.held && move === turn.move);
   }
 
   #record(played, { score, total }) {

@@ -54,10 +54,16 @@ class Record:
         choice.opponent_commitment = choice.opponent_commitment or theirs
         insist(choice.opponent_commitment == theirs, f"The opponent's commitment for round {choice.round} has changed")
 
-    def accept(self, match: MatchView, missed: Sequence[Round]) -> None:
-        """`missed` are the rounds since the last that was counted, if others may have played them."""
+    def accept(self, match: MatchView, missed: Sequence[Round], delivered: Choice | None) -> None:
+        """`missed` are the rounds since the last that was counted, if others may have played them.
+
+        Such a round replaces this copy's own choice, unless the server is known to have taken that choice.
+        """
         insist(Agreement.of(match) == self.ticket.terms, "The match's id, rules or terms have changed")
         for played in missed:
+            choice = self.find(played.round)
+            if choice and not (choice.opponent_commitment or choice is delivered or self._is_own(played, choice)):
+                self.saved.choices = [kept for kept in self.saved.choices if kept is not choice]
             if played.round > self._last_chosen:
                 self._begin(played[self.ticket.seat].move_as_sent, played[self.ticket.seat].salt).held = True
             if self.find(played.round):
@@ -71,12 +77,10 @@ class Record:
     def check(self, played: Round) -> None:
         """A finished round follows the rules, and agrees with whatever this seat has kept of it."""
         seat = self.ticket.seat
-        mine, theirs = played[seat], played[OTHER[seat]]
+        theirs = played[OTHER[seat]]
         if choice := self.find(played.round):
             differs = f"Round {played.round} has another commitment for seat"
-            # The server takes the same held move from two holders of a token, and keeps the first one's salt.
-            same = mine.commitment == self.commitment(choice) or (choice.held and mine.move == choice.move)
-            insist(same, f"{differs} {seat}")
+            insist(self._is_own(played, choice), f"{differs} {seat}")
             kept = choice.opponent_commitment or (choice.held and theirs.commitment)
             insist(theirs.commitment == kept, f"{differs} {OTHER[seat]}")
         check_round(self.ticket.terms, self.game, played)
@@ -87,6 +91,10 @@ class Record:
 
     def find(self, number: int) -> Choice | None:
         return next((choice for choice in self.saved.choices if choice.round == number), None)
+
+    def is_superseded(self, choice: Choice) -> bool:
+        """Whether another holder of the token moved first, so that this choice was dropped."""
+        return not choice.score and self.find(choice.round) is not choice
 
     @property
     def side(self) -> int:
@@ -110,6 +118,11 @@ class Record:
     @property
     def _last_chosen(self) -> int:
         return self.saved.choices[-1].round if self.saved.choices else 0
+
+    def _is_own(self, played: Round, choice: Choice) -> bool:
+        mine = played[self.ticket.seat]
+        # The server takes the same held move from two holders of a token, and keeps the first one's salt.
+        return mine.commitment == self.commitment(choice) or (choice.held and mine.move == choice.move)
 
     def _begin(self, move: str, salt: str) -> Choice:
         choice = Choice(self._last_chosen + 1, move, salt, None, None)

@@ -64,7 +64,8 @@ class SeatCore:
         choice = self.record.choose(move, held)
         # Short enough that a connection which has gone dead is noticed within the turn.
         wait = min(ceil(self._match.turn_seconds / 3), MAX_WAIT_SECONDS)
-        yield from self._advance_until(lambda _: choice.score, wait)
+        yield from self._advance_until(lambda _: choice.score or self.record.is_superseded(choice), wait)
+        self._require_kept(choice)
         if not choice.score:
             return None
         played, *_ = yield from self._rounds_from(choice.round, self._match)
@@ -73,8 +74,9 @@ class SeatCore:
 
     def submit(self, move: str, *, held: bool = False) -> Steps[MatchView]:
         """Send a move without waiting for the opponent. Unless it is `held`, `catch_up` must reveal it in time."""
-        self.record.choose(move, held)
+        choice = self.record.choose(move, held)
         yield from self._settle()
+        self._require_kept(choice)
         return self._match
 
     def catch_up(self) -> Steps[list[Round]]:
@@ -92,6 +94,11 @@ class SeatCore:
         if choice := self.record.pending:
             yield from self.submit(choice.move, held=True)
         return self._match
+
+    @property
+    def handed_over(self) -> bool:
+        choice = self.record.pending
+        return bool(choice and choice is self._delivered and self._match.seats[self.record.ticket.seat].committed)
 
     def share(self) -> Steps[None]:
         """From now on, accept rounds that were played elsewhere. Call it before giving out the token or the link."""
@@ -120,6 +127,10 @@ class SeatCore:
         return find_rematch(self._connection, self._authorised(Request("GET", "/rematch")), wait)
 
     # Moving the match on.
+
+    def _require_kept(self, choice: Choice) -> None:
+        if self.record.is_superseded(choice):
+            raise ClientError("already-committed", f"This seat had already moved in round {choice.round}")
 
     def _settle(self) -> Steps[None]:
         return self._advance_until(lambda fresh: fresh and not (self._is_unseated or self._owed), wait=0)
@@ -256,7 +267,7 @@ class SeatCore:
         # A reply that was overtaken by another is not a sign of lost writes.
         if before and self._match is not before and (self._match.result or match.version < self._match.version):
             return
-        self.record.accept(match, missed)
+        self.record.accept(match, missed, self._delivered)
         self._deadline = monotonic() + ((match.deadline or match.server_time) - match.server_time).total_seconds()
         yield from self._save()
 
