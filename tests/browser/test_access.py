@@ -57,6 +57,11 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     sam.press("Play again")
     audit(alex, "offers a rematch")
     audit(alex.go("#rules=rps-25"), "25 moves")
+    alex.go("#rules=penalty").sees("Two sides")
+    alex.start("Optimal bot", length="First to 500").play("Left")
+    audit(alex, "Round 1 verified")
+    alex.press("Resign")
+    alex.answer("Resign")
     audit(alex.go("#tournaments"), "Run a tournament")
     cup = Cup(api, "knockout", [*LONG, "Ann", "Bob"], name=LONG[0])
     audit(alex.go(f"{cup.address}&key={cup.key}"), "You are the organiser")
@@ -96,6 +101,15 @@ def test_the_longest_names_fit_a_phone(visit, api):
     assert overflow(alex) <= 0
     alex.go("#design").paste_rules("\n".join(f"{LONG[0]} beats {name}" for name in LONG[1:]))
     alex.has_verdict("Not a game yet")
+    assert overflow(alex) <= 0
+
+
+def test_large_text_breaks_no_word_of_the_navigation(visit):
+    alex = visit(**PHONE)
+    alex.sees("Start the match")
+    alex.page.evaluate("document.documentElement.style.fontSize = '200%'")
+    links = alex.find("navigation", "Sections").get_by_role("link")
+    assert links.evaluate_all(f"(links) => links.map({LINES})") == [1, 1, 1, 1]
     assert overflow(alex) <= 0
 
 

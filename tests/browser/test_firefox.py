@@ -120,6 +120,26 @@ def test_a_match_is_played_through_a_closed_tab_to_a_rematch(fox, api):
     fox.sees("Choose your move")
 
 
+@pytest.mark.parametrize(
+    ("game", "rounds", "ending"),
+    [
+        ("brawl", [("Strike", "Throw", "You score 25")] * 4, "The final score is 100–0."),
+        ("penalty", [("Right", "Left", "You score 85.82"), ("Left", "Left", "scores 16.6")], "Round 3/10"),
+    ],
+)
+def test_a_race_and_a_game_of_two_sides_are_played(fox, api, game, rounds, ending):
+    fox.go(f"#rules={game}")
+    fox.press("Start the match")
+    match_id, _, invite = fox.link("Send this link to your friend").partition("#match=")[2].partition("&invite=")
+    sam = Player(api, ok(api.post(f"/v1/matches/{match_id}/join", json={"invite": invite})))
+    for number, (mine, theirs, worth) in enumerate(rounds, 1):
+        ok(sam.move(theirs, number))
+        fox.play(mine)
+        fox.sees(f"Round {number} verified by this browser", worth)
+    fox.sees(ending)
+    sam.resign()
+
+
 def test_a_tournament_is_made_and_a_player_is_led_to_their_match(fox, api):
     fox.go("#tournaments")
     fox.type("Name of the tournament", "Fox cup")

@@ -1,5 +1,8 @@
 """Nobody loses on time because of where they went, or what their connection did, after choosing a move."""
 
+import re
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
@@ -33,7 +36,7 @@ def test_a_move_is_revealed_from_elsewhere_in_the_site_and_the_next_is_asked_for
     alex.sees("Run a tournament")
     sam.play("Rock")
     sam.has_verified(2, "Paper covers Rock")
-    expect(alex.find("complementary", "Reminder")).to_contain_text(about("Sam", before="Your move against "))
+    alex.is_reminded(about("Sam", before="Your move against "))
     alex.find("link", "Go").click()
     alex.has_verified(2, "Paper covers Rock")
 
@@ -70,7 +73,7 @@ def test_with_long_turns_the_server_holds_the_move_from_the_start(visit):
     alex = visit().start(name="Alex", time_for_a_turn="1 day")
     sam = visit(alex.invite_link()).join()
     lock_in(alex, sam, "Lizard")
-    alex.sees("The server holds your move, so you can leave")
+    alex.sees("The server holds your move, so you can leave. Be back within 1 day of this round's end.")
     watcher = visit(alex.page.url)
     sam.play("Paper")
     alex.has_verified(1, "Lizard eats Paper", HELD)
@@ -102,6 +105,88 @@ def test_a_move_made_offline_is_not_called_made(friends):
     expect(alex.page.locator("main").get_by_text("Reconnecting")).to_have_count(0)
     sam.play("Rock")
     alex.has_verified(1, "Spock vaporizes Rock")
+
+
+@contextmanager
+def dead_link(visitor):
+    """Requests are neither answered nor refused, and the browser believes that it is online."""
+    swallowed = []
+    visitor.page.route("**/v1/**", lambda route: swallowed.append(route))
+    yield
+    for route in swallowed:
+        route.abort()
+    visitor.page.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_hand_over_is_not_called_done_until_the_server_confirms_it(friends):
+    alex, sam = friends
+    alex.excuse("ERR_")
+    lock_in(alex, sam, "Paper")
+    with dead_link(alex):
+        alex.hide()
+        alex.sees("Reconnecting. Keep this page open to reveal it.")
+        expect(alex.page.get_by_text("you can leave")).to_have_count(0)
+    alex.sees("The server holds your move, so you can leave")
+    alex.page.context.set_offline(True)
+    sam.play("Rock")
+    sam.has_verified(1, "Paper covers Rock")
+
+
+def test_a_link_that_dies_silently_is_noticed_and_the_move_is_sent_once_it_is_back(friends):
+    alex, sam = friends
+    alex.excuse("ERR_")
+    with dead_link(alex):
+        alex.play("Spock")
+        alex.sees("Spock is not sent yet", "Reconnecting…")
+    sam.play("Rock")
+    alex.has_verified(1, "Spock vaporizes Rock")
+
+
+def test_a_player_who_may_leave_is_told_when_to_be_back(friends):
+    alex, sam = friends
+    lock_in(alex, sam, "Rock")
+    alex.sees("After that, each turn is 1 minute.")
+    alex.hide()
+    first = "Be back within 1 minute of this round's end, or within 1 day if "
+    alex.sees(about("Sam", " keeps you waiting for over 1 minute.", first))
+    sam.play("Rock")
+    alex.has_verified(1, "Rock draws with Rock", HELD)
+    lock_in(alex, sam, "Rock")
+    alex.hide()
+    alex.sees("Be back within 1 minute of this round's end.")
+
+
+def test_a_turn_is_seen_from_the_end_of_the_lobby_and_in_a_hidden_tab_s_title(friends):
+    alex, sam = friends
+    lock_in(sam, alex, "Rock")
+    sam.go("#").sees("Their move")
+    sam.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(sam.find("region", "Your matches")).not_to_be_in_viewport()
+    sam.hide()
+    alex.play("Rock")
+    expect(sam.page).to_have_title("Your move · Play · rpsls")
+    sam.is_reminded(about("Alex", before="Your move against "))
+    sam.find("link", "Go").click()
+    expect(sam.page).to_have_title("Choose your move · rpsls")
+
+
+def test_the_warning_of_an_unsent_move_stays_until_it_is_sent(friends):
+    alex, sam = friends
+    alex.excuse("ERR_")
+    alex.page.context.set_offline(True)
+    alex.play("Spock")
+    alex.sees("Spock is not sent yet")
+    alex.find("link", "Play").click()
+    alex.sees("That did not open")
+    alex.is_reminded("Spock is not sent yet. Keep this page open.")
+    expect(alex.page).to_have_title(re.compile("^Move not sent"))
+
+    alex.page.context.set_offline(False)
+    sam.sees("Locked in")
+    alex.sees("Play a fair match", "Their move")
+    expect(alex.page.locator("main, .reminder, #trouble").get_by_text(re.compile("not sent|not answer"))).to_have_count(
+        0
+    )
 
 
 def test_a_move_outlasts_a_restart_of_the_server(visit, start, redis):

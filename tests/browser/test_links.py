@@ -119,19 +119,63 @@ def test_one_tab_has_a_seat_at_a_time(friends):
     alex.has_score(1, 0)
 
 
+def seat_link(visitor):
+    visitor.page.get_by_text("Play on another device").click()
+    return visitor.link("Your seat's link")
+
+
 def test_a_seat_s_link_plays_on_another_device(visit, friends):
     alex, sam = friends
-    alex.page.get_by_text("Play on another device").click()
-    phone = visit(alex.link("Your seat's link"))
+    phone = visit(seat_link(alex))
     phone.play("Rock")
     assert "token=" not in phone.page.url
     alex.sees("It was chosen on another device")
     sam.play("Lizard")
-    phone.has_verified(1, "Rock crushes Lizard")
-    alex.has_verified(1, "Rock crushes Lizard", "checked afterwards")
+    phone.has_verified(1, "Rock crushes Lizard", "checked; server held your move")
+    alex.has_verified(1, "Rock crushes Lizard", "checked; server held your move")
     alex.play("Paper")
     sam.play("Rock")
     phone.sees("You win the match")
+
+
+@pytest.mark.parametrize("chooser", ["first", "first, before sharing", "second"])
+def test_a_seat_on_two_devices_goes_on_when_the_one_that_chose_goes_offline(visit, friends, chooser):
+    alex, sam = friends
+    if chooser == "first, before sharing":
+        alex.play("Rock")
+        sam.sees("Locked in")
+    phone = visit(seat_link(alex))
+    gone, staying = (phone, alex) if chooser == "second" else (alex, phone)
+    if chooser != "first, before sharing":
+        gone.play("Rock")
+    gone.sees("The server holds your move")
+    gone.excuse("ERR_")
+    gone.page.context.set_offline(True)
+    sam.play("Lizard")
+    staying.has_score(1, 0)
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_move_chosen_offline_gives_way_to_one_made_on_another_device(visit, friends, reloads):
+    alex, sam = friends
+    phone = visit(seat_link(alex))
+    address = alex.page.url
+    alex.excuse("ERR_", "409")
+    alex.page.context.set_offline(True)
+    alex.play("Spock")
+    alex.sees("Spock is not sent yet")
+    if reloads:
+        alex.page.close()
+    phone.play("Rock")
+    sam.play("Lizard")
+    phone.has_score(1, 0)
+
+    alex.page.context.set_offline(False)
+    back = alex.new_tab(address) if reloads else alex
+    back.sees("Your move was made on another device.")
+    back.play("Paper")
+    sam.play("Rock")
+    back.sees("You win the match")
 
 
 def test_a_token_opens_a_match_that_a_program_began(visit, api):
@@ -176,6 +220,16 @@ def test_a_program_is_the_stranger_as_the_manual_says(visit, api):
     kim.sees("Robot", "Choose your move")
     kim.go("#").sees("Your move")
     assert program.look()["status"] == "committing"
+
+
+def test_a_second_tab_s_search_takes_the_place_of_the_first(visit):
+    first = visit().start("A stranger", length="Best of 9")
+    first.sees("Searching for a stranger")
+    second = first.new_tab("").start("A stranger", length="Best of 9")
+    first.sees("The search has stopped")
+    second.sees("Searching for a stranger")
+    visit().start("A stranger", name="Lee", length="Best of 9")
+    second.sees("Lee", "Choose your move")
 
 
 def test_leaving_ends_a_search(visit, api, redis):

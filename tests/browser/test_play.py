@@ -209,31 +209,6 @@ def test_a_question_closes_when_its_answer_would_mean_something_else(friends):
     expect(alex.page.get_by_role("dialog")).to_have_count(0)
 
 
-def finish(alex, sam):
-    for number in (1, 2):
-        alex.play("Rock")
-        sam.play("Scissors")
-        alex.has_verified(number, "Rock crushes Scissors")
-        sam.has_verified(number, "Rock crushes Scissors")
-
-
-def test_a_rematch_is_offered_accepted_and_later_declined(friends):
-    alex, sam = friends
-    finish(alex, sam)
-    first = alex.match_id()
-    sam.press("Play again")
-    sam.sees(about("Alex", " accepts.", "It starts when "))
-    alex.sees(about("Sam", " offers a rematch"))
-    alex.press("Play again")
-    finish(alex, sam)
-    assert alex.match_id() == sam.match_id() != first
-
-    alex.press("Play again")
-    sam.press("Decline")
-    for visitor in (alex, sam):
-        visitor.sees("The rematch is off")
-
-
 def test_the_lobby_orders_times_that_have_no_fraction(visit, api):
     """As text, a whole second sorts after the moments that follow it."""
     alex = visit("healthz")  # The page would fetch the true record of a seat that had none yet.
@@ -267,3 +242,47 @@ def test_the_lobby_follows_a_match_and_keeps_its_result(friends, api):
     assert json.loads(download.value.path().read_text())["receipt"].count(".") == 2
     transcript = ok(api.get(watching.find("link", "Transcript").get_attribute("href")))
     assert transcript["match"]["result"] == {"outcome": "b", "reason": "resigned"}
+
+
+def test_a_result_in_the_lobby_says_why_if_the_score_does_not(friends):
+    alex, sam = friends
+    alex.play("Rock")
+    sam.play("Scissors")
+    alex.has_score(1, 0)
+    alex.press("Resign")
+    alex.answer("Resign")
+    alex.sees("You resigned.")
+    expect(alex.go("#").find("region", "Your matches")).to_contain_text("1–0LostYou resigned.")
+
+
+def test_a_tab_in_a_pasted_name_is_a_space(visit):
+    alex = visit().start("Optimal bot", name="Alex\tSmith")
+    assert alex.page.locator(".who bdi").first.text_content() == "Alex Smith"
+
+
+FILL_STORAGE = """(key) => {
+    let filler = "";
+    for (let size = 1 << 23; size; size >>= 1) {
+        try {
+            localStorage.setItem(key, filler + "x".repeat(size));
+            filler += "x".repeat(size);
+        } catch {}
+    }
+}"""
+
+
+def test_a_match_goes_on_when_storage_fills_and_says_what_to_delete_when_it_cannot(friends):
+    alex, sam = friends
+    alex.page.evaluate(FILL_STORAGE, "first")
+    alex.play("Rock")
+    sam.play("Scissors")
+    alex.has_verified(1, "Rock crushes Scissors")
+
+    alex.page.evaluate(FILL_STORAGE, "second")
+    alex.play("Paper")
+    alex.sees("No room to keep your move", "Delete a design")
+    alex.page.evaluate("localStorage.removeItem('first')")
+    alex.press("Try again")
+    alex.play("Paper")
+    sam.play("Rock")
+    alex.sees("You win the match")

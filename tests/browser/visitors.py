@@ -81,6 +81,15 @@ class Visitor:
     def hears(self, text):
         expect(self.page.get_by_role("log")).to_contain_text(text)
 
+    def is_reminded(self, text):
+        reminder = self.find("complementary", "Reminder").get_by_text(text)
+        expect(reminder).to_be_in_viewport()
+
+    def hide(self):
+        """A headless browser's tabs are never hidden, so this tells the page that it is."""
+        self.page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     def start(self, opponent="A friend", name="", **choices):
         for label, option in choices.items():
             self.find("combobox", label.capitalize().replace("_", " ")).select_option(label=option)

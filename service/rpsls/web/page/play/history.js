@@ -1,22 +1,30 @@
 // The latest that is known of each match in which this browser has a seat, for as long as the server keeps it.
 
 import { asked } from "../shell/address.js";
-import { browser } from "../shell/memory.js";
+import { browser, keepForPlay } from "../shell/memory.js";
 import { client } from "../shell/service.js";
 import { poll, secondsLeft } from "../shell/time.js";
 import { titleOf } from "../shell/words.js";
-import { hasPending, held, release } from "./seats.js";
-import { LONG_SECONDS, sit } from "./sitting.js";
+import { activateSeat, LONG_SECONDS } from "./active-seat.js";
+import { latestOffer } from "./rematch.js";
+import { copyOf, held, holds, release } from "./seats.js";
+import { hasOpponent, isFull, isOfferTo } from "./wording.js";
 
 const POLL_SECONDS = 2;
-const LONG_TURN_POLL_SECONDS = 30;
+const SLOW_POLL_SECONDS = 30;
 const UNREVEALED_SECONDS = 5;
 const MAX_FINISHED = 100;
+// Offers of a rematch are looked for after this many of the latest results, and often while a result is fresh.
+const REMATCHABLE = 3;
+const FRESH_SECONDS = 300;
 
 const changes = new EventTarget();
 const keyOf = (id, side) => `seen:${id}:${side}`;
 
-/** Each is `{match, side, title, seen}`, where `seen` is this device's time. Those under way come first. */
+/**
+ * Each is `{match, side, title, seen, offer, offerSeen}`, where `offer` is the latest rematch and the times are this
+ * device's. Those under way come first.
+ */
 export const records = () =>
   held()
     .flatMap(([id, side]) => browser.get(keyOf(id, side)) ?? [])
@@ -26,9 +34,12 @@ export const records = () =>
     });
 
 export function record(match, side, ruleSet) {
-  browser.put(keyOf(match.id, side), { match, side, title: titleOf(ruleSet), seen: Date.now() });
+  keepForPlay(keyOf(match.id, side), { match, side, title: titleOf(ruleSet), seen: Date.now() });
   changes.dispatchEvent(new Event("change"));
 }
+
+/** Whether a record's opponent is waiting for an answer to their offer of a rematch. */
+export const hasOpenOffer = ({ offer, side }) => Boolean(offer) && isOfferTo(offer, side) && !holds(offer.id, side);
 
 /** Calls `listener` now, and whenever a record may have changed. */
 export function showRecords(listener, signal) {
@@ -45,7 +56,13 @@ export function followMatches() {
       if (n >= MAX_FINISHED || Date.now() > seen + kept) forget(match.id, side);
     }
     const elsewhere = held().filter(([id]) => id !== asked().get("match"));
-    await Promise.allSettled(elsewhere.map(([id, side]) => refresh(id, side)));
+    const rematchable = records().filter(
+      ({ match }) => match.result && hasOpponent(match) && !match.opponent && !match.tournament,
+    );
+    await Promise.allSettled([
+      ...elsewhere.map(([id, side]) => refresh(id, side)),
+      ...rematchable.slice(0, REMATCHABLE).map(refreshOffer),
+    ]);
     changes.dispatchEvent(new Event("change"));
   });
 }
@@ -56,13 +73,23 @@ async function refresh(id, side) {
   try {
     const match = await client.match(id);
     record(match, side, await client.ruleSet(match.rule_set_id));
-    if (isUnrevealed(match, side) && (await hasPending(id, side)) && id !== asked().get("match")) {
-      (await sit(id, side)).leave();
+    if (isUnrevealed(match, side) && (await copyOf(id, side)).pending && id !== asked().get("match")) {
+      (await activateSeat(id, side)).leave();
     }
   } catch (error) {
     if (error.code !== "unknown-match") throw error;
     forget(id, side);
   }
+}
+
+async function refreshOffer({ match, side, seen, offer, offerSeen = 0 }) {
+  // Once this browser has a seat in the rematch, that seat's own record takes over.
+  if (match.id === asked().get("match") || (offer && (holds(offer.id, side) || isFull(offer)))) return;
+  const age = (Date.parse(match.server_time) - Date.parse(match.finished_at) + Date.now() - seen) / 1000;
+  if (age > FRESH_SECONDS && Math.abs(Date.now() - offerSeen) < 1000 * SLOW_POLL_SECONDS) return;
+  const latest = await latestOffer(match, offer);
+  const key = keyOf(match.id, side);
+  if (holds(match.id, side)) keepForPlay(key, { ...browser.get(key), offer: latest, offerSeen: Date.now() });
 }
 
 // The tab that chose the move would have revealed it by now, so it must have closed while offline, or crashed.
@@ -74,7 +101,7 @@ function isUnrevealed(match, side) {
 function isDue({ match, seen }) {
   if (match.result) return false;
   const slow = match.turn_seconds > LONG_SECONDS && secondsLeft(match) > LONG_SECONDS;
-  return Math.abs(Date.now() - seen) >= 1000 * (slow ? LONG_TURN_POLL_SECONDS : POLL_SECONDS);
+  return Math.abs(Date.now() - seen) >= 1000 * (slow ? SLOW_POLL_SECONDS : POLL_SECONDS);
 }
 
 function forget(id, side) {

@@ -1,12 +1,12 @@
 // Starting a match, and the way back to those that this browser has a seat in.
 
 import { form, h } from "../shell/dom.js";
-import { browser } from "../shell/memory.js";
+import { browser, keepForPlay } from "../shell/memory.js";
 import { records } from "./history.js";
-import { ownMatches } from "./matches.js";
 import { search } from "./search.js";
 import { create, goTo } from "./seats.js";
-import { choiceCards, gameField, nameField, paceFields, rememberName } from "./terms.js";
+import { choiceCards, nameField, rememberName, termsFields } from "./terms.js";
+import { yourMatches } from "./your-matches.js";
 
 const OPPONENTS = {
   friend: ["A friend", "Send them a link"],
@@ -14,35 +14,28 @@ const OPPONENTS = {
   adaptive: ["Adaptive bot", "Learns your habits"],
   optimal: ["Optimal bot", "Has no habits to learn"],
 };
-const USUAL = { rules: "rpsls", against: "friend", best_of: "3", turn_seconds: "60" };
+const USUAL = { rules: "rpsls", against: "friend" };
 
 /** `offered` is the name or id of a rule set to start with. */
 export async function lobby(offered, signal) {
   const last = { ...USUAL, ...browser.get("lobby") };
-  const game = await gameField(offered || last.rules);
+  const game = await termsFields({ ...last, rules: offered || last.rules });
 
   async function start({ name, ...choices }) {
-    const { rules, against, best_of, turn_seconds } = choices;
-    browser.put("lobby", { ...choices, rules: game.isPreset(rules) ? rules : last.rules });
-    const terms = {
-      rule_set_id: rules,
-      best_of: Number(best_of),
-      turn_seconds: Number(turn_seconds),
-      name: rememberName(name),
-    };
-    goTo(await open(against, terms));
+    keepForPlay("lobby", { ...choices, rules: game.isPreset(choices.rules) ? choices.rules : last.rules });
+    goTo(await open(choices.against, { ...(await game.termsOf(choices)), name: rememberName(name) }));
   }
 
   const setup = form(
     start,
-    game.element,
+    game.rules,
     choiceCards("Opponent", "against", OPPONENTS, last.against),
-    paceFields(last),
+    game.pace,
     nameField(),
     h("button.primary", "Start the match"),
   );
   const cards = [h("section.card", { "aria-label": "New match" }, setup), game.card];
-  const own = ownMatches(signal);
+  const own = yourMatches(signal);
   return h(
     "div.lobby",
     h(

@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { shield } from "./emblems.js";
-import { SIDES } from "./story.js";
+import { SIDES } from "./wording.js";
 
 const OPENED = "Both moves match their commitments, and the outcome follows from the rules.";
 

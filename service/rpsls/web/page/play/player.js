@@ -1,4 +1,4 @@
-// A match as one of its players sees it. The sitting plays the seat, and this keeps the table up with it.
+// A match as one of its players sees it. The active seat plays, and this keeps the view up with it.
 
 import { rewrite } from "../shell/address.js";
 import { connected, whenConnectionChanges } from "../shell/connection.js";
@@ -6,39 +6,39 @@ import { button, h } from "../shell/dom.js";
 import { explain } from "../shell/notices.js";
 import { linkField } from "../shell/sharing.js";
 import { readLabels } from "../tournament/labels.js";
+import { activateSeat } from "./active-seat.js";
+import { nextSteps } from "./after-match.js";
 import { record } from "./history.js";
-import { sequel } from "./rematch.js";
+import { matchView } from "./match-view.js";
 import { resignation } from "./resignation.js";
 import { isSearch, updateSearch } from "./search.js";
-import { sit } from "./sitting.js";
-import { promptOf } from "./story.js";
-import { table } from "./table.js";
+import { promptOf } from "./wording.js";
 
 const HALTS = {
   "seat-moved": ["Playing in another tab", "Play here"],
+  "storage-full": ["No room to keep your move", "Try again"],
   "verification-failed": ["This match failed a check", "Try again"],
 };
 
 export async function player(id, side, ruleSet, visit) {
   let view;
-  const sitting = await sit(id, side, { onchange: show, onhalt: halt });
-  const { seat } = sitting;
-  const signal = AbortSignal.any([visit.signal, sitting.signal]);
-  visit.signal.addEventListener("abort", sitting.leave);
-  if (visit.signal.aborted) sitting.leave();
+  const active = await activateSeat(id, side, { onchange: show, onhalt: halt });
+  const { seat } = active;
+  const signal = AbortSignal.any([visit.signal, active.signal]);
+  visit.signal.addEventListener("abort", active.leave);
+  if (visit.signal.aborted) active.leave();
   signal.throwIfAborted();
 
-  view = table(seat.match, ruleSet, {
+  view = matchView(seat.match, ruleSet, {
     side,
-    choose: sitting.play,
+    choose: active.play,
     witnessed: (round) => seat.sawCommitment(round),
     signal,
   });
   const invitation = seat.inviteLink && linkField("Send this link to your friend", seat.inviteLink, ".primary");
   const resign = resignation(seat, show, signal);
-  const [before, during] = [h("div.controls", invitation), h("div.controls", seatLink(seat))];
+  const [before, during] = [h("div.controls", invitation), h("div.controls", seatLink(active))];
   const wasUnderWay = !seat.match.result;
-  const isUnsent = () => Boolean(seat.pending) && !seat.match.seats[side].committed;
   let afterwards;
 
   function show() {
@@ -46,7 +46,7 @@ export async function player(id, side, ruleSet, visit) {
     const { match, pending: move, handedOver } = seat;
     readLabels(match, show);
     const waiting = match.status === "waiting";
-    if (match.result) afterwards ??= sequel(seat, wasUnderWay, signal);
+    if (match.result) afterwards ??= nextSteps(seat, wasUnderWay, signal);
     const controls = waiting ? before : during;
     if (!controls.contains(resign.element)) controls.append(resign.element);
     resign.show();
@@ -72,17 +72,19 @@ export async function player(id, side, ruleSet, visit) {
   }
 
   whenConnectionChanges(show, signal);
-  addEventListener("beforeunload", (event) => isUnsent() && !connected && event.preventDefault(), { signal });
   show();
-  follow().catch(sitting.halt);
+  follow().catch(active.halt);
   return view.element;
 }
 
-function seatLink(seat) {
-  const warning = h("p.quiet.small", "Whoever has this link can play your seat.");
+function seatLink({ seat, share }) {
+  const warning = h(
+    "p.quiet.small",
+    "Whoever has this link can play your seat. From now on the server holds each of your moves, so that either device can leave.",
+  );
   return h(
     "details",
-    { ontoggle: () => seat.share() },
+    { ontoggle: share },
     h("summary", "Play on another device"),
     linkField("Your seat's link", seat.link),
     warning,

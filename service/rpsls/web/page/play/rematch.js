@@ -1,71 +1,58 @@
-// What a player can do once their match has finished.
+// Offering a rematch, and answering an offer. A match has one rematch, so once an offer has lapsed the next is a
+// rematch of that offer.
 
 import { button, fill, h } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { client } from "../shell/service.js";
-import { pause } from "../shell/time.js";
-import { wayBack } from "../tournament/addresses.js";
-import { isSearch, search } from "./search.js";
+import { setTitle } from "../shell/title.js";
 import { goTo, rematch } from "./seats.js";
-import { isFull, named, other } from "./story.js";
+import { isLapsed, isOfferTo, lapseOf, offerOf } from "./wording.js";
 
-// Long enough to read the last round.
-const RESULT_SECONDS = 5;
-
-/** `live` is whether the match ended while it was on the screen. */
-export function sequel(seat, live, signal) {
-  const { match } = seat;
-  if (match.tournament) return backToTournament(match, seat.side, live, signal);
-  if (isSearch(match)) return h("div.actions", searchAgain(match), newMatch(match));
-  if (!isFull(match)) return h("div.actions", newMatch(match, ".primary"));
-  return rematchOffer(seat, signal);
-}
-
-const newMatch = ({ rule_set_id }, kind = "") => h(`a.button${kind}`, { href: `#rules=${rule_set_id}` }, "New match");
-
-function searchAgain({ rule_set_id, best_of, turn_seconds, seats }) {
-  async function again() {
-    goTo(await search({ rule_set_id, best_of, turn_seconds, name: seats.a.name }));
-  }
-  return button("Search again", again, ".primary");
-}
-
-export function backToTournament(match, side, live, signal) {
-  const href = wayBack(match, side);
-  if (live) pause(RESULT_SECONDS).then(() => signal.aborted || location.assign(href));
-  const note = live && h("p.quiet", "You will be taken back in a moment.");
-  return h("div.actions", h("a.button.primary", { href }, "Back to the tournament"), note);
-}
-
-function rematchOffer(seat, signal) {
+/** `alternative` is a control to put beside these. */
+export function rematchControls(seat, alternative, signal) {
   const { match, side } = seat;
-  const element = h("div.actions", button("Play again", accept, ".primary"), newMatch(match));
+  const playAgain = button("Play again", ask, ".primary");
+  const element = h("div.actions", playAgain, alternative);
+  // The seat in this match, or else in the latest offer that lapsed.
+  let last = seat;
 
-  async function accept() {
-    goTo(await rematch(seat));
+  async function ask() {
+    goTo(await rematch(last, match.id));
   }
 
   function show(offer) {
-    const { id, status, offered_by } = offer;
-    if (status === "waiting" && offered_by !== side) {
-      const news = `${named(match, other(side))} offers a rematch.`;
-      const decline = async () => (await client.seat(id, seat.token)).resign();
+    if (isOfferTo(offer, side)) {
+      const news = `${offerOf(offer)}.`;
+      const decline = async () => (await client.seat(offer.id, seat.token)).resign();
       announce(news);
-      document.title = "Rematch? · rpsls";
-      fill(element, h("p.offered", news), button("Play again", accept, ".primary"), button("Decline", decline));
-    } else if (status === "finished" && !isFull(offer)) {
-      fill(element, h("p", "The rematch is off."), newMatch(match, ".primary"));
+      setTitle("Rematch?");
+      fill(element, h("p.offered", news), playAgain, button("Decline", decline));
+    } else if (isLapsed(offer)) {
+      announce(lapseOf(offer, side));
+      setTitle("No rematch");
+      fill(element, h("p", lapseOf(offer, side)), playAgain, alternative);
     } else {
-      fill(element, button("Go to the rematch", accept, ".primary"), newMatch(match));
+      fill(element, button("Go to the rematch", ask, ".primary"), alternative);
     }
   }
 
   async function follow() {
-    const { id } = await seat.findRematch({ wait: Infinity, signal });
-    for await (const offer of client.watch(id, { signal })) show(offer);
+    const { id } = await last.findRematch({ wait: Infinity, signal });
+    for await (const offer of client.watch(id, { signal })) {
+      // Asking for a rematch that exists gives the seat in it, and offers nothing.
+      if (isLapsed(offer)) last = await last.rematch({ signal });
+      show(offer);
+    }
+    if (last.match.id === id) await follow();
   }
 
   // The button works without the news, so a failure here is not worth the player's attention.
   if (!match.opponent) follow().catch((error) => signal.aborted || console.warn(error));
   return element;
+}
+
+/** What has become of the offers after a finished match, a step on from `known`, the latest that was seen. */
+export async function latestOffer(match, known) {
+  if (known && !known.result) return client.match(known.id);
+  return (await client.findRematch((known ?? match).id)) ?? known;
 }

@@ -3,7 +3,7 @@
 import { confirm } from "../shell/dialog.js";
 import { button } from "../shell/dom.js";
 import { isSearch } from "./search.js";
-import { named, other } from "./story.js";
+import { named, other } from "./wording.js";
 
 /** `show` keeps the button up with the match, and closes a question that is no longer the right one. */
 export function resignation(seat, onresign, signal) {
@@ -11,7 +11,7 @@ export function resignation(seat, onresign, signal) {
   let question = new AbortController();
 
   async function resign() {
-    const [label, cost] = termsOf(seat);
+    const [label, cost] = labelAndCost(seat);
     question = new AbortController();
     if (cost && !(await confirm(`${label}?`, cost, label, { back: "Keep playing", signal: question.signal }))) return;
     await seat.resign({ signal });
@@ -19,7 +19,7 @@ export function resignation(seat, onresign, signal) {
   }
 
   function show() {
-    const [label] = termsOf(seat);
+    const [label] = labelAndCost(seat);
     if (seat.match.result || label !== element.textContent) question.abort();
     element.textContent = label;
   }
@@ -27,8 +27,7 @@ export function resignation(seat, onresign, signal) {
   return { element, show };
 }
 
-/** What to call it, and what it costs, if anything. */
-function termsOf({ match, side, pending }) {
+function labelAndCost({ match, side, pending }) {
   const opponent = named(match, other(side));
   if (match.status === "waiting") {
     return [isSearch(match) ? "Stop searching" : match.rematch_of ? "Cancel the rematch" : "Cancel the match"];

@@ -6,7 +6,7 @@ import { client } from "../shell/service.js";
 import { downloads } from "./downloads.js";
 import { emblem } from "./emblems.js";
 import { checkOf, mark } from "./marks.js";
-import { nameOf, other, outcomeOf } from "./story.js";
+import { nameOf, other, outcomeOf, worthOf } from "./wording.js";
 
 const MAX_LISTED = 100;
 
@@ -67,9 +67,11 @@ export function rounds(side, witnessed) {
         h("dd", "commitment ", h("code", commitment)),
       ];
     });
+    const worth = worthOf(match, round);
     const summary = [
       h(`span.number.${tone(round)}`, String(round.round)),
       h("span.text", round.text, h("span.unseen", `. ${outcomeOf(match, round, side)}.`)),
+      worth && h(`b.worth.${tone(round)}`, { "aria-hidden": true }, `+${worth}`),
       mark(check),
     ];
     return h("li", h("details", h("summary", summary), h("p", check.detail), h("dl", proofs)));

@@ -1,7 +1,8 @@
 // A game's rules, for reading.
 
 import { h } from "../shell/dom.js";
-import { listed } from "../shell/words.js";
+import { figure, listed } from "../shell/words.js";
+import { gainsOf, isWeighted, legendOf, sideOf } from "./payoffs.js";
 import { fitsRing } from "./ring.js";
 
 /** For each move's name, what it does: `crushes Scissors and Lizard`. */
@@ -15,7 +16,9 @@ export function winsOf(ruleSet) {
     others.push(other);
     deeds.get(name).set(verb, others);
   }
-  for (const { winner, verb, loser } of rules) add(winner, verb, loser);
+  const weighted = isWeighted(ruleSet);
+  for (const { winner, verb, loser, weight } of rules)
+    add(winner, verb, weighted ? `${loser} for ${figure(weight)}` : loser);
   for (const [first, second] of ties) {
     add(first, "ties with", second);
     add(second, "ties with", first);
@@ -25,13 +28,17 @@ export function winsOf(ruleSet) {
 }
 
 export function rulesCard(id, ruleSet) {
-  const lines = Array.from(winsOf(ruleSet), ([name, wins]) => h("li", h("b", name), " ", wins));
+  const first = ruleSet.sides && sideOf(ruleSet, ruleSet.sides[0].name);
+  const lines = Array.from(first ? gainsOf(first) : winsOf(ruleSet), ([name, wins]) =>
+    h("li", h("b", first && `${first.name}'s `, name), " ", wins),
+  );
   const src = `v1/rule-sets/${id}/export?format=svg&plain=true`;
   const picture = h("img.picture", { loading: "lazy", src, alt: "The same rules as a chart" });
   return h(
     "section.card.rules",
     h("h2", "Rules"),
     h("ul.scrolling", { tabindex: 0, "aria-label": "Who beats whom" }, lines),
+    first && h("p.quiet.small", legendOf(first)),
     h("details", h("summary", "Chart"), h("a", { href: src, target: "_blank" }, picture)),
     ruleSet.credit && h("p.quiet.small", `Game by ${ruleSet.credit}`),
   );

@@ -2,9 +2,10 @@
 
 import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { fill, h } from "../shell/dom.js";
+import { figure } from "../shell/words.js";
 import { nameTag } from "../tournament/labels.js";
 import { countdown } from "./countdown.js";
-import { doingOf, labelOf, other } from "./story.js";
+import { doingOf, labelOf, nameOf, other, pointsOf } from "./wording.js";
 
 const MAX_PIPS = 5;
 
@@ -22,16 +23,21 @@ export function scoreboard(side, signal) {
 
   function show(match) {
     clock.show(match);
-    round.textContent = { waiting: "Waiting", finished: "Final" }[match.status] ?? `Round ${match.round}`;
-    const needed = (match.best_of + 1) / 2;
+    round.textContent = { waiting: "Waiting", finished: "Final" }[match.status] ?? roundOf(match);
     for (const [seat, player] of players) {
-      const { score } = match.seats[seat];
-      const pips =
-        !match.rounds && needed <= MAX_PIPS && Array.from({ length: needed }, (_, n) => h(n < score ? "i.won" : "i"));
+      const points = pointsOf(match, seat);
+      const sideName = !match.result && match.seats[seat].side;
       fill(
         player,
         h("div.who", nameTag(labelOf(match, seat)), seat === side && h("span.you", "you")),
-        h("div.tally", h("span.unseen", "Score "), h("b.score", String(score)), pips),
+        h(
+          "div.tally",
+          h("span.unseen", "Score "),
+          h("b.score", { "--length": points.length }, points),
+          pips(match, seat),
+        ),
+        match.first_to && raceBar(match, seat),
+        sideName && h("div.side", h("bdi", sideName)),
         h("div.doing", doingOf(match, seat)),
       );
     }
@@ -48,4 +54,25 @@ export function scoreboard(side, signal) {
     ),
     show,
   };
+}
+
+const roundOf = ({ round, rounds }) => (rounds ? `Round ${round}/${rounds}` : `Round ${round}`);
+
+function pips({ best_of, rounds, seats }, seat) {
+  const needed = (best_of + 1) / 2;
+  if (!best_of || rounds || needed > MAX_PIPS) return null;
+  return Array.from({ length: needed }, (_, n) => h(n < seats[seat].score ? "i.won" : "i"));
+}
+
+function raceBar(match, seat) {
+  const { first_to } = match;
+  const reached = Math.min(match.seats[seat].total, first_to);
+  return h("div.race", {
+    role: "progressbar",
+    "aria-label": nameOf(match, seat),
+    "aria-valuenow": reached,
+    "aria-valuemax": first_to,
+    "aria-valuetext": `${pointsOf(match, seat)} of ${figure(first_to)}`,
+    "--share": reached / first_to,
+  });
 }

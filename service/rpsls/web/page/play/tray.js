@@ -4,8 +4,8 @@ import { form, h } from "../shell/dom.js";
 import { counted, folded } from "../shell/words.js";
 import { FEW_MOVES } from "./ring.js";
 
-/** `keys` maps each move's name to its button. `stress(name)` marks the moves that it beats, and `clear` ends a search. */
-export function tray({ moves, rules }, keys) {
+/** `buttons` maps each move's name to its button. `stress(name)` marks the moves that it beats, and `clear` ends a search. */
+export function tray({ moves, rules }, buttons) {
   const sorted = moves.toSorted((a, b) => a.name.localeCompare(b.name));
   const spellings = ({ name, aliases }) => [name, ...aliases].map(folded);
   const search = h("input", {
@@ -22,20 +22,20 @@ export function tray({ moves, rules }, keys) {
   function filter() {
     const wanted = folded(search.value);
     shown = sorted.filter((move) => spellings(move).some((name) => name.includes(wanted)));
-    for (const { name } of moves) keys.get(name).hidden = !shown.some((move) => move.name === name);
+    for (const { name } of moves) buttons.get(name).hidden = !shown.some((move) => move.name === name);
     none.textContent = shown.length ? "" : "No move has that name.";
     stopAt(shown[0]);
   }
 
   // The whole tray is one tab stop.
   function stopAt(move) {
-    for (const [name, key] of keys) key.tabIndex = name === move?.name ? 0 : -1;
+    for (const [name, button] of buttons) button.tabIndex = name === move?.name ? 0 : -1;
   }
 
   function focus(move) {
     if (!move) return;
     stopAt(move);
-    keys.get(move.name).focus();
+    buttons.get(move.name).focus();
   }
 
   function step(event, move) {
@@ -44,7 +44,7 @@ export function tray({ moves, rules }, keys) {
   }
 
   function onkeydown(event) {
-    const here = shown.findIndex(({ name }) => keys.get(name) === event.target);
+    const here = shown.findIndex(({ name }) => buttons.get(name) === event.target);
     const row = getComputedStyle(list).gridTemplateColumns.split(" ").length;
     const steps = {
       ArrowLeft: -1,
@@ -62,7 +62,7 @@ export function tray({ moves, rules }, keys) {
   /** Takes the move that the search means. If it could mean several, goes to the first. */
   function submit() {
     const meant = shown.length === 1 ? shown[0] : shown.find((move) => spellings(move).includes(folded(search.value)));
-    if (meant) keys.get(meant.name).click();
+    if (meant) buttons.get(meant.name).click();
     else focus(shown[0]);
   }
 
@@ -74,7 +74,7 @@ export function tray({ moves, rules }, keys) {
 
   function stress(name) {
     const beaten = new Set(rules.flatMap(({ winner, loser }) => (winner === name ? loser : [])));
-    for (const [other, key] of keys) key.classList.toggle("beaten", beaten.has(other));
+    for (const [other, button] of buttons) button.classList.toggle("beaten", beaten.has(other));
   }
 
   filter();
@@ -82,7 +82,7 @@ export function tray({ moves, rules }, keys) {
   const list = h(
     "div.scrolling",
     { role: "toolbar", "aria-label": "Moves", "--letters": longestWord, onkeydown },
-    sorted.map(({ name }) => keys.get(name)),
+    sorted.map(({ name }) => buttons.get(name)),
   );
   return { element: h("div.tray", moves.length > FEW_MOVES && form(submit, search), list, none), stress, clear };
 }

@@ -1,17 +1,21 @@
 // Shows the view that the address names.
 
 import { studio } from "../design/studio.js";
-import { entrance } from "../play/entrance.js";
 import { followMatches } from "../play/history.js";
 import { lobby } from "../play/lobby.js";
+import { openMatch } from "../play/match-link.js";
 import { reminder } from "../play/reminder.js";
-import { finishApplying } from "../play/seats.js";
+import { finishSeatRequest } from "../play/seats.js";
 import { followEntries } from "../tournament/entries.js";
 import { setup } from "../tournament/setup.js";
 import { tournament } from "../tournament/tournament.js";
 import * as address from "./address.js";
 import { button, fill, h, set } from "./dom.js";
 import { complain, dismiss, explain } from "./notices.js";
+import { pause } from "./time.js";
+import { setTitle } from "./title.js";
+
+const RETRY_SECONDS = 2;
 
 const main = document.querySelector("main");
 let visit = null;
@@ -25,12 +29,12 @@ async function route() {
   for (const link of document.querySelectorAll(".masthead nav a")) {
     set(link, { "aria-current": link.textContent === section && "page" });
   }
-  document.title = `${section} · rpsls`;
+  setTitle(section);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   dismiss();
   main.inert = true;
 
-  const view = await open().catch(failure);
+  const view = await open().catch((error) => failure(error, signal));
   if (signal.aborted) return;
   fill(main, view).inert = false;
   if (arriving) return;
@@ -43,16 +47,29 @@ function viewOf(asked, visiting) {
   if (asked.has("design")) return ["Design", () => studio(asked, visiting.signal)];
   if (asked.get("tournament")) return ["Tournaments", () => tournament(asked, visiting)];
   if (asked.has("tournaments")) return ["Tournaments", () => setup(asked.get("rules"))];
-  if (asked.get("match")) return ["Play", () => entrance(asked, visiting)];
+  if (asked.get("match")) return ["Play", () => openMatch(asked, visiting)];
   return ["Play", () => lobby(asked.get("rules"), visiting.signal)];
 }
 
-function failure(error) {
+async function reopenOnceReachable(signal) {
+  const answers = () =>
+    fetch("healthz", { signal }).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  do await pause(RETRY_SECONDS);
+  while (!signal.aborted && !(await answers()));
+  if (!signal.aborted) route();
+}
+
+function failure(error, signal) {
+  const isUnreachable = error.code === "unreachable";
+  if (isUnreachable) reopenOnceReachable(signal);
   const ways = [button("Try again", route), location.hash && h("a.button.primary", { href: "#" }, "Start a match")];
   return h(
     "section.card.alone",
     h("h1", "That did not open"),
-    h("p", { role: "alert" }, explain(error)),
+    h("p", { role: "alert" }, explain(error), isUnreachable && " This will open when it does."),
     h("div.actions", ways),
   );
 }
@@ -70,7 +87,7 @@ addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) event.preventDefault();
 });
 
-await finishApplying().catch(reportError);
+await finishSeatRequest().catch(reportError);
 addEventListener("hashchange", route);
 route();
 document.body.append(reminder());

@@ -3,7 +3,7 @@
 
 import { claim, holds, playHere, sideHere } from "../play/seats.js";
 import { asked } from "../shell/address.js";
-import { browser } from "../shell/memory.js";
+import { browser, keepForPlay } from "../shell/memory.js";
 import { client } from "../shell/service.js";
 import { poll } from "../shell/time.js";
 import { isOver, titleOf } from "./story.js";
@@ -28,7 +28,7 @@ export const entries = () =>
 export function keep(tournament, secrets = {}) {
   const { id, status } = tournament;
   const entry = { since: Date.now(), ...entryOf(id), name: titleOf(tournament), status, ...secrets };
-  if (entry.key || entry.places.length) browser.put(keyOf(id), entry);
+  if (entry.key || entry.places.length) keepForPlay(keyOf(id), entry);
   else browser.drop(keyOf(id));
 }
 

@@ -1,10 +1,10 @@
 // Making a tournament, and the way back to those that this browser runs or plays in.
 
 import { newKey } from "../../rpsls.js";
-import { choiceCards, gameField, numberField, paceFields } from "../play/terms.js";
+import { choiceCards, durationField, termsFields } from "../play/terms.js";
 import { field, form, h, refill } from "../shell/dom.js";
 import { client, withKey } from "../shell/service.js";
-import { duration } from "../shell/words.js";
+import { oneLine } from "../shell/words.js";
 import { addressOf } from "./addresses.js";
 import { entries, keep, refresh } from "./entries.js";
 import { FORMATS, STATUSES } from "./story.js";
@@ -13,15 +13,15 @@ const STARTS = [60, 120, 600, 3600, 86400];
 
 /** `offered` is the name or id of a rule set to start with. */
 export async function setup(offered) {
-  const game = await gameField(offered || "rpsls");
+  const game = await termsFields({ rules: offered || "rpsls" });
   const name = h("input", { name: "name", required: true, pattern: ".*\\S.*", maxlength: 64, autocomplete: "off" });
   const fields = form(
-    make,
+    async (filled) => make(filled, await game.termsOf(filled)),
     field("Name of the tournament", name),
-    game.element,
+    game.rules,
     choiceCards("Format", "format", FORMATS, "knockout"),
-    paceFields({ best_of: "3", turn_seconds: "60" }),
-    numberField("Time to turn up for each match", "start_seconds", STARTS, duration, "120"),
+    game.pace,
+    durationField("Time to turn up for each match", "start_seconds", STARTS, "120"),
     h("button.primary", "Make the tournament"),
   );
   return h(
@@ -37,11 +37,10 @@ export async function setup(offered) {
   );
 }
 
-async function make({ name, rules, format, ...numbers }) {
-  const terms = Object.fromEntries(Object.entries(numbers).map(([term, value]) => [term, Number(value)]));
+async function make({ name, format, start_seconds }, terms) {
   // A key to each tournament, so that its link gives away no other.
   const key = newKey();
-  const body = { name: name.trim(), format, rule_set_id: rules, ...terms };
+  const body = { name: oneLine(name), format, start_seconds: Number(start_seconds), ...terms };
   const { tournament } = await withKey(() => client.host(key).createTournament(body));
   keep(tournament, { key });
   location.hash = addressOf(tournament.id, { manage: true });

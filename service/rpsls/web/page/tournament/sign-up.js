@@ -6,7 +6,7 @@ import { form, h } from "../shell/dom.js";
 import { tab } from "../shell/memory.js";
 import { explain } from "../shell/notices.js";
 import { client } from "../shell/service.js";
-import { folded } from "../shell/words.js";
+import { folded, oneLine } from "../shell/words.js";
 import { addressOf } from "./addresses.js";
 import { keepPlace } from "./entries.js";
 import { isBlank, textOf } from "./labels.js";
@@ -22,7 +22,7 @@ export function signUp(id, invite, manage) {
   let taken = [];
 
   async function join(typed) {
-    const name = typed.name.trim();
+    const name = oneLine(typed.name);
     // The same key again, after a lost reply or a reload, gets the same place and not a second one.
     const request = `sign-up:${id}:${name}`;
     const isTaken = !tab.get(request) && taken.includes(folded(name));

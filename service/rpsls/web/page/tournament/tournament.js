@@ -1,12 +1,13 @@
 // A tournament on the screen, for its organiser, a player or a spectator.
 
-import { termsOf } from "../play/story.js";
+import { termsOf } from "../play/wording.js";
 import { BASE } from "../shell/address.js";
 import { connected, whenConnectionChanges } from "../shell/connection.js";
 import { button, fill, h, refill } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { client, withKey } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
+import { setTitle } from "../shell/title.js";
 import { titleOf as gameTitleOf } from "../shell/words.js";
 import { settleAddress } from "./addresses.js";
 import { bracket } from "./bracket.js";
@@ -71,7 +72,7 @@ export async function tournament(asked, visit) {
     for await (const latest of client.watchTournament(id, visit)) show(latest);
   }
 
-  document.title = `${titleOf(first)} · rpsls`;
+  setTitle(titleOf(first));
   whenConnectionChanges(() => fill(offline, !connected && "Reconnecting…"), signal);
   for (const event of ["fullscreenchange", "resize"]) addEventListener(event, fitWall, { signal });
   // It is on the screen by the next frame.

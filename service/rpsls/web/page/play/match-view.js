@@ -4,16 +4,17 @@ import { BASE } from "../shell/address.js";
 import { fill, h, place, set } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { linkField } from "../shell/sharing.js";
+import { setTitle } from "../shell/title.js";
 import { titleOf } from "../shell/words.js";
 import { wayBack } from "../tournament/addresses.js";
 import { board } from "./board.js";
 import { rounds } from "./rounds.js";
 import { rulesCard } from "./rules.js";
 import { scoreboard } from "./scoreboard.js";
-import { isToMove, promptOf, termsOf } from "./story.js";
+import { isToMove, promptOf, termsOf } from "./wording.js";
 
 /** `show` takes the match, this round's move, what to say, and a control for above the moves and one for below. */
-export function table(first, ruleSet, { side, choose, witnessed, signal }) {
+export function matchView(first, ruleSet, { side, choose, witnessed, signal }) {
   const score = scoreboard(side, signal);
   const played = rounds(side, witnessed);
   const moves = board(ruleSet, choose);
@@ -39,11 +40,12 @@ export function table(first, ruleSet, { side, choose, witnessed, signal }) {
   function show(match, { move = null, prompt = promptOf(match, side), above = null, below = null } = {}) {
     score.show(match);
     played.show(match);
-    moves.show({ open: Boolean(side) && isToMove(match, side) && !move, chosen: move });
+    const sideName = match.seats[side ?? "a"].side;
+    moves.show({ open: Boolean(side) && isToMove(match, side) && !move, chosen: move, sideName });
     const [title, more] = prompt;
     if (title !== headline.textContent) {
       announce(`${title}. ${more}`);
-      document.title = `${title} · rpsls`;
+      setTitle(title);
     }
     [headline.textContent, detail.textContent] = prompt;
     const focused = element.contains(document.activeElement) && document.activeElement;
@@ -56,7 +58,7 @@ export function table(first, ruleSet, { side, choose, witnessed, signal }) {
 
   /** Puts a notice in the place of the moves, once this tab can go no further. */
   function halt(title, reason, action) {
-    document.title = `${title} · rpsls`;
+    setTitle(title);
     fill(footer);
     setStatus("halted");
     fill(stage, h("div.prompt", { role: "alert" }, h("h2", title), h("p", reason)), h("div.offer", action));

@@ -6,17 +6,17 @@ import { explain } from "../shell/notices.js";
 import { client } from "../shell/service.js";
 import { counted, duration, titleOf } from "../shell/words.js";
 import { readLabels } from "../tournament/labels.js";
+import { backToTournament } from "./after-match.js";
+import { matchView } from "./match-view.js";
 import { player } from "./player.js";
-import { backToTournament } from "./rematch.js";
 import { rulesCard } from "./rules.js";
-import { claim, holds, join, playHere, sideHere } from "./seats.js";
-import { lengthOf, named, nameOf, SIDES } from "./story.js";
-import { table } from "./table.js";
+import { claim, holds, join, link, playHere, sideHere } from "./seats.js";
 import { nameField, preview, rememberName } from "./terms.js";
+import { lengthOf, named, nameOf, SIDES } from "./wording.js";
 
-export async function entrance(asked, visit) {
+export async function openMatch(asked, visit) {
   const [id, invite, token] = ["match", "invite", "token"].map((name) => asked.get(name));
-  if (token) await claim(id, token);
+  if (token) link(id, (await claim(id, token)).side);
   const match = await client.match(id, visit);
   const ruleSet = await client.ruleSet(match.rule_set_id, visit);
   visit.signal.throwIfAborted();
@@ -40,6 +40,7 @@ function invitation(match, ruleSet, invite, { reopen }) {
   const terms = [
     ["Game", titleOf(ruleSet)],
     ["Length", lengthOf(match), !match.rounds && `, and at most ${counted(match.max_rounds, "round")}`],
+    ...(ruleSet.sides ? [["Sides", sidesOf(match)]] : []),
     ["Time", `${duration(match.turn_seconds)} to choose, and as long to reveal`],
     ["First move", `within ${duration(match.start_seconds)} of your joining`],
   ];
@@ -72,15 +73,19 @@ function invitation(match, ruleSet, invite, { reopen }) {
   );
 }
 
+function sidesOf({ sides, seats }) {
+  return sides === "fixed" ? `You are ${seats.b.side} throughout` : `You start as ${seats.b.side}, and swap each round`;
+}
+
 function spectator(first, ruleSet, invited, { signal, reopen }) {
   const { id } = first;
-  const view = table(first, ruleSet, { signal });
-  function sit(side) {
+  const view = matchView(first, ruleSet, { signal });
+  function playAs(side) {
     playHere(id, side);
     reopen();
   }
   const own = SIDES.filter((side) => holds(id, side)).map((side) =>
-    button(`Play here as ${nameOf(first, side)}`, () => sit(side)),
+    button(`Play here as ${nameOf(first, side)}`, () => playAs(side)),
   );
   const offer = (note, label, kind) =>
     h("div.actions", note && h("p", note), own, h(`a.button${kind}`, { href: `#rules=${first.rule_set_id}` }, label));
