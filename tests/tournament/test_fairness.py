@@ -18,7 +18,7 @@ from rpsls.rules.review import review
 from rpsls.tournament.stages import max_weight
 from rpsls.tournament.state import MatchReport
 from rpsls.tournament.view import TournamentView
-from tests.tournament.simulation import played_at_random, started, token
+from tests.tournament.simulation import RESIGNED, WON, ended, played_at_random, started, token
 from tests.tournament.test_random import SEEDS
 
 every_size = pytest.mark.parametrize("players", range(2, 9))
@@ -145,6 +145,25 @@ def test_quitting_never_ranks_higher_than_losing_every_round_that_was_left(forma
             assert rank(tournament, player) >= rank(other, player)
             compared += 1
     assert compared > 20
+
+
+def test_a_best_of_that_both_players_pass_is_still_won_by_a_round():
+    scores = {("p1", "p2"): (6, 4), ("p1", "p3"): (4, 2), ("p2", "p3"): (2, 0)}
+    tournament = started("round-robin", 3, rank_by="rounds")
+    while not tournament.over:
+        [pairing] = tournament.under_way
+        tournament = ended(tournament, pairing, WON, scores[pairing.a, pairing.b])
+    table = [(row.player, row.rounds_won, row.rounds_lost) for row in TournamentView.of(tournament).standings]
+    assert table == [("p1", 4, 2), ("p2", 3, 2), ("p3", 1, 4)]
+
+
+@pytest.mark.parametrize(
+    ("result", "lead"), [(RESIGNED, (2, 1)), (RESIGNED, (4, 4)), (Result("void", "timeout"), (3, 2))]
+)
+def test_a_forfeit_after_passing_a_best_of_costs_as_much_as_losing_it(result, lead):
+    tournament = started("round-robin", 2)
+    view = TournamentView.of(ended(tournament, tournament.under_way[0], result, lead))
+    assert [(row.rounds_won, row.rounds_lost) for row in view.standings if row.player == "p1"] == [(1, 2)]
 
 
 @every_format

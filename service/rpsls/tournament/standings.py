@@ -99,11 +99,11 @@ def standings(ranking: Ranking, players: Sequence[Competitor], stages: Sequence[
     tiebreak = _tiebreaks(ranking, stages, meetings, earned)
     won, lost, total_won, total_lost = (Counter[str]() for _ in range(4))
     for meeting in meetings:
-        rounds, total = _gain(ranking, meeting.pairing, meeting.seat, with_forfeit=True)
+        rounds, total = _gain(ranking, meeting, with_forfeit=True)
         lost[meeting.opponent] += rounds
         total_lost[meeting.opponent] += total
         if meeting.ending == "void":
-            rounds, total = _gain(ranking, meeting.pairing, meeting.seat, with_forfeit=False)
+            rounds, total = _gain(ranking, meeting, with_forfeit=False)
         won[meeting.player] += rounds
         total_won[meeting.player] += total
     margin = {each.player: total_won[each.player] - total_lost[each.player] for each in players}
@@ -168,12 +168,12 @@ def _byes(stages: Sequence[Stage]) -> list[str]:
     return [pairing.a for stage in stages for pairing in stage.pairings if pairing.b is None]
 
 
-def _gain(ranking: Ranking, pairing: Pairing, seat: Seat, *, with_forfeit: bool) -> _Gain:
+def _gain(ranking: Ranking, meeting: _Meeting, *, with_forfeit: bool) -> _Gain:
     """To forfeit is to lose every round that was left, at the highest weight. So it never pays, or robs a rival.
 
     Nothing counts beyond the match's target, or losing a last heavy round could cost more than a forfeit.
     """
-    terms, score = ranking.terms, pairing.score
+    terms, pairing, seat, score = ranking.terms, meeting.pairing, meeting.seat, meeting.pairing.score
     assert score
     if ranking.max_weight is None:
         total, weight = score[seat], 1
@@ -187,7 +187,12 @@ def _gain(ranking: Ranking, pairing: Pairing, seat: Seat, *, with_forfeit: bool)
     if with_forfeit and weight and ranking.edition > 1 and pairing.forfeited_by(OTHER[seat]):
         left = terms.max_rounds - (pairing.rounds_played or score.a + score.b)
         forfeited = min(left, max(0, -((total - target) // weight)))
-    return _Gain(score[seat] + forfeited, min(total + forfeited * weight, target))
+    if terms.first_to or terms.rounds:
+        return _Gain(score[seat] + forfeited, min(total + forfeited * weight, target))
+    # With two sides, both players can pass a majority of best_of. Then 6-4 counts as 2-1, and not as a level 2-2.
+    is_beaten = meeting.ending == "loss" or not with_forfeit
+    counted = min(total + forfeited, target - is_beaten)
+    return _Gain(counted, counted)
 
 
 def _tiebreaks(
