@@ -16,9 +16,9 @@ from msgspec.structs import asdict, replace
 from rpsls.client.core.checks import check_seating, is_hash
 from rpsls.client.core.connection import Connection, Request, bearer, route
 from rpsls.client.core.effects import Call, Sleep, Steps, Stream
-from rpsls.client.core.record import Record
 from rpsls.client.core.retry import MAX_WAIT_SECONDS, PAUSE_SECONDS, follow, poll
 from rpsls.client.core.saved import FORMAT, Agreement, Application, Choice, Saved, Ticket
+from rpsls.client.core.seat_state import SeatState
 from rpsls.client.errors import ClientError, insist
 from rpsls.match.replies import Opened, Seated
 from rpsls.match.rounds import Round
@@ -30,7 +30,7 @@ Write: TypeAlias = Literal["commitment", "reveal", "move"]
 
 
 class SeatCore:
-    record: Record
+    state: SeatState
 
     def __init__(self, connection: Connection, saved: Saved, save: Save | None) -> None:
         self._connection, self._saved, self._hook = connection, saved, save
@@ -61,10 +61,10 @@ class SeatCore:
 
         A `held` move goes in one call: the server keeps it and reveals it, and this seat trusts it to.
         """
-        choice = self.record.choose(move, held)
+        choice = self.state.choose(move, held)
         # Short enough that a connection which has gone dead is noticed within the turn.
         wait = min(ceil(self._match.turn_seconds / 3), MAX_WAIT_SECONDS)
-        yield from self._advance_until(lambda _: choice.score or self.record.is_superseded(choice), wait)
+        yield from self._advance_until(lambda _: choice.score or self.state.is_superseded(choice), wait)
         self._require_kept(choice)
         if not choice.score:
             return None
@@ -74,7 +74,7 @@ class SeatCore:
 
     def submit(self, move: str, *, held: bool = False) -> Steps[MatchView]:
         """Send a move without waiting for the opponent. Unless it is `held`, `catch_up` must reveal it in time."""
-        choice = self.record.choose(move, held)
+        choice = self.state.choose(move, held)
         yield from self._settle()
         self._require_kept(choice)
         return self._match
@@ -91,18 +91,18 @@ class SeatCore:
 
     def hand_over(self) -> Steps[MatchView]:
         """Give the server the pending move, if there is one, to reveal while this seat is away."""
-        if choice := self.record.pending:
+        if choice := self.state.pending:
             yield from self.submit(choice.move, held=True)
         return self._match
 
     @property
     def handed_over(self) -> bool:
-        choice = self.record.pending
-        return bool(choice and choice is self._delivered and self._match.seats[self.record.ticket.seat].committed)
+        choice = self.state.pending
+        return bool(choice and choice is self._delivered and self._match.seats[self.state.ticket.seat].committed)
 
     def share(self) -> Steps[None]:
         """From now on, accept rounds that were played elsewhere. Call it before giving out the token or the link."""
-        self.record.ticket.shared = True
+        self.state.ticket.shared = True
         return self._save()
 
     def resign(self) -> Steps[MatchView]:
@@ -115,7 +115,7 @@ class SeatCore:
         return follow(self._look)
 
     def rematch(self, save: Save | None) -> Steps["SeatCore"]:
-        ticket = self.record.ticket
+        ticket = self.state.ticket
         seated = yield from self._connection.call(Seated, self._authorised(Request("POST", "/rematch")))
         check_seating(asdict(ticket.terms) | {"id": None, "rematch_of": ticket.terms.id}, seated.match)
         insist(seated.seat == ticket.seat, "This is the wrong seat")
@@ -129,7 +129,7 @@ class SeatCore:
     # Moving the match on.
 
     def _require_kept(self, choice: Choice) -> None:
-        if self.record.is_superseded(choice):
+        if self.state.is_superseded(choice):
             raise ClientError("already-committed", f"This seat had already moved in round {choice.round}")
 
     def _settle(self) -> Steps[None]:
@@ -151,11 +151,11 @@ class SeatCore:
             yield from self._connection.retrying(attempt, self._deadline)
 
     def _advance(self, fresh: bool, wait: int) -> Steps[None]:
-        choice, owed = self.record.find(self._match.round), self._owed
+        choice, owed = self.state.find(self._match.round), self._owed
         if choice and owed == "reveal":
             # The opponent's commitment may have changed while a request was failing.
             if fresh:
-                self.record.lock(choice)
+                self.state.lock(choice)
             else:
                 owed = None
         yield from self._save()
@@ -172,7 +172,7 @@ class SeatCore:
     def _owed(self) -> Write | None:
         """What the match lacks from this seat, which after lost writes may belong to an earlier round."""
         match = self._match
-        choice, mine = self.record.find(match.round), match.seats[self.record.ticket.seat]
+        choice, mine = self.state.find(match.round), match.seats[self.state.ticket.seat]
         if not choice or mine.revealed or match.status == "waiting":
             return None
         if choice.held and not choice.opponent_commitment:
@@ -184,15 +184,15 @@ class SeatCore:
     @property
     def _is_unseated(self) -> bool:
         """Whether the server has lost this seat's join."""
-        return self._match.status == "waiting" and self.record.ticket.seat == "b" and bool(self._saved.application)
+        return self._match.status == "waiting" and self.state.ticket.seat == "b" and bool(self._saved.application)
 
     def _put(self, part: Write, choice: Choice, wait: int) -> Steps[None]:
         opening = {"move": choice.move, "salt": choice.salt}
-        body = {"commitment": self.record.commitment(choice)} if part == "commitment" else opening
+        body = {"commitment": self.state.commitment(choice)} if part == "commitment" else opening
         try:
             yield from self._write(Request("PUT", f"/rounds/{choice.round}/{part}", body, wait=wait))
         except ClientError as error:
-            if error.code not in ("already-committed", "commitment-mismatch") or not self.record.ticket.shared:
+            if error.code not in ("already-committed", "commitment-mismatch") or not self.state.ticket.shared:
                 raise
             self._saved.choices = [kept for kept in self._saved.choices if kept is not choice]
             yield from self._look()
@@ -247,27 +247,27 @@ class SeatCore:
 
     def _authorised(self, request: Request) -> Request:
         """The request, with its path taken as relative to the match's."""
-        ticket = self.record.ticket
+        ticket = self.state.ticket
         path = route("/v1/matches/{}", ticket.terms.id) + request.path
         return replace(request, path=path, headers=bearer(ticket.token))
 
-    # Keeping the record.
+    # Keeping the state.
 
     def _begin(self, match: MatchView) -> Steps[Self]:
         ticket = self._saved.ticket
         assert ticket
-        self.record = Record(self._saved, ticket, (yield from self._connection.game(ticket.terms.rule_set_id)))
+        self.state = SeatState(self._saved, ticket, (yield from self._connection.game(ticket.terms.rule_set_id)))
         yield from self._accept(match, None)
         return self
 
     def _accept(self, match: MatchView, before: MatchView | None) -> Steps[None]:
         """`before` is the match as it stood when this one was asked for."""
-        shared = self.record.ticket.shared
-        missed = (yield from self._rounds_from(self.record.last_counted + 1, match)) if shared else []
+        shared = self.state.ticket.shared
+        missed = (yield from self._rounds_from(self.state.last_counted + 1, match)) if shared else []
         # A reply that was overtaken by another is not a sign of lost writes.
         if before and self._match is not before and (self._match.result or match.version < self._match.version):
             return
-        self.record.accept(match, missed, self._delivered)
+        self.state.accept(match, missed, self._delivered)
         self._deadline = monotonic() + ((match.deadline or match.server_time) - match.server_time).total_seconds()
         yield from self._save()
 
@@ -282,12 +282,12 @@ class SeatCore:
         rounds = [*transcript.rounds[first - 1 : last.round - 1], last]
         for number, played in enumerate(rounds, first):
             insist(played.round == number, f"The transcript lacks round {number}")
-            self.record.check(played)
+            self.state.check(played)
         return rounds
 
     def _mark_reported(self, number: int) -> Steps[None]:
         before = self._saved.unreported
-        self._saved.unreported = number + 1 if self.record.last_counted > number else None
+        self._saved.unreported = number + 1 if self.state.last_counted > number else None
         try:
             yield from self._save()
         except BaseException:
@@ -304,7 +304,7 @@ class SeatCore:
 
     @property
     def _match(self) -> MatchView:
-        return self.record.match
+        return self.state.match
 
 
 def find_rematch(connection: Connection, request: Request, seconds: float) -> Steps[MatchView | None]:

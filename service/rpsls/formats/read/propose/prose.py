@@ -26,14 +26,16 @@ _STRING = r'"(?>[^"\\]|\\.)++"'
 _QUOTED_RULE = re.compile(rf"{BULLET.pattern}({_STRING}) (.{{1,256}}?) ({_STRING})(?:{BY})?\.?\s*")
 
 Lines = Mapping[Text, list[Sentence]]
-Rules = dict[Text, list[Matchup]]
+RulesByLine = dict[Text, list[Matchup]]
 
 
 def search_prose(prose: Prose, options: Options, labels: Sequence[str] = ()) -> list[Found]:
     """Sections that repeat a rule, or share no move, are separate rule sets. `labels` are the keys over the lines."""
     lines = [line for section in prose.values() for line in section]
     totals = {line: match[1] for line in lines if (match := _OUT_OF.fullmatch(line.text))}
-    rules: Rules = {line: [rule] for line in lines if (rule := _quoted_rule(line))} | {line: [] for line in totals}
+    rules: RulesByLine = {line: [rule] for line in lines if (rule := _quoted_rule(line))} | {
+        line: [] for line in totals
+    }
     free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
     title = _title(free)
     rules |= _under_moves(prose, free) or _bare_list({line: each for line, each in free.items() if line is not title})
@@ -73,7 +75,7 @@ def _title(free: Lines) -> Text | None:
     return next(iter(free)) if is_apart and is_odd and len(lines[0]) < 6 else None
 
 
-def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[Rules, list[Text]]:
+def _among_other_text(prose: Prose, free: Lines, names: set[str]) -> tuple[RulesByLine, list[Text]]:
     """Each line's rules, and the lines that were not read whole."""
     parsed = {line: [clauses_of(sentence, names, line.place) for sentence in free[line]] for line in free}
     found = {line: [rule for rules, _ in parsed[line] for rule in rules] for line in free}
@@ -118,7 +120,7 @@ def _is_row(line: str) -> bool:
     return "  " in line and all(map(is_result, line.split()[-2:]))
 
 
-def _under_moves(prose: Prose, free: Lines) -> Rules:
+def _under_moves(prose: Prose, free: Lines) -> RulesByLine:
     """Where moves stand as headings, each is the subject of the phrases under it, such as `soars over Bell`."""
     lines = [line for title, section in prose.items() for line in (Text(title), *filter(free.get, section))]
     pieces = {line: [p.words for s in free.get(line) or sentences_of(line.text[:99]) for p in s] for line in lines}
@@ -127,7 +129,7 @@ def _under_moves(prose: Prose, free: Lines) -> Rules:
         return {}
     endings = {fold(" ".join(w[-n:])) for found in pieces.values() for w in found for n in (1, 2, 3) if len(w) > n}
     names = endings & {*map(fold, labels.values())}
-    clauses: Rules = {}
+    clauses: RulesByLine = {}
     subject = ""
     for line in lines if len(names) > 1 else ():
         found, verb = [], ""
@@ -146,7 +148,7 @@ def _under_moves(prose: Prose, free: Lines) -> Rules:
     return clauses if sum(map(bool, clauses.values())) > max(1, len(free) / 3) else {}
 
 
-def _bare_list(free: Lines) -> Rules:
+def _bare_list(free: Lines) -> RulesByLine:
     """Where every line is `X verb Y` and none says "beats", even `faces` or `steals from` is taken for a verb."""
     lines = {line: found[0][0] for line, found in free.items() if [*map(len, found)] == [1]}
     names = {fold(word) for words, *_ in lines.values() for word in (words[0], words[-1])}

@@ -22,7 +22,7 @@ from rpsls.rules.game import Game
 ROUNDS_KEPT = 16
 
 
-class Record:
+class SeatState:
     match: MatchView
 
     def __init__(self, saved: Saved, ticket: Ticket, game: Game) -> None:
