@@ -25,7 +25,7 @@ def test_verdict_and_status_are_the_same_for_a_file_and_standard_input(tmp_path,
     (tmp_path / "rules.csv").write_bytes(rules.encode())
     for result in rpsls("check", tmp_path / "rules.csv"), rpsls("check", "-", stdin=rules):
         assert result.exit_code == status
-        assert result.stdout.startswith(verdict)
+        assert next(x for x in result.stdout.splitlines() if x and not x.startswith("Assumed")).startswith(verdict)
     assert rpsls("check", "-", "--json", stdin=rules).exit_code == status
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.formats.read.files import assumed, chart, found, offered, reading, refusal, said
+from tests.formats.read.files import CLASSIC, assumed, chart, found, offered, reading, refusal, said
 
 PENALTY = "Kicker \\ Keeper,Left,Right\nLeft,58.3,94.97\nRight,92.91,69.92"
 
@@ -87,3 +87,13 @@ def test_a_slip_in_the_first_row_or_a_column_of_notes_does_not_move_the_header()
     text = ",Cloth,Mail,Plate,Remark\nArrow,1,0,-2,cheap\nMace,-1,2,3,slow\nBlade,0,1,-1,rare"
     assert payoffs(text)[1] == [[1, 0, -2], [-1, 2, 3], [0, 1, -1]]
     assert ("unreadable-cell", "cell B2") in found(text.replace("Arrow,1", "Arrow,#DIV/0!"))
+
+
+def test_a_ragged_row_of_payoffs_is_refused_with_its_line():
+    text = "sides: [{name: A, moves: [x, y]}, {name: B, moves: [x, y]}]\npayoffs:\n- [1, 2]\n- [3]"
+    assert "line 4" in refusal(text).detail
+
+
+def test_sides_can_match_columns_in_another_language_by_position():
+    text = ",Stein,Blatt,Klinge\nRock,0,-1,1\nPaper,1,0,-1\nScissors,-1,1,0"
+    assert said(text, sides=False) == CLASSIC

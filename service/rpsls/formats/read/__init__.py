@@ -8,7 +8,7 @@ that could change the verdict.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 from msgspec.structs import asdict, replace
 
 from rpsls.balance.results import Tally
@@ -104,7 +104,8 @@ def _offered(source: Source, given: Options, question: Guess) -> list[Reading]:
         for answered in (replace(options, **way) for way in question.ways[:_MAX_OFFERS]):
             try:
                 result = _taken(source, answered, propose(source, answered))
-            except Problem:
+                convert(asdict(answered), Options)  # A heading may be too long or too odd to send.
+            except (Problem, ValidationError):
                 result = None
             yield result if isinstance(result, Reading) else None
             if isinstance(result, Guess) and result.message not in asked:

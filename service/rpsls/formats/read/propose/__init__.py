@@ -66,6 +66,29 @@ def propose(source: Source, given: Options) -> Proposal:
 
 
 def find_sets(parts: list[Part], options: Options) -> list[Found]:
+    """An offer's options are about the shape that was found without them, so they guide the search only if need be."""
+    roles = options.roles()
+
+    def will_do(source: Source | Problem) -> bool:
+        if roles and isinstance(source, Source):
+            return isinstance(source.shape, Pairs) and len(among(source.shape.columns, roles)) == len(roles)
+        return isinstance(source, Source) and isinstance(source.shape, Lists)
+
+    found = _best_sets(parts, replace(options, columns=None, key=None, sides=None))
+    if (roles or options.key) and not any(will_do(each) for _, each in found):
+        found = _best_sets(parts, replace(options, sides=None))
+    # `sides` can make a table of statistics a chart, or match the columns of a chart to its rows by position.
+    sources = [each for _, each in found if isinstance(each, Source)]
+    are_apart = all(each.is_last_resort and each.second_moves for each in sources)
+    if (options.sides and not sources) or (options.sides is False and are_apart):
+        found = _best_sets(parts, options)
+    if not found:
+        expected = _EXPECTED.get(type(parts[0].content), _EXPECTED_IN_TREES)
+        raise Unreadable(f"Read as {parts[0].format}, the file has no rules. Expected {expected}.", "format")
+    return found
+
+
+def _best_sets(parts: list[Part], options: Options) -> list[Found]:
     """In a README, tables come first. Its prose comes next, unless a block of code is more like a game."""
     found = [(part, [(name, _placed(each, part)) for name, each in _search(part, options)]) for part in parts]
     tables, prose, blocks = list[Found](), list[Found](), list[Found]()
@@ -77,9 +100,6 @@ def find_sets(parts: list[Part], options: Options) -> list[Found]:
     sources = ((name, each) for name, each in tables if isinstance(each, Source))
     charts: list[Found] = [(name, s) for name, s in sources if any(fold(m.name) in spoken for m in s.second_moves)]
     best = likely(tables) or charts or max(prose, likely(blocks), key=_rules_per_move) or last_resort(tables + blocks)
-    if not best:
-        expected = _EXPECTED.get(type(parts[0].content), _EXPECTED_IN_TREES)
-        raise Unreadable(f"Read as {parts[0].format}, the file has no rules. Expected {expected}.", "format")
     page = parts[0].content if isinstance(parts[0].content, dict) and best is not prose else {}
     chosen = {id(each) for _, each in best}
     left_out = [
@@ -93,23 +113,6 @@ def find_sets(parts: list[Part], options: Options) -> list[Found]:
 
 
 def _search(part: Part, options: Options) -> list[Found]:
-    """An offer's options are about the shape that was found without them, so they guide the search only if need be."""
-    roles = options.roles()
-
-    def will_do(source: Source) -> bool:
-        if roles:
-            return isinstance(source.shape, Pairs) and len(among(source.shape.columns, roles)) == len(roles)
-        if options.key:
-            return isinstance(source.shape, Lists)
-        return options.sides is not False or not source.is_last_resort
-
-    unaided = _shapes(part, bare := replace(options, columns=None, key=None, sides=None))
-    if bare == options or any(isinstance(x, Source) and will_do(x) for _, x in unaided):
-        return unaided
-    return _shapes(part, options)
-
-
-def _shapes(part: Part, options: Options) -> list[Found]:
     match part.content:
         case Unreadable() as problem:
             return [(part.name, NotRules(problem.detail, problem.field))]

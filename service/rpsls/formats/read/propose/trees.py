@@ -90,9 +90,11 @@ def _find_document(record: Record, options: Options) -> Source | None:
     if sides := [*map(_by_plain_key, _listed(record, ["sides"]))]:
         names, moves = [scalar(side.get("name")) for side in sides], [_declared(_listed(side)) for side in sides]
         rows = [texts(row) for row in _listed(record, ["payoffs"])]
-        if len(sides) != 2 or [*map(len, rows)] != [len(moves[1])] * len(moves[0]) or _listed(record, ["rules"]):
-            shape = "two sides, no rules, and a row of payoffs for each move of the first against each of the second"
+        if len(sides) != 2 or len(rows) != len(moves[0]) or _listed(record, ["rules"]):
+            shape = "two sides, no rules, and a row of payoffs for each move of the first side"
             raise Unreadable(f"The document at {record['sides'].place} must have {shape}")
+        if ragged := next((row for row in _listed(record, ["payoffs"]) if len(texts(row)) != len(moves[1])), None):
+            raise Unreadable(f"The row at {ragged.place} must have a payoff for each move of the second side")
         table = [[Text(move.name, move.place), *row] for move, row in zip(moves[0], rows, strict=True)]
         source = Source(
             Chart("", table, {i: move.name for i, move in enumerate(moves[1], 1)}),
