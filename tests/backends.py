@@ -36,6 +36,10 @@ class Backend:
     def leave(self, player, pool="ranked"):
         return ok(self.ask("DELETE", f"/pools/{pool}/players/{player}"))
 
+    def erase(self, player):
+        reply = self.ask("DELETE", f"/players/{player}")
+        assert (reply.status_code, reply.content) == (204, b""), reply.text
+
     def matches(self, **query):
         """The ids on every page."""
         ids, cursor = [], {}

@@ -11,6 +11,7 @@ NAMES = [
     "scaling",
     "hosting",
     "stats",
+    "erasure",
     "tournaments",
     "latency",
     "equilibrium",

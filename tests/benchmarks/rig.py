@@ -82,7 +82,7 @@ class Connection(asyncio.Protocol):
     def data_received(self, data):
         self.received += data
         head, gap, body = self.received.partition(b"\r\n\r\n")
-        if gap and len(body) == int(head.partition(b"content-length: ")[2].partition(b"\r")[0]):
+        if gap and len(body) == int(head.partition(b"content-length: ")[2].partition(b"\r")[0] or 0):
             self.received = b""
             self.reply.set_result((head, body))
 
@@ -92,7 +92,7 @@ class Connection(asyncio.Protocol):
         self.transport.write(f"{head}content-length: {len(data)}\r\n\r\n".encode() + data)
         head, body = await self.reply
         assert head.startswith(b"HTTP/1.1 20"), body
-        return json.decode(body, type=shape)
+        return json.decode(body, type=shape) if body else None
 
 
 class Seat:

@@ -64,6 +64,7 @@ class Host(Facade[HostCore, BlockingTransport]):
     abort = _call(HostCore.abort)
     queue = _call(HostCore.queue)
     leave = _call(HostCore.leave)
+    erase_player = _call(HostCore.erase_player)
     events = _iterator(HostCore.events)
     verify_receipt = _call(HostCore.verify_receipt)
     verify_webhook = _call(HostCore.verify_webhook)

@@ -22,6 +22,7 @@ async def running(services: Services) -> AsyncIterator[None]:
             tournaments=Runner(
                 services.tournament_writer.schedule, services.tournament_writer.follow_up, at_once=50
             ).keep_running,
+            erasures=Runner(services.erasures.schedule, services.erasures.finish, at_once=50).keep_running,
             webhooks=Runner(services.events.deliveries, webhooks.deliver, at_once=webhooks.at_once).keep_running,
         ):
             yield

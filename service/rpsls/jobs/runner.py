@@ -59,7 +59,7 @@ class Runner:
             outcome = "done" if again is None else "postponed"
         except TryLater:
             with suppress(TryLater):
-                await self._schedule.add(job, RETRY_SECONDS)
+                await self._schedule.postpone(job, RETRY_SECONDS)
         except Exception:
             log.exception("A job in the schedule %s failed", self._schedule.name)
         metrics.JOBS.labels(self._schedule.name, outcome).inc()

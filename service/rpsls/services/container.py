@@ -7,6 +7,7 @@ from rpsls.services.design.analysis import Analysis
 from rpsls.services.design.census import Catalogue
 from rpsls.services.design.designer import Designer
 from rpsls.services.design.files import Files
+from rpsls.services.hosting.erasure import Erasures
 from rpsls.services.hosting.event_views import EventViews
 from rpsls.services.hosting.events import HostEvents
 from rpsls.services.hosting.gauges import Gauges
@@ -106,6 +107,19 @@ class Services:
         )
         self.tournaments = Tournaments(
             self.access, policy, self.rule_sets, self.lobby, tournament_store, self.tournament_writer, topics
+        )
+        self.erasures = Erasures(
+            database=database,
+            schedule=Schedule(database, "erasures"),
+            matches=self.matches,
+            match_store=match_store,
+            lists=match_lists,
+            reminders=self.reminders,
+            pools=self.pools,
+            tournaments=tournament_store,
+            writer=self.tournament_writer,
+            feeds=feeds,
+            receipts=self.receipts,
         )
 
     @asynccontextmanager

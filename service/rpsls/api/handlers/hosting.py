@@ -1,4 +1,4 @@
-"""Running matches for others: a host's matches, pools, events and statistics."""
+"""Running matches for others: a host's matches, pools, players, events and statistics."""
 
 from typing import Annotated
 
@@ -21,6 +21,7 @@ from rpsls.match.view import MatchView
 from rpsls.problems import Busy
 from rpsls.rules import presets
 from rpsls.rules.names import UnknownMove
+from rpsls.services.hosting.erasure import Erasures
 from rpsls.services.hosting.events import CursorExpired, EventCursor, EventLimit, HostEvents
 from rpsls.services.hosting.hosts import Hosts
 from rpsls.services.hosting.matches import HostedMatchRequest, HostMatches, MatchCursor, MatchLimit
@@ -29,6 +30,7 @@ from rpsls.services.hosting.pools import WAITING, PlaceRequest, Pools
 from rpsls.services.hosting.stats import Days, HostStats, RuleSetId
 from rpsls.services.rule_sets.library import UnknownRuleSet
 from rpsls.services.runtime.wait_limits import TooManyWatchers
+from rpsls.store.runtime.rate_limits import RateLimited
 from rpsls.tournament.events import Events
 
 IdempotencyKey = Annotated[
@@ -149,6 +151,15 @@ async def leave_pool(
     return await pools.leave(request.keyring(), pool, player)
 
 
+@delete("/v1/host/players/{player:str}", status_code=204, security=HOST_KEY, problems=[*HOSTING, RateLimited, Busy])
+async def erase_player(player: FromPath[HostId], request: Request, erasures: NamedDependency[Erasures]) -> None:
+    """Erase a player's id, their name and the metadata of their matches.
+
+    They resign what they are playing, and leave every pool and tournament. Their opponents keep their results.
+    """
+    await erasures.erase(request.keyring().host, player, request.caller)
+
+
 @get("/v1/host/events", security=HOST_KEY, problems=[*HOSTING, CursorExpired, TooManyWatchers, Busy])
 async def list_events(
     request: Request,
@@ -190,6 +201,7 @@ router = Router(
         abort_match,
         enter_pool,
         leave_pool,
+        erase_player,
         list_events,
         get_stats,
     ],

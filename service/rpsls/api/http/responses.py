@@ -27,10 +27,13 @@ class Response(litestar.Response[T]):
     def render(self, content: Any, media_type: str, enc_hook: Any = None) -> bytes:
         if isinstance(content, Encoded):
             return content.json
+        if content is None:
+            return b""
         return content if isinstance(content, bytes) else json.encode(content)
 
     def to_asgi_response(self, app: Any, request: litestar.Request[Any, Any, Any], **options: Any) -> Any:
-        if self.media_type == MediaType.JSON and self.status_code and not (self.headers or options.get("headers")):
+        is_json = self.media_type == MediaType.JSON and self.content is not None
+        if is_json and self.status_code and not (self.headers or options.get("headers")):
             # Nearly every reply is this, and needs none of what Litestar does for cookies, headers and other types.
             body = self.render(self.content, self.media_type)
             if len(body) <= CHUNK:

@@ -139,7 +139,7 @@ def _read(response: Response, shape: type[T]) -> T:
     retry_after = seconds_until(response.retry_after) if status in TEMPORARY else None
     try:
         if 200 <= status < 300:
-            return json.decode(response.content, type=shape)
+            return json.decode(b"null" if status == 204 else response.content, type=shape)
         refusal = json.decode(response.content, type=_Refusal)
     except (MsgspecError, UnicodeDecodeError):
         code = "bad-reply" if retry_after is None else "unreachable"

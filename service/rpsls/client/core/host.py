@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import inf
 from time import time
+from types import NoneType
 from typing import Any, TypeVar, Unpack
 
 from msgspec import json
@@ -71,6 +72,10 @@ class HostCore:
     def leave(self, pool: str, player: str) -> Steps[Placement]:
         """Take a player out of a pool. The reply has their match if it was too late."""
         return self._call(Placement, Request("DELETE", route("/pools/{}/players/{}", pool, player)))
+
+    def erase_player(self, player: str) -> Steps[None]:
+        """Erase a player's id, their name and the metadata of their matches. They leave whatever they are playing."""
+        return self._call(NoneType, Request("DELETE", route("/players/{}", player)))
 
     def events(
         self, *, cursor: str | None = None, save: Callable[[str], object] | None = None, wait: bool = True

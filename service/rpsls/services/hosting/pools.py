@@ -1,4 +1,4 @@
-"""PendingMatch a host's players as they come."""
+"""Pairing a host's players as they come."""
 
 import asyncio
 from secrets import token_hex
@@ -74,7 +74,7 @@ class Pools:
         setup = await self._lobby.set_up(request, terms, caller, hosting, seats_dealt=True)
         stay = request.stay_seconds or STAY_SECONDS
         who = Candidate(player, request.name, request.rating, request.rating_range, stay, request.after)
-        pool = Pool(self._database, keyring.host, pool_name)
+        pool = Pool.named(self._database, keyring.host, pool_name)
 
         place = await self._take_place(pool, who, setup, caller)
         try:
@@ -89,17 +89,22 @@ class Pools:
         return await self._placement(keyring, pool, place)
 
     async def leave(self, keyring: Keyring, pool_name: str, player: str) -> Placement:
-        pool = Pool(self._database, keyring.host, pool_name)
-        place, _ = await asyncio.gather(pool.leave(player), self._waiting.leave(pool.topic(player)))
+        pool = Pool.named(self._database, keyring.host, pool_name)
+        place = await self.give_up(pool, player)
         try:
             return await self._placement(keyring, pool, place)
         except UnknownMatch:
             return WAITING
 
+    async def give_up(self, pool: Pool, player: str) -> Place:
+        """A place that is paired already stays."""
+        place, _ = await asyncio.gather(pool.leave(player), self._waiting.leave(pool.topic(player)))
+        return place
+
     async def expire_places(self, match: Match, host: str, pool_name: str, now: int) -> None:
         """A finished match's players keep their places only for as long as it is kept."""
         players = match.seats.a.player or "", match.seats.b.player or ""
-        await Pool(self._database, host, pool_name).keep(match.id, players, match.expires_at - now)
+        await Pool.named(self._database, host, pool_name).keep(match.id, players, match.expires_at - now)
 
     async def _take_place(self, pool: Pool, who: Candidate, setup: Setup, caller: Caller) -> Place:
         may_be_new = False

@@ -12,7 +12,7 @@ from secrets import token_hex
 from rpsls.match.state import Match
 from rpsls.problems import TryLater
 from rpsls.store.hosting.match_lists import MatchLists
-from rpsls.store.runtime.schedules import Schedule
+from rpsls.store.runtime.schedules import LEASE_SECONDS, Schedule
 
 WRITE_MS = 5000
 """A write must be saved within this time of its reminder being set."""
@@ -37,8 +37,13 @@ class Reminders:
         with suppress(TryLater):
             await asyncio.gather(*steps)
 
-    async def list_for_host(self, match: Match) -> None:
-        await self._lists.put(match)
+    async def list_for_host(self, match: Match, until: int | None = None) -> None:
+        await self._lists.put(match, until)
+
+    async def unsettled(self) -> list[str]:
+        """The ids of some matches, among which is any that has been saved and is not yet listed."""
+        reminders = await self.schedule.upcoming(max(2 * WRITE_MS / 1000, LEASE_SECONDS))
+        return [reminder.partition(" ")[0] for reminder in reminders]
 
 
 def deadline_reminder(match: Match) -> str:

@@ -1,13 +1,15 @@
 """Every change to a match: load it, apply a pure transition, save it if nobody else has, and tell those who wait."""
 
-from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractContextManager, suppress
 
 from cachetools import FIFOCache
 from msgspec.structs import replace
 
 from rpsls import metrics
+from rpsls.match.erasure import anonymous, erased_seats
 from rpsls.match.rounds import Round
+from rpsls.match.seats import Seat
 from rpsls.match.state import Match, Moment
 from rpsls.problems import Problem
 from rpsls.services.hosting.reminders import WRITE_MS, Reminders
@@ -50,13 +52,18 @@ class Matches:
 
     async def create(self, make: Callable[[int], Match]) -> Snapshot:
         """Save the match that `make` gives for the time. If its creator has asked before, give it as it now stands."""
+        erased: Mapping[Seat, str] = {}
         while True:
             now = await self._heartbeat.now()
             match = make(now)
+            if erased:
+                match = _resigned(match, Moment(now, await self._rule_sets.in_play(match.rule_set_id)), erased)
             try:
                 saved, seen = await self._apply(None, match, now)
             except UnknownMatch:
-                continue  # It reached Redis too late for its reminder.
+                # It reached Redis too late for its reminder, or else one of its players has just been erased.
+                erased = await self._store.forestalled(match.id)
+                continue
             seen.match.seats.a.require_same_request(match.seats.a)
             return seen if saved else await self._settle(seen)
 
@@ -90,6 +97,28 @@ class Matches:
                 return seen
             guess = None
 
+    async def erase(self, match_id: str, seats: Callable[[Match], Mapping[Seat, str]]) -> Match:
+        """Resign the seats that `seats` picks, if the match is under way, and put aliases in place of their players."""
+        while True:
+            seen = await self._store.read(match_id)
+            if not (aliases := seats(seen.match)):
+                return seen.match
+            if not seen.match.result:
+                await self.update(match_id, lambda match, moment: _resigned(match, moment, seats(match)))
+                continue
+            match = _anonymous(seen.match, aliases)
+            if (await self._store.swap(seen, Snapshot.of(match, seen.time), starts_phase=False)).saved:
+                return match
+
+    async def erase_or_forestall(self, match_id: str, aliases: Mapping[Seat, str]) -> Match | None:
+        """Erase seats of a match that may be about to be made. Gives it if it exists, and was not anonymous yet."""
+        if all([await self._store.forestall(match_id, seat, alias) for seat, alias in aliases.items()]):
+            return None
+        with suppress(UnknownMatch):
+            if aliases.keys() - erased_seats((await self._store.read(match_id)).match):
+                return await self.erase(match_id, lambda _: aliases)
+        return None
+
     async def rounds(self, match: Match, reader: Hashable | None) -> list[Round]:
         """Readers take turns. A background job gives None, and never waits behind them."""
         game = await self._rule_sets.in_play(match.rule_set_id)
@@ -108,7 +137,9 @@ class Matches:
         await self._store.expire(match_id, time)
 
     async def keep(self, match: Match, time: int) -> None:
-        await self._store.keep(match, time)
+        """Keep a finished match, and its place in its host's lists, at least until this time."""
+        if await self._store.keep(match, time):
+            await self._reminders.list_for_host(match, time)
 
     def subscribe(self, match_id: str) -> AbstractContextManager[Subscription[Snapshot]]:
         """Enter this first, then read or write the match, then wait."""
@@ -187,3 +218,15 @@ class Matches:
         if subscription := self._subscriptions.open.get(match_key(match.id)):
             subscription.tell(seen, (match.deadline - seen.time) / 1000 if match.deadline else QUIET_SECONDS)
         return seen
+
+
+def _resigned(match: Match, moment: Moment, aliases: Mapping[Seat, str]) -> Match:
+    for seat in aliases:
+        match = match if match.result else match.resigning(seat, moment)
+    return _anonymous(match, aliases)
+
+
+def _anonymous(match: Match, aliases: Mapping[Seat, str]) -> Match:
+    for seat, alias in aliases.items():
+        match = anonymous(match, seat, alias)
+    return match

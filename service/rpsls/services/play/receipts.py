@@ -58,6 +58,12 @@ class Receipts:
         parts = map(urlsafe_b64encode, (detached.header, payload, detached.signature))
         return b".".join(parts).replace(b"=", b"").decode()
 
+    async def renamed(self, receipt: str, match: MatchView) -> str:
+        """A receipt that this service stored, signed again with the players and the metadata that its match now has."""
+        old, new = json.decode(_from_base64(receipt.split(".")[1]), type=Claims), Claims.of(match, ())
+        claims = replace(old, seats=new.limited_to(old).seats, metadata=new.metadata)
+        return (await self._keys()).sign(claims)
+
     async def public_keys(self) -> PublicKeys:
         return (await self._keys()).public
 

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
+from rpsls.match.erasure import erased_seats
+from rpsls.match.refusals import RematchNotAllowed
 from rpsls.match.replies import Seated
 from rpsls.match.state import Match
 from rpsls.match.view import MatchView
@@ -31,6 +33,8 @@ class Rematches:
         """Offer a rematch, or accept the other seat's offer."""
         finished = await self._matches.get(match_id)
         offer = finished.match.rematch(token, finished.time)
+        if erased_seats(offer):
+            raise RematchNotAllowed("This match's host has erased one of its players")
         found = await self._find(finished.match)
         if offer.hosting and (not found or found.match.status == "waiting"):
             self._hosts.require_rematches(offer.hosting)

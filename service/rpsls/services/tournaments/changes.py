@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
+from rpsls.match.credentials import digest
 from rpsls.match.state import Match, Moment
 from rpsls.problems import TryLater
 from rpsls.services.hosting.events import HostEvents
@@ -31,6 +32,7 @@ from rpsls.store.matches.snapshot import Snapshot
 from rpsls.store.redis.heartbeat import Heartbeat
 from rpsls.store.runtime.schedules import Schedule
 from rpsls.store.tournaments.records import StoredTournament, TournamentStore, UnknownTournament, tournament_key
+from rpsls.tournament.erasure import alias_of, anonymous
 from rpsls.tournament.stages import Pairing
 from rpsls.tournament.state import MatchReport, Tournament
 
@@ -90,6 +92,15 @@ class TournamentWriter:
             change = await self._change(tournament_id, transition)
         await self._act_on(change)
         return change.new
+
+    async def erase(self, tournament_id: str, player: str) -> None:
+        """Put an alias in place of a player who has left, or whose tournament is over."""
+        async with self._turns.setdefault(tournament_id, _Turns()):
+            old = await self._store.read(tournament_id)
+            while alias := alias_of(old.tournament, player):
+                new = await self._store.rewrite(old, anonymous(old.tournament, player, alias))
+                old = new or await self._store.read(tournament_id)
+        await self._notify(tournament_id, [None])
 
     async def record(self, match: Match, tournament_id: str) -> None:
         """Take the result of one of a tournament's matches. Doing so again changes nothing."""
@@ -237,4 +248,4 @@ def _expiry_reminder(tournament_id: str) -> str:
 
 def topic(tournament_id: str, player: str | None = None) -> str:
     """Spectators hear of every change. A player hears only that they have a match, or that they will have no more."""
-    return f"tournament {tournament_id} {player or ''}"
+    return f"tournament {tournament_id} {digest(player) if player else ''}"

@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rpsls.match.credentials import Keyring, digest, fingerprint, with_digest
+from rpsls.match.erasure import is_erased
 from rpsls.match.refusals import InvalidTerms
 from rpsls.match.terms import Seconds
 from rpsls.services.hosting.hosts import key_for
@@ -198,5 +199,6 @@ def _hosted(keyring: Keyring, stored: StoredTournament) -> HostedTournament:
     )
     if not invite:
         return HostedTournament(stored.view, {}, "")
-    tokens = {each.player: credentials.token(invite, tournament.nonce, each.player) for each in tournament.entrants}
+    players = [each.player for each in tournament.entrants if not is_erased(each.player)]
+    tokens = {player: credentials.token(invite, tournament.nonce, player) for player in players}
     return HostedTournament(stored.view, tokens, invite)

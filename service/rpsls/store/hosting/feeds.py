@@ -1,20 +1,30 @@
 """Each host's events, in a stream, and which of them its webhooks have yet to get."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from secrets import token_hex
 from typing import NamedTuple
+
+from msgspec import json
 
 from rpsls.match.terms import DAY
 from rpsls.store.hosting.stats import Tally
-from rpsls.store.hosting.stored_events import StoredEvent, events
+from rpsls.store.hosting.stored_events import StoredEvent, events, in_first_format, upgrade_event
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
+from rpsls.tournament.events import Event
 
 PAGE_BYTES = 256 << 10
 # For this long after a feed was last read or has expired, it can tell whether a cursor has missed anything.
 MARKS_MS = 90 * DAY * 1000
+# The copy of a feed that a server was rewriting when it died goes after this long.
+REWRITE_LEASE_MS = 5000
+REWRITE_RETRY_SECONDS = 0.05
 
 APPEND = Script("redis/clock", "hosting/feed_expiry", "hosting/feed_append", when_full=True)
 READ = Script("redis/clock", "hosting/feed_expiry", "hosting/feed_read", when_full=True)
+FIND = Script("hosting/feed_find", when_full=True)
+REWRITE = Script("hosting/feed_rewrite", when_full=True)
 DELIVERY = Script("redis/clock", "hosting/feed_delivery", when_full=True)
 
 
@@ -87,6 +97,23 @@ class Feeds:
     async def settle(self, subject: Subject, event_id: str) -> None:
         """The event has been delivered, or never will be."""
         await self._database.run(DELIVERY, (_feed(subject.host), subject.key), event_id, "settle")
+
+    async def rewrite(self, host: str, player: str, edit: Callable[[Event], Awaitable[Event]]) -> None:
+        """Edit the events that release 1.1.0 stored whole, and that may name this player. No later event names any."""
+        feed, text, found = _feed(host), f'"player":"{player}"', b"0-0"
+        while isinstance(found, bytes):
+            found = await self._database.run(FIND, (feed,), found, text)
+        if not found:
+            return
+        keys, args = (feed, f"{feed}:copy", f"{feed}:copier"), (token_hex(8), REWRITE_LEASE_MS, text)
+        edited: dict[str, str] = {}
+        while (wanted := await self._database.run(REWRITE, keys, *args, json.encode(edited))) != b"done":
+            edited = {}
+            if wanted == b"busy":
+                await asyncio.sleep(REWRITE_RETRY_SECONDS)
+                continue
+            for event_id, record in wanted:
+                edited[event_id.decode()] = in_first_format(await edit(upgrade_event(record).event))
 
 
 def _feed(host: str) -> str:

@@ -6,7 +6,15 @@ local listing, is_finished, expires_at, sets_expiry = unpack(ARGV)
 local entry = listing:match('%S+')
 
 -- News of a match can come out of order, and a finished match never opens again.
-if sets_expiry == '0' and redis.call('ZSCORE', KEYS[3], entry) then return {} end
+local was_finished = redis.call('ZSCORE', KEYS[3], entry)
+if was_finished and sets_expiry == '0' then return {} end
+-- A player whose lists have lost a finished match has been erased since this news was read.
+local owners, position = {2}, 2
+listing = listing:gsub(' %S+', function()
+  position = position + 3
+  if was_finished and not redis.call('ZSCORE', KEYS[position + 1], entry) then return ' ' end
+  owners[#owners + 1] = position
+end)
 -- The request that makes a match and the job that follows it both list it.
 if is_finished == '0' and expires_at ~= '' and redis.call('ZSCORE', expiries, listing) == expires_at then return {} end
 if expires_at == '' then redis.call('ZREM', expiries, listing) else redis.call('ZADD', expiries, expires_at, listing) end
@@ -14,7 +22,7 @@ if expires_at == '' then redis.call('ZREM', expiries, listing) else redis.call('
 -- Later than the last match, so that a list outlasts a deadline that an outage has moved.
 local last = (redis.call('ZRANGE', expiries, -1, -1, 'WITHSCORES')[2] or now) + 60000
 redis.call('PEXPIREAT', expiries, last)
-for first = 2, #KEYS, 3 do
+for _, first in ipairs(owners) do
   local open, finished, lasting = unpack(KEYS, first, first + 2)
   if is_finished == '1' then redis.call('ZREM', open, entry) end
   redis.call('ZADD', is_finished == '1' and finished or open, 0, entry)

@@ -5,8 +5,8 @@
 --
 -- A queue holds those who ask for the same match, scored by the band of their rating range and then by rating. No two
 -- in a queue suit each other, so those in one band are spread out, and only a few of each band are ever looked at.
-local place, queue, expiries, entered = unpack(KEYS, 1, 4)
-local pool, player, name, rating, range, stay_ms, after, may_enter, match, setup, unmade_ms, trace_ms = unpack(ARGV)
+local place, queue, expiries = unpack(KEYS, 1, 3)
+local pool, player, name, rating, range, stay_ms, after, may_enter, match, setup, unmade_ms = unpack(ARGV)
 local BAND_WIDTH, LAST_BAND = 2 ^ 25, 24
 rating, range = tonumber(rating), tonumber(range)
 
@@ -32,10 +32,6 @@ redis.call('ZREM', needed[1], player)
 redis.call('ZREM', needed[2], player)
 local since = tonumber(old[5]) or time[1] * 1e6 + time[2]
 redis.call('DEL', place)
-redis.call('ZREM', entered, old_queue)
-redis.call('ZREMRANGEBYSCORE', entered, 0, now - trace_ms)
-redis.call('ZADD', entered, now, queue)
-redis.call('PEXPIRE', entered, trace_ms)
 
 local function dequeue(who)
   redis.call('ZREM', queue, who)

@@ -5,6 +5,7 @@ of their places, and whichever request sees it first makes the match.
 """
 
 from asyncio import Lock
+from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -15,8 +16,9 @@ from rpsls.match.credentials import digest
 from rpsls.match.hosting import Hosting
 from rpsls.match.seats import Seat
 from rpsls.match.state import NO_SIDES, Setup, SideNames
-from rpsls.match.terms import DAY, StatedTerms, Terms
+from rpsls.match.terms import StatedTerms, Terms
 from rpsls.store.formats import RecordReader
+from rpsls.store.hosting.match_lists import REMOVE
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
 
@@ -25,8 +27,6 @@ MAX_RATING = 10**6
 UNRATED, ANY_RANGE = 4 * MAX_RATING, 8 * MAX_RATING
 # If neither player has asked by then, neither was told of the pairing, and both have gone.
 UNMADE_SECONDS = 600
-# How long a queue can still hold a player's id after they entered it: their stay, and then that of the last to enter.
-TRACE_SECONDS = 2 * DAY
 
 ENTER = Script("redis/clock", "hosting/pool_enter", when_full=False)
 RENEW = Script("redis/clock", "hosting/pool_enter", when_full=True)
@@ -85,9 +85,26 @@ _turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
 class Pool:
-    def __init__(self, database: Database, host: str, name: str) -> None:
-        self._database, self._host = database, key("host", host)
-        self._prefix = f"{self._host}:pool:{digest(name)}"
+    def __init__(self, database: Database, host: str, name_digest: str) -> None:
+        self._database, self._prefix = database, f"{key('host', host)}:pool:{name_digest}"
+
+    @classmethod
+    def named(cls, database: Database, host: str, name: str) -> "Pool":
+        return cls(database, host, digest(name))
+
+    @classmethod
+    async def that_may_hold(cls, database: Database, host: str, player: str) -> AsyncIterator["Pool"]:
+        """The host's pools in which the player has a place. On the way, they are taken out of every queue.
+
+        A queue can still have the id of somebody whose place has expired.
+        """
+        prefix = cls(database, host, "")._prefix
+        async for name in database.scan(f"{prefix}*"):
+            name_digest, kind, rest = name.removeprefix(prefix).split(":", 2)
+            if kind == "queue":
+                await database.run(REMOVE, (name,), player)
+            elif rest == player:
+                yield cls(database, host, name_digest)
 
     def topic(self, player: str) -> str:
         return f"place {digest(self._place_key(player))}"
@@ -100,12 +117,12 @@ class Pool:
         queue = f"{self._prefix}:queue:{digest(wanted)}"
         answer = await self._run(
             ENTER if may_be_new else RENEW,
-            (self._place_key(who.player), queue, f"{queue}:expiries", f"{self._host}:queues:player:{who.player}"),
+            (self._place_key(who.player), queue, f"{queue}:expiries"),
             *(self._place_key(""), who.player, json.encode(who.name)),
             repr(UNRATED if who.rating is None else who.rating),
             repr(ANY_RANGE if who.rating_range is None else who.rating_range),
             *(1000 * who.stay_seconds, who.after or "", int(may_be_new)),
-            *(spare_id, json.encode(stored), 1000 * UNMADE_SECONDS, 1000 * TRACE_SECONDS),
+            *(spare_id, json.encode(stored), 1000 * UNMADE_SECONDS),
         )
         return None if answer == b"new" else _place(*answer)
 
@@ -115,11 +132,17 @@ class Pool:
     async def leave(self, player: str) -> Place:
         return _place(*await self._run(LEAVE, (self._place_key(player),), player))
 
+    async def forget(self, player: str, place: Place) -> None:
+        """Delete a paired place. Until its match is made, the opponent's place names the player, and goes too."""
+        if place.match_id:
+            players = (place.pairing.a.player, place.pairing.b.player) if place.pairing else (player,)
+            await self.keep(place.match_id, players, 0)
+
     async def made(self, match_id: str, pairing: PendingMatch) -> None:
         longest = pairing.setup.terms.longest_seconds + pairing.setup.keep_seconds
         await self.keep(match_id, (pairing.a.player, pairing.b.player), 1000 * longest)
 
-    async def keep(self, match_id: str, players: tuple[str, str], milliseconds: int) -> None:
+    async def keep(self, match_id: str, players: tuple[str, ...], milliseconds: int) -> None:
         """Note that this match exists, and keep the places that name it for at most so long."""
         await self._database.run(MADE, tuple(map(self._place_key, players)), match_id, milliseconds)
 

@@ -1,6 +1,6 @@
 """The shape of an event in Redis. It refers to its match or tournament, so it holds no player or metadata."""
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from rpsls.store.formats import Packed, Packer, RecordReader
 from rpsls.store.matches.stored import Progress
@@ -53,7 +53,12 @@ class _FirstFormat(Struct):
 _first_format = RecordReader(_FirstFormat, 1, "event")
 
 
-def upgrade_event(record: bytes) -> StoredEvent:
+def in_first_format(event: Event) -> str:
+    """A copied event that has been edited stays JSON, in which a script can look for text."""
+    return json.encode(_FirstFormat(1, event)).decode()
+
+
+def upgrade_event(record: bytes) -> Copied:
     return Copied(_first_format.read(record).event)
 
 

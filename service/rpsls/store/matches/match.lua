@@ -1,6 +1,6 @@
 -- Reads a match, and first replaces it if a new record is given and the old one, known by its SHA-1, is still there.
 -- The hash holds `match` (the record), a field for each round before the last, `delay` if the phase began later than
--- the record says, and `listeners` until the match is over.
+-- the record says, `listeners` until the match is over, and `erased:SEAT` if a player was erased before it was made.
 -- Returns the time alone if the new record was saved as given, and else {saved, time, record, delay, recalled round}.
 local key = KEYS[1]
 local channel, listening, recall, old, new, valid_until, expires_at, phase_start, over, number, round = unpack(ARGV)
@@ -29,7 +29,11 @@ else
   if delay then redis.call('HDEL', key, 'delay') end
 end
 
-if expires_at ~= '0' then redis.call('PEXPIREAT', key, expires_at + late) end
+if expires_at ~= '0' then
+  redis.call('PEXPIREAT', key, expires_at + late)
+elseif not record then
+  redis.call('PERSIST', key)
+end
 for listener in (listeners or ''):gmatch('%S+') do
   if listener ~= channel then redis.call('PUBLISH', listener, key) end
 end

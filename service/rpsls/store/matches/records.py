@@ -1,12 +1,14 @@
 """Matches in Redis: a read, and a compare-and-set."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from hashlib import sha1
 from itertools import chain
 from typing import NamedTuple
 
+from rpsls.match.erasure import is_erased
 from rpsls.match.rounds import Round
+from rpsls.match.seats import SEATS, Seat
 from rpsls.match.state import Match
 from rpsls.problems import Problem
 from rpsls.rules.game import Game
@@ -20,11 +22,16 @@ from rpsls.store.redis.topology import Cluster
 FOREVER = 2**53
 # Other matches wait while these are read and sent.
 ROUNDS_PER_READ = 200
+RECORDS_PER_SEARCH = 50
+# Far longer than a server takes from reading a match's players to making it.
+FORESTALL_MS = 600_000
 # A hosted match must outlast the event of its ending, which is nearly always added within this time.
 TELLING_MS = 500
 
 SWAP = Script("redis/clock", "matches/match", when_full=True)
 CREATE = Script("redis/clock", "matches/match", when_full=False)
+CREATE_HOSTED = Script("redis/clock", "matches/unless_erased", "matches/match", when_full=False)
+ERASE_SEAT = Script("matches/erase_seat", when_full=True)
 ROUNDS = Script("matches/rounds", when_full=True)
 RECORDS = Script("matches/records", when_full=True)
 EXPIRE = Script("matches/expire", when_full=True)
@@ -72,6 +79,22 @@ class MatchStore:
         found = await asyncio.gather(*(self._database.run(RECORDS, batch) for batch in batches))
         return dict(zip(match_ids, chain.from_iterable(found), strict=True))
 
+    async def that_may_hold(self, match_ids: Sequence[str], player: str) -> list[str]:
+        found: list[str] = []
+        for first in range(0, len(match_ids), RECORDS_PER_SEARCH):
+            records = await self.records(match_ids[first : first + RECORDS_PER_SEARCH])
+            found += (match_id for match_id, record in records.items() if record and player.encode() in record)
+        return found
+
+    async def forestall(self, match_id: str, seat: Seat, alias: str) -> bool:
+        """Keep a match from being made with a player's id in this seat. False if it has been made already."""
+        return not await self._database.run(ERASE_SEAT, (match_key(match_id),), seat, alias, FORESTALL_MS)
+
+    async def forestalled(self, match_id: str) -> dict[Seat, str]:
+        """The seats that a new match must leave anonymous, and their aliases."""
+        aliases = await self._database.run(ERASE_SEAT, (match_key(match_id),))
+        return {seat: alias.decode() for seat, alias in zip(SEATS, aliases, strict=True) if alias}
+
     async def swap(
         self, old: Snapshot | None, new: Snapshot, *, starts_phase: bool, valid_until: int = FOREVER, recall: int = 0
     ) -> Swap:
@@ -84,7 +107,10 @@ class MatchStore:
         args: list[str | bytes | int] = [expected, new.record, valid_until, expires_at, phase_start, over]
         if old and (earlier := old.match.last_round) and earlier != match.last_round:
             args += (earlier.round, encode_round(earlier))
-        answer = await self._database.run(SWAP if old else CREATE, (name,), *self._listening(name), recall, *args)
+        script = SWAP if old else CREATE_HOSTED if match.hosting else CREATE
+        if script is CREATE_HOSTED:
+            args.append("".join(seat for seat in SEATS if not is_erased(match.seats[seat].player)))
+        answer = await self._database.run(script, (name,), *self._listening(name), recall, *args)
         if isinstance(answer, int):
             return Swap(True, Snapshot(match, new.record, answer))
         saved, *stored = answer
@@ -105,10 +131,9 @@ class MatchStore:
     async def expire(self, match_id: str, time: int) -> None:
         await self._database.run(EXPIRE, (match_key(match_id),), time)
 
-    async def keep(self, match: Match, time: int) -> None:
-        """Keep a finished match at least until this time."""
-        if time > _expiry(match):
-            await self._database.run(EXPIRE, (match_key(match.id),), time, "GT")
+    async def keep(self, match: Match, time: int) -> bool:
+        """Keep a finished match at least until this time. True if it would have gone sooner."""
+        return time > _expiry(match) and bool(await self._database.run(EXPIRE, (match_key(match.id),), time, "GT"))
 
     def _listening(self, name: str) -> tuple[str, int]:
         return self._subscriptions.channel, int(name in self._subscriptions.open)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,8 @@ from rpsls.store.redis.topology import Address, topology
 SURVEY_SECONDS = 0.5
 # Enough to be sent to a slot's new owner, be sent on from there, and teach that node the script.
 MAX_ATTEMPTS = 4
+
+SCAN = Script("redis/scan", when_full=True)
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +55,17 @@ class Database:
                 self._complain(f"Redis refused a command: {error}")
                 break
         raise StoreUnavailable("Redis is not taking commands")
+
+    async def scan(self, pattern: str) -> AsyncIterator[str]:
+        """The keys that match, from every primary. Each step is short, but the whole takes time for every key."""
+        for probe_key in self.topology.probe_keys:
+            primary, cursor = self.topology.owner(probe_key), None
+            while cursor != b"0":
+                cursor, names = await self.run(SCAN, (probe_key,), cursor or 0, pattern)
+                if self.topology.owner(probe_key) != primary:
+                    raise StoreUnavailable("Redis changed its primary during a search")
+                for name in names:
+                    yield name.decode()
 
     async def survey(self) -> None:
         try:

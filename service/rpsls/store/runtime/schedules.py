@@ -9,6 +9,8 @@ from rpsls.store.redis.scripts import Script, key
 LEASE_SECONDS = 15
 
 REPLACE = Script("redis/clock", "runtime/schedule", when_full=True)
+POSTPONE = Script("redis/clock", "runtime/schedule_postpone", when_full=True)
+UPCOMING = Script("redis/clock", "runtime/schedule_upcoming", when_full=True)
 CLAIM = Script("redis/clock", "runtime/schedule_claim", when_full=True)
 
 
@@ -30,6 +32,13 @@ class Schedule:
         """Add a job that is due at once, unless it is there already."""
         await self._database.run(REPLACE, self._keys, "", job, 0, "NX")
         self.has_work.set()
+
+    async def postpone(self, job: str, seconds: float) -> bool:
+        """False if the job has been removed, and then it stays so."""
+        return bool(await self._database.run(POSTPONE, self._keys, job, int(1000 * seconds)))
+
+    async def upcoming(self, seconds: float) -> list[str]:
+        return [job.decode() for job in await self._database.run(UPCOMING, self._keys, int(1000 * seconds))]
 
     async def remove(self, job: str) -> None:
         await self._database.run(REPLACE, self._keys, job, "", 0)

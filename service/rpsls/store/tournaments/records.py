@@ -1,6 +1,7 @@
 """Tournaments in Redis: a read, and a compare-and-set."""
 
 from asyncio import Lock
+from collections.abc import AsyncIterator
 from functools import cached_property
 from hashlib import sha256
 from weakref import WeakValueDictionary
@@ -11,7 +12,7 @@ from msgspec import json
 from rpsls.match.terms import DAY
 from rpsls.problems import Problem
 from rpsls.store.formats import RecordReader
-from rpsls.store.matches.records import EXPIRE
+from rpsls.store.matches.records import EXPIRE, FOREVER
 from rpsls.store.redis.database import Database
 from rpsls.store.redis.scripts import Script, key
 from rpsls.store.tournaments.released import upgrade
@@ -25,6 +26,7 @@ CACHE_SIZE = 8 << 20
 OVERTIME_MS = 7 * DAY * 1000
 
 GET = Script("tournaments/get", when_full=True)
+MENTIONS = Script("tournaments/mentions", when_full=True)
 SWAP = Script("redis/clock", "tournaments/swap", when_full=True)
 CREATE = Script("redis/clock", "tournaments/swap", when_full=False)
 
@@ -79,9 +81,24 @@ class TournamentStore:
 
         One that is no longer open is kept until `expire` gives it a time.
         """
+        keep_until = tournament.expires_at + OVERTIME_MS if tournament.expires_at and not tournament.over else 0
+        return await self._swap(old, tournament, keep_until, valid_until)
+
+    async def rewrite(self, old: StoredTournament, tournament: Tournament) -> StoredTournament | None:
+        """Like `swap`, for a change that leaves the tournament to expire when it would have."""
+        return await self._swap(old, tournament, "as before", FOREVER)
+
+    async def that_may_hold(self, host: str, player: str) -> AsyncIterator[str]:
+        """Ids of tournaments, among which is each of the host's that has this player."""
+        async for name in self._database.scan(tournament_key("*")):
+            if await self._database.run(MENTIONS, (name,), f'"host":"{host}"', f'"player":"{player}"'):
+                yield name[name.index("{") + 1 : -1]
+
+    async def _swap(
+        self, old: StoredTournament | None, tournament: Tournament, keep_until: int | str, valid_until: int
+    ) -> StoredTournament | None:
         record = json.encode(tournament)
         new = StoredTournament(tournament, record)
-        keep_until = tournament.expires_at + OVERTIME_MS if tournament.expires_at and not tournament.over else 0
         args = old.digest if old else "", record, new.digest, keep_until, valid_until
         if not await self._database.run(SWAP if old else CREATE, _keys(tournament.id), *args):
             return None
