@@ -34,6 +34,14 @@ def finish(backend):
     return hosted["match"]["id"]
 
 
+def test_erasing_a_player(proxy, backend):
+    match_id = finish(backend)
+    proxy.answer = losing_first_replies(proxy.forward)
+    assert backend.host.erase_player("sam@chat") is None
+    seats = backend.host.match(match_id)["match"]["seats"]
+    assert [(seat["player"], seat["name"]) for seat in seats.values()] == [("alex", None), ("#erased", None)]
+
+
 def test_a_hosts_matches(proxy, backend):
     host, proxy.answer = backend.host, losing_first_replies(proxy.forward)
     first = host.create_match(body=DUEL | {"metadata": {"room": "7"}})

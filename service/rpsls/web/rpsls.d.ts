@@ -107,6 +107,8 @@ export interface Host {
   queue(pool: string, player: string, body?: QueueRequest, options?: Waiting): Promise<Placement>;
   /** Take a player out of a pool. The reply has their match if it was too late. */
   leave(pool: string, player: string, options?: Abortable): Promise<Placement>;
+  /** Erase a player's id, their name and the metadata of their matches. They leave whatever they are playing. */
+  erasePlayer(player: string, options?: Abortable): Promise<void>;
   /** The host's events, oldest first. It reconnects, and ends with the signal. */
   events(options?: EventOptions): AsyncGenerator<HostEvent, void>;
   /** Like `client.verifyReceipt`, for this host's receipts only. */

@@ -666,6 +666,11 @@ class Host {
     return this.#call("DELETE", route`/pools/${pool}/players/${player}`, { signal });
   }
 
+  async erasePlayer(player, { signal } = {}) {
+    // A player may have many thousands of matches.
+    await this.#call("DELETE", route`/players/${player}`, { signal, slack: 180, noContent: true });
+  }
+
   async *events({ cursor, save, wait = true, signal } = {}) {
     const headers = { "X-Host-Key": this.#key };
     const read = () => {
@@ -761,7 +766,7 @@ class Transport {
   }
 
   // One attempt. `slack` is the time that it may take, beyond the time for which the server is asked to hold it.
-  async send(method, path, { query = {}, slack = 30, ...request }) {
+  async send(method, path, { query = {}, slack = 30, noContent = false, ...request }) {
     let { wait } = query;
     if (wait && this.#onConnection) {
       // Once the connection is lost, a prompt reply shows soonest that it is back.
@@ -770,7 +775,7 @@ class Transport {
     const url = new URL(this.url + path);
     url.search = new URLSearchParams(Object.entries({ ...query, wait }).filter(([, value]) => value != null));
     try {
-      const reply = read(...(await this.#fetch(method, url, request, (wait ?? 0) + slack)));
+      const reply = read(...(await this.#fetch(method, url, request, (wait ?? 0) + slack)), noContent);
       this.#noteConnection(true, null);
       return reply;
     } catch (error) {
@@ -849,7 +854,8 @@ function sendable(headers) {
   return new Headers(headers);
 }
 
-function read({ ok, status, headers }, text) {
+function read({ ok, status, headers }, text, noContent) {
+  if (noContent && status === 204) return null;
   let body = null;
   try {
     body = JSON.parse(text);

@@ -32,8 +32,8 @@ class Response(litestar.Response[T]):
         return content if isinstance(content, bytes) else json.encode(content)
 
     def to_asgi_response(self, app: Any, request: litestar.Request[Any, Any, Any], **options: Any) -> Any:
-        is_json = self.media_type == MediaType.JSON and self.content is not None
-        if is_json and self.status_code and not (self.headers or options.get("headers")):
+        is_plain = self.content is not None and not (self.headers or options.get("headers"))
+        if self.media_type == MediaType.JSON and self.status_code and is_plain:
             # Nearly every reply is this, and needs none of what Litestar does for cookies, headers and other types.
             body = self.render(self.content, self.media_type)
             if len(body) <= CHUNK:

@@ -23,6 +23,9 @@ from rpsls.match.view import MatchView
 from rpsls.tournament.events import Event, Events
 from rpsls.tournament.view import HostedTournament, TournamentView
 
+# A player may have many thousands of matches.
+ERASURE_SECONDS = 180
+
 T = TypeVar("T")
 
 
@@ -75,7 +78,7 @@ class HostCore:
 
     def erase_player(self, player: str) -> Steps[None]:
         """Erase a player's id, their name and the metadata of their matches. They leave whatever they are playing."""
-        return self._call(NoneType, Request("DELETE", route("/players/{}", player)))
+        return self._call(NoneType, Request("DELETE", route("/players/{}", player), slack=ERASURE_SECONDS))
 
     def events(
         self, *, cursor: str | None = None, save: Callable[[str], object] | None = None, wait: bool = True

@@ -23,6 +23,7 @@ from rpsls.services.play.matches import Matches
 from rpsls.services.play.receipts import Receipts
 from rpsls.services.runtime.access import Caller
 from rpsls.services.runtime.fair_queue import FairQueue
+from rpsls.services.runtime.single_flight import SingleFlight
 from rpsls.services.tournaments.changes import TournamentWriter
 from rpsls.store.hosting.feeds import Feeds
 from rpsls.store.hosting.match_lists import MatchLists
@@ -36,7 +37,7 @@ from rpsls.tournament.events import Event
 from rpsls.tournament.state import Tournament
 
 # Matches that are rewritten at once. Other requests are served between batches.
-BATCH = 8
+BATCH = 25
 
 Check = Callable[[], Awaitable[None]]
 
@@ -65,18 +66,22 @@ class Erasures:
         self._reminders, self._pools, self._tournaments, self._writer = reminders, pools, tournaments, writer
         self._feeds, self._receipts = feeds, receipts
         self._turns = FairQueue("erasures", at_once=4, most_waiting=100)
+        # A request that is repeated because it takes long waits for the first.
+        self._requested = SingleFlight(self._begin)
 
     async def erase(self, host: str, player: str, caller: Caller) -> None:
         await caller.charge_analysis()
         async with self._turns.turn(caller.id):
-            job = f"{host} {player}"
-            await self.schedule.add(job, LEASE_SECONDS)
-            if await self._carry_out(job):
-                await self.schedule.remove(job)
+            await self._requested.get(f"{host} {player}")
 
     async def finish(self, job: str) -> None:
         """Take over an erasure that was cut short."""
         await self._carry_out(job)
+
+    async def _begin(self, job: str) -> None:
+        await self.schedule.add(job, LEASE_SECONDS)
+        if await self._carry_out(job):
+            await self.schedule.remove(job)
 
     async def _carry_out(self, job: str) -> bool:
         """False if somebody else has finished it meanwhile."""
