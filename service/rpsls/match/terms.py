@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from rpsls.match.refusals import InvalidTerms, WeightedRuleSet
 from rpsls.match.scoring import BestOf, FirstTo, Result, Rounds, Scoreline, Scoring, millionths
@@ -120,6 +120,13 @@ class Terms(Struct, frozen=True, gc=False):
             raise WeightedRuleSet(
                 "best_of counts rounds, and these rules have unequal weights. Give first_to or rounds instead"
             )
+
+    def evened(self, game: Game) -> "Terms":
+        """With `max_rounds` rounded up to an even number, if the seats swap sides."""
+        rounds = self.scoring.max_rounds
+        if not (self.swaps_sides(game) and rounds % 2):
+            return self
+        return replace(self, scoring=replace(self.scoring, max_rounds=rounds + 1))
 
     def require_even_turns(self, game: Game) -> None:
         """For players who do not choose their seats, as in a pool or a tournament."""

@@ -110,6 +110,17 @@ def test_a_hosts_pool_pairs_only_those_with_the_same_terms(api):
     assert refusal(backend.queue("odd", **rules, rounds=3)) == (422, "invalid-terms")
 
 
+def test_the_default_round_limit_gives_each_seat_each_side_equally_often(api):
+    asked = {"rule_set": SERVE | {"payoffs": [[-1, 1], [1, -1]]}, "best_of": 21}
+    limits = [
+        ok(api.post("/v1/matches", json=asked | more))["match"]["max_rounds"]
+        for more in ({}, {"pool": token_hex(8)}, {"sides": "fixed"}, {"max_rounds": 105}, {"rule_set": None})
+    ]
+    assert limits == [106, 106, 105, 105, 105]
+    cup = Cup(api, **asked, rule_set_id=None, max_rounds=None).start()
+    assert cup.look()["terms"]["max_rounds"] == cup.seat("p1")["match"]["max_rounds"] == 106
+
+
 def test_a_tournament_of_shoot_outs(api):
     cup = Cup(api, rule_set_id="penalty", first_to=50, best_of=None, max_rounds=None).start()
     left, right = cup.player("p1"), cup.player("p2")

@@ -125,14 +125,16 @@ class Lobby:
         return Seated(seen.view(), "b", guest.under(seen.match.nonce).token(match_id, "b"))
 
     async def set_up(
-        self, rules: Rules, terms: Terms, caller: Caller, hosting: Hosting | None = None, *, seats_dealt: bool = False
+        self, request: MatchRequest, terms: Terms, caller: Caller, hosting: Hosting | None = None, *, seats_dealt: bool = False
     ) -> Setup:
-        """Check that matches can be played by these rules, and put them where every server will find them.
+        """Check that matches can be played by the request's rules, and put them where every server will find them.
 
         `seats_dealt` means that the service will decide who has seat a.
         """
-        game = await self._rule_sets.game(rules, caller)
+        game = await self._rule_sets.game(request, caller)
         terms.require_playable(game)
+        if not (request.max_rounds or request.rounds):
+            terms = terms.evened(game)
         if seats_dealt:
             terms.require_even_turns(game)
         leased = await self._rule_sets.keep(game, caller) == "leased"

@@ -99,12 +99,12 @@ class Tournaments:
             stages=request.stages,
             rank_by=request.rank_by or "points",
             rule_set_id=setup.rule_set_id,
-            terms=terms.stated,
+            terms=setup.terms.stated,
             keep_seconds=setup.keep_seconds,
             leased=setup.leased,
             hosting=hosting,
             side_names=setup.side_names,
-            max_weight=max_weight(await self._rule_sets.in_play(setup.rule_set_id), terms.stated),
+            max_weight=max_weight(await self._rule_sets.in_play(setup.rule_set_id), setup.terms.stated),
         )
         purpose, nonce = f"tournament:{request_key or token_hex(16)}", token_hex(16)
         key = await key_for(keyring, purpose, self._store.read, UnknownTournament)
