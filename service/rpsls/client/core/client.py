@@ -10,7 +10,7 @@ from msgspec import ValidationError, convert, json
 
 from rpsls.client.core.bodies import RulesBody
 from rpsls.client.core.checks import check_round, check_seating
-from rpsls.client.core.connection import Connection, KnownRuleSet, Request, bearer, route
+from rpsls.client.core.connection import ApiRequest, Connection, KnownRuleSet, bearer, route
 from rpsls.client.core.effects import Steps, Stream
 from rpsls.client.core.retry import follow, poll
 from rpsls.client.core.saved import FORMAT, Agreement, Application, Saved, Ticket
@@ -48,7 +48,7 @@ class ClientCore:
         return SeatCore.open(self.connection, Saved(FORMAT, self.connection.url, application, None, []), save)
 
     def seat(self, match_id: str, token: str, save: Save | None) -> Steps[SeatCore]:
-        request = Request("GET", route("/v1/matches/{}/seat", match_id), headers=bearer(token))
+        request = ApiRequest("GET", route("/v1/matches/{}/seat", match_id), headers=bearer(token))
         seated = yield from self.connection.call(Seated, request)
         check_seating({"id": match_id}, seated.match)
         ticket = Ticket(seated.seat, token, None, Agreement.of(seated.match), shared=True)
@@ -63,7 +63,7 @@ class ClientCore:
 
     def match(self, match_id: str) -> Steps[MatchView]:
         """The match now, unchecked."""
-        return self.connection.call(MatchView, Request("GET", route("/v1/matches/{}", match_id)))
+        return self.connection.call(MatchView, ApiRequest("GET", route("/v1/matches/{}", match_id)))
 
     def watch(self, match_id: str) -> Stream[MatchView]:
         """The match now and as it changes, unchecked. It may skip versions, reconnects, and ends with the match."""
@@ -71,11 +71,11 @@ class ClientCore:
 
     def transcript(self, match_id: str) -> Steps[Transcript]:
         """The match with its rules and every finished round, unchecked. `rpsls.verify` checks one."""
-        return self.connection.call(Transcript, Request("GET", route("/v1/matches/{}/transcript", match_id)))
+        return self.connection.call(Transcript, ApiRequest("GET", route("/v1/matches/{}/transcript", match_id)))
 
     def find_rematch(self, match_id: str, *, wait: float = 0) -> Steps[MatchView | None]:
         """The rematch that a seat has offered, or None if there is none after `wait` seconds."""
-        return find_rematch(self.connection, Request("GET", route("/v1/matches/{}/rematch", match_id)), wait)
+        return find_rematch(self.connection, ApiRequest("GET", route("/v1/matches/{}/rematch", match_id)), wait)
 
     def verify_round(self, match: MatchView, played: Round | None = None) -> Steps[bool]:
         """Whether a round (by default the last) opens its commitments and follows the match's rules."""
@@ -96,26 +96,28 @@ class ClientCore:
 
     def store_rule_set(self, rule_set: Mapping[str, Any] | RuleSet) -> Steps[KnownRuleSet]:
         """Store a rule set for good. The reply's `id` works as a `rule_set_id`."""
-        return self.connection.call(KnownRuleSet, Request("POST", "/v1/rule-sets", rule_set))
+        return self.connection.call(KnownRuleSet, ApiRequest("POST", "/v1/rule-sets", rule_set))
 
     def validate(self, /, rule_set: Mapping[str, Any] | RuleSet | None = None, **body: Any) -> Steps[Any]:
         """The report on a rule set, however wrong it is. Its fields are attributes, as in `report.moves[0].name`."""
-        request = Request("POST", "/v1/validate", {"rule_set": rule_set, **body})
+        request = ApiRequest("POST", "/v1/validate", {"rule_set": rule_set, **body})
         return _with_attributes((yield from self.connection.call(dict[str, Any], request)))
 
     def resolve(self, a: str, b: str, **rules: Unpack[RulesBody]) -> Steps[Resolution]:
         """Decide one round. In a game of two sides, `a` is a move of the first."""
-        return self.connection.call(Resolution, Request("POST", "/v1/resolve", {"a": a, "b": b, **rules}))
+        return self.connection.call(Resolution, ApiRequest("POST", "/v1/resolve", {"a": a, "b": b, **rules}))
 
     def resolve_group(self, throws: Mapping[str, str], **rules: Unpack[RulesBody]) -> Steps[GroupResolution]:
         """Decide a throw of 2 to 1,000 players, given each one's move."""
-        return self.connection.call(GroupResolution, Request("POST", "/v1/resolve/group", {"throws": throws, **rules}))
+        return self.connection.call(
+            GroupResolution, ApiRequest("POST", "/v1/resolve/group", {"throws": throws, **rules})
+        )
 
     # Receipts.
 
     def receipt(self, match_id: str) -> Steps[str]:
         """A finished match's signed result."""
-        request = Request("GET", route("/v1/matches/{}/receipt", match_id))
+        request = ApiRequest("GET", route("/v1/matches/{}/receipt", match_id))
         return (yield from self.connection.call(Receipt, request)).receipt
 
     def verify_receipt(
@@ -139,7 +141,7 @@ class ClientCore:
         try:
             return signed_claims(receipt, self._keys if monotonic() < self._keys_expire else NO_KEYS)
         except UnknownKey:
-            self._keys = yield from self.connection.call(PublicKeys, Request("GET", "/.well-known/jwks.json"))
+            self._keys = yield from self.connection.call(PublicKeys, ApiRequest("GET", "/.well-known/jwks.json"))
             self._keys_expire = monotonic() + KEYS_KEPT_SECONDS
             return signed_claims(receipt, self._keys)
 
@@ -147,7 +149,7 @@ class ClientCore:
 
     def tournament(self, tournament_id: str) -> Steps[TournamentView]:
         """The tournament now."""
-        return self.connection.call(TournamentView, Request("GET", route("/v1/tournaments/{}", tournament_id)))
+        return self.connection.call(TournamentView, ApiRequest("GET", route("/v1/tournaments/{}", tournament_id)))
 
     def watch_tournament(self, tournament_id: str) -> Stream[TournamentView]:
         """The tournament now and as it changes, until it is over."""
@@ -158,21 +160,21 @@ class ClientCore:
     ) -> Steps[Entry]:
         """Take a place in a tournament. The same idempotency `key` gives the same place."""
         path, headers = route("/v1/tournaments/{}/join", tournament_id), {"Idempotency-Key": key or new_key()}
-        return self.connection.call(Entry, Request("POST", path, {"invite": invite, "name": name}, headers))
+        return self.connection.call(Entry, ApiRequest("POST", path, {"invite": invite, "name": name}, headers))
 
     def tournament_seat(self, tournament_id: str, token: str, *, wait: float = 0) -> Steps[TournamentSeat]:
         """A player's unfinished match, if any, which `seat` opens. A `wait` ends early if they will have no more."""
         path = route("/v1/tournaments/{}/seat", tournament_id)
 
         def ask(seconds: int) -> Steps[TournamentSeat]:
-            return self.connection.call(TournamentSeat, Request("GET", path, headers=bearer(token), wait=seconds))
+            return self.connection.call(TournamentSeat, ApiRequest("GET", path, headers=bearer(token), wait=seconds))
 
         return poll(ask, lambda found: found.match or found.done, wait)
 
     def withdraw(self, tournament_id: str, token: str) -> Steps[TournamentView]:
         """Leave a tournament, and resign any match under way in it."""
         path = route("/v1/tournaments/{}/withdraw", tournament_id)
-        return self.connection.call(TournamentView, Request("POST", path, headers=bearer(token)))
+        return self.connection.call(TournamentView, ApiRequest("POST", path, headers=bearer(token)))
 
 
 def _with_attributes(value: object) -> object:

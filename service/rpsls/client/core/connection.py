@@ -29,7 +29,7 @@ T = TypeVar("T")
 OnConnection: TypeAlias = Callable[[bool, ClientError | None], object]
 
 
-class Request(Struct, frozen=True):
+class ApiRequest(Struct, frozen=True):
     method: str
     path: str
     body: object = None
@@ -63,10 +63,10 @@ class Connection:
         self._connected = True
         self._games: dict[str, Game] = {}
 
-    def call(self, shape: type[T], request: Request) -> Steps[T]:
+    def call(self, shape: type[T], request: ApiRequest) -> Steps[T]:
         return self.retrying(lambda: self.send(shape, request))
 
-    def send(self, shape: type[T], request: Request) -> Steps[T]:
+    def send(self, shape: type[T], request: ApiRequest) -> Steps[T]:
         """One attempt."""
         try:
             reply = _read((yield from self._exchange(request)), shape)
@@ -78,7 +78,7 @@ class Connection:
 
     def looking(self, shape: type[T], path: str) -> Callable[[int | None, int], Steps[T]]:
         """What `follow` needs to read this path."""
-        return lambda after, wait: self.send(shape, Request("GET", path, query={"after": after}, wait=wait))
+        return lambda after, wait: self.send(shape, ApiRequest("GET", path, query={"after": after}, wait=wait))
 
     def retrying(self, attempt: Callable[[], Steps[T]], deadline: float = inf) -> Steps[T]:
         """`deadline` is when the seat's time runs out, by `time.monotonic`."""
@@ -88,14 +88,14 @@ class Connection:
 
     def game(self, name: str) -> Steps[Game]:
         if name not in self._games:
-            known = yield from self.call(KnownRuleSet, Request("GET", route("/v1/rule-sets/{}", name)))
+            known = yield from self.call(KnownRuleSet, ApiRequest("GET", route("/v1/rule-sets/{}", name)))
             insist(identify(known.rule_set) == (name if is_hash(name) else known.id), "The rules do not match their id")
             reviewed = review(known.rule_set)
             insist(reviewed.valid, "The rules are not valid")
             self._games[name] = reviewed.game()
         return self._games[name]
 
-    def _exchange(self, request: Request) -> Steps[Response]:
+    def _exchange(self, request: ApiRequest) -> Steps[Response]:
         wait, slack = request.wait, request.slack
         if wait and self._on_connection:
             # Once the connection is lost, a prompt reply shows soonest that it is back.

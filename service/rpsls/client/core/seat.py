@@ -14,7 +14,7 @@ from typing import Any, Literal, Self, TypeAlias
 from msgspec.structs import asdict, replace
 
 from rpsls.client.core.checks import check_seating, is_hash
-from rpsls.client.core.connection import Connection, Request, bearer, route
+from rpsls.client.core.connection import ApiRequest, Connection, bearer, route
 from rpsls.client.core.effects import Call, Sleep, Steps, Stream
 from rpsls.client.core.retry import MAX_WAIT_SECONDS, PAUSE_SECONDS, follow, poll
 from rpsls.client.core.saved import FORMAT, Agreement, Application, Choice, Saved, Ticket
@@ -45,7 +45,7 @@ class SeatCore:
         yield from seat._save()
         if saved.ticket:
             match = yield from connection.call(
-                MatchView, Request("GET", route("/v1/matches/{}", saved.ticket.terms.id))
+                MatchView, ApiRequest("GET", route("/v1/matches/{}", saved.ticket.terms.id))
             )
         else:
             match = yield from connection.retrying(seat._apply)
@@ -107,7 +107,7 @@ class SeatCore:
 
     def resign(self) -> Steps[MatchView]:
         """Give up, unless the match is over already."""
-        yield from self._connection.retrying(lambda: self._write(Request("POST", "/resign")), self._deadline)
+        yield from self._connection.retrying(lambda: self._write(ApiRequest("POST", "/resign")), self._deadline)
         return self._match
 
     def watch(self) -> Stream[MatchView]:
@@ -116,7 +116,7 @@ class SeatCore:
 
     def rematch(self, save: Save | None) -> Steps["SeatCore"]:
         ticket = self.state.ticket
-        seated = yield from self._connection.call(Seated, self._authorised(Request("POST", "/rematch")))
+        seated = yield from self._connection.call(Seated, self._authorised(ApiRequest("POST", "/rematch")))
         check_seating(asdict(ticket.terms) | {"id": None, "rematch_of": ticket.terms.id}, seated.match)
         insist(seated.seat == ticket.seat, "This is the wrong seat")
         ticket = replace(ticket, invite=None, terms=Agreement.of(seated.match))
@@ -124,7 +124,7 @@ class SeatCore:
 
     def find_rematch(self, *, wait: float = 0) -> Steps[MatchView | None]:
         """The rematch that either seat has offered, or None if there is none after `wait` seconds."""
-        return find_rematch(self._connection, self._authorised(Request("GET", "/rematch")), wait)
+        return find_rematch(self._connection, self._authorised(ApiRequest("GET", "/rematch")), wait)
 
     # Moving the match on.
 
@@ -190,7 +190,7 @@ class SeatCore:
         opening = {"move": choice.move, "salt": choice.salt}
         body = {"commitment": self.state.commitment(choice)} if part == "commitment" else opening
         try:
-            yield from self._write(Request("PUT", f"/rounds/{choice.round}/{part}", body, wait=wait))
+            yield from self._write(ApiRequest("PUT", f"/rounds/{choice.round}/{part}", body, wait=wait))
         except ClientError as error:
             if error.code not in ("already-committed", "commitment-mismatch") or not self.state.ticket.shared:
                 raise
@@ -221,9 +221,9 @@ class SeatCore:
         return seated.match
 
     def _look(self, after: int | None = None, wait: int = 0) -> Steps[MatchView]:
-        return self._send(Request("GET", "", query={"after": after}, wait=wait))
+        return self._send(ApiRequest("GET", "", query={"after": after}, wait=wait))
 
-    def _write(self, request: Request) -> Steps[None]:
+    def _write(self, request: ApiRequest) -> Steps[None]:
         try:
             yield from self._send(request)
         except ClientError as error:
@@ -231,7 +231,7 @@ class SeatCore:
                 raise
             yield from self._look()
 
-    def _send(self, request: Request) -> Steps[MatchView]:
+    def _send(self, request: ApiRequest) -> Steps[MatchView]:
         before, request = self._match, replace(self._authorised(request), slack=5)
         if before.result:
             return before
@@ -245,7 +245,7 @@ class SeatCore:
         yield from self._accept(match, before)
         return self._match
 
-    def _authorised(self, request: Request) -> Request:
+    def _authorised(self, request: ApiRequest) -> ApiRequest:
         """The request, with its path taken as relative to the match's."""
         ticket = self.state.ticket
         path = route("/v1/matches/{}", ticket.terms.id) + request.path
@@ -278,7 +278,7 @@ class SeatCore:
             return []
         if last.round == first:
             return [last]
-        transcript = yield from self._connection.call(Transcript, self._authorised(Request("GET", "/transcript")))
+        transcript = yield from self._connection.call(Transcript, self._authorised(ApiRequest("GET", "/transcript")))
         rounds = [*transcript.rounds[first - 1 : last.round - 1], last]
         for number, played in enumerate(rounds, first):
             insist(played.round == number, f"The transcript lacks round {number}")
@@ -307,7 +307,7 @@ class SeatCore:
         return self.state.match
 
 
-def find_rematch(connection: Connection, request: Request, seconds: float) -> Steps[MatchView | None]:
+def find_rematch(connection: Connection, request: ApiRequest, seconds: float) -> Steps[MatchView | None]:
     def ask(wait: int) -> Steps[MatchView | None]:
         try:
             return (yield from connection.call(MatchView, replace(request, wait=wait)))
@@ -319,6 +319,6 @@ def find_rematch(connection: Connection, request: Request, seconds: float) -> St
     return poll(ask, bool, seconds)
 
 
-def _request_for(application: Application) -> Request:
+def _request_for(application: Application) -> ApiRequest:
     path = "/v1/matches" if application.match_id is None else route("/v1/matches/{}/join", application.match_id)
-    return Request("POST", path, application.body, {"Idempotency-Key": application.key})
+    return ApiRequest("POST", path, application.body, {"Idempotency-Key": application.key})

@@ -125,7 +125,13 @@ class Lobby:
         return Seated(seen.view(), "b", guest.under(seen.match.nonce).token(match_id, "b"))
 
     async def set_up(
-        self, request: MatchRequest, terms: Terms, caller: Caller, hosting: Hosting | None = None, *, seats_dealt: bool = False
+        self,
+        request: MatchRequest,
+        terms: Terms,
+        caller: Caller,
+        hosting: Hosting | None = None,
+        *,
+        seats_dealt: bool = False,
     ) -> Setup:
         """Check that matches can be played by the request's rules, and put them where every server will find them.
 

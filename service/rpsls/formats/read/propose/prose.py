@@ -33,9 +33,8 @@ def search_prose(prose: Prose, options: Options, labels: Sequence[str] = ()) -> 
     """Sections that repeat a rule, or share no move, are separate rule sets. `labels` are the keys over the lines."""
     lines = [line for section in prose.values() for line in section]
     totals = {line: match[1] for line in lines if (match := _OUT_OF.fullmatch(line.text))}
-    rules: RulesByLine = {line: [rule] for line in lines if (rule := _quoted_rule(line))} | {
-        line: [] for line in totals
-    }
+    rules: RulesByLine = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
+    rules |= {line: [] for line in totals}
     free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
     title = _title(free)
     rules |= _under_moves(prose, free) or _bare_list({line: each for line, each in free.items() if line is not title})

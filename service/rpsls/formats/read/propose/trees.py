@@ -22,7 +22,7 @@ from rpsls.formats.read.syntax.parts import BLANK, MAX_COLUMNS, Fields, Items, N
 from rpsls.rules.document import MAX_MOVES
 from rpsls.rules.names import fold
 
-Record = dict[str, Node]
+ByKey = dict[str, Node]
 Entries = Sequence[tuple[Text, Node]]
 
 _MOVES_KEYS = WORDS["moves"].split("|")
@@ -32,7 +32,7 @@ _DOCUMENT_KEYS = ("name", "credit", "unlisted", "ties", "draws", "out of", "side
 def search_tree(root: Node, options: Options, captions: Sequence[str]) -> list[Found]:
     """Our own document comes before anything around it, and a bare list of names after everything else."""
 
-    def search(node: Node, path: list[str], around: Record) -> list[Found]:
+    def search(node: Node, path: list[str], around: ByKey) -> list[Found]:
         """`around` is the mapping that holds the node, which may give its moves, name and ties."""
         if _is_document(record := _by_plain_key(node)):
             return attempt(partial(_find_document, record, options))
@@ -66,7 +66,7 @@ def search_tree(root: Node, options: Options, captions: Sequence[str]) -> list[F
     return likely(found) or charts or [*islice(_orders(root, []), MAX_SETS + 1)] or found
 
 
-def _find(node: Items | Fields, key: str, around: Record, options: Options) -> Source | None:
+def _find(node: Items | Fields, key: str, around: ByKey, options: Options) -> Source | None:
     items = node.items if isinstance(node, Items) else ()
     records = [item for item in items if isinstance(item, Fields)]
     if isinstance(node, Fields):
@@ -86,7 +86,7 @@ def _find(node: Items | Fields, key: str, around: Record, options: Options) -> S
     return _surrounded(source, around, key) if source else None
 
 
-def _find_document(record: Record, options: Options) -> Source | None:
+def _find_document(record: ByKey, options: Options) -> Source | None:
     if sides := [*map(_by_plain_key, _listed(record, ["sides"]))]:
         names, moves = [scalar(side.get("name")) for side in sides], [_declared(_listed(side)) for side in sides]
         rows = [texts(row) for row in _listed(record, ["payoffs"])]
@@ -130,7 +130,7 @@ def _declared(moves: Sequence[Node]) -> list[Named]:
     ]
 
 
-def _find_rows(items: Sequence[Node], key: str, around: Record, options: Options) -> Source | None:
+def _find_rows(items: Sequence[Node], key: str, around: ByKey, options: Options) -> Source | None:
     """A matrix takes its names from the lists beside it: one for both ways, or one for its rows and one across."""
     rows = [[*map(flat, item.items)] for item in items if isinstance(item, Items)]
     lists = {name: [*map(_label, value.items)] for name, value in around.items() if isinstance(value, Items)}
@@ -143,7 +143,7 @@ def _find_rows(items: Sequence[Node], key: str, around: Record, options: Options
     return find_table([*rows], options, "" if side_of_key(key) is None else key)
 
 
-def _find_mapping(pairs: Entries, key: str, around: Record, options: Options, repeats: bool = False) -> Source | None:
+def _find_mapping(pairs: Entries, key: str, around: ByKey, options: Options, repeats: bool = False) -> Source | None:
     """Each move to its opponents or its record, or each side to such a mapping."""
     pairs = [(name, value) for name, value in pairs if not name.text.startswith(("$", "_comment", "//"))]
     mappings = [(name, value) for name, value in pairs if isinstance(value, Fields)]
@@ -199,11 +199,11 @@ def _keyed_by_moves(pairs: Entries) -> bool:
     return linked > 0 and (2 * linked + alike > len(spoken) or all(texts(value) for _, value in spoken))
 
 
-def _by_plain_key(node: Node) -> Record:
+def _by_plain_key(node: Node) -> ByKey:
     return {plain(key.text): value for key, value in node.pairs} if isinstance(node, Fields) else {}
 
 
-def _is_document(record: Record) -> bool:
+def _is_document(record: ByKey) -> bool:
     """Whether this has the form of our own document, whatever its moves are called."""
     if isinstance(record.get("payoffs"), Items) and any(
         "moves" in _by_plain_key(s) for s in _listed(record, ["sides"])
@@ -220,11 +220,11 @@ def _label(node: Node) -> Text:
     return node if isinstance(node, Text) else named.get(heading_for("name", named) or "id", Text("", node.place))
 
 
-def _listed(around: Record, keys: Sequence[str] = _MOVES_KEYS) -> Sequence[Node]:
+def _listed(around: ByKey, keys: Sequence[str] = _MOVES_KEYS) -> Sequence[Node]:
     return next((moves.items for key in keys if isinstance(moves := around.get(key), Items)), ())
 
 
-def _surrounded(source: Source, around: Record, key: str) -> Source:
+def _surrounded(source: Source, around: ByKey, key: str) -> Source:
     """With what the mapping around the rules says of them."""
     name, credit, unlisted, total = (scalar(around.get(key)) for key in ("name", "credit", "unlisted", "out of"))
     if unlisted.text not in ("", "error", "tie"):
