@@ -3,6 +3,9 @@
 from playwright.sync_api import expect
 
 TRIANGLE = "Fire burns Grass\nGrass drinks Water\nWater douses Fire\n"
+FIGHTERS = ",Ryu,Ken,Guile\nRyu,5-5,6-4,3-7\nKen,4-6,5-5,8-2\nGuile,7-3,2-8,5-5\n"
+TYPES = ",Fire,Grass,Water\nFire,0.5,2,0.5\nGrass,0.5,0.5,2\nWater,2,1,0.5\n"
+PENALTY = "Kicker \\ Keeper,Left,Right\nLeft,58.3%,94.97%\nRight,92.91%,69.92%\n"
 
 
 def arrive(visit, address="#design", **options):
@@ -23,10 +26,29 @@ def has_shares(designer, *shares):
     expect(designer.page.locator(".results .share")).to_have_text(list(shares))
 
 
-def add_moves(designer, *names):
+def has_cells(designer, *texts):
+    expect(designer.page.get_by_role("gridcell")).to_have_text(list(texts))
+
+
+def add_moves(designer, *names, field="New move"):
     for name in names:
-        designer.find("textbox", "New move").fill(name)
-        designer.press("Add")
+        designer.find("textbox", field).fill(name)
+        designer.page.keyboard.press("Enter")
+        expect(designer.find("textbox", field)).to_have_value("")
+
+
+def type_in(designer, name, figure):
+    """Typing on a cell opens its dialog."""
+    cell(designer, name).focus()
+    designer.page.keyboard.type(figure)
+    designer.answer("Save")
+
+
+def design_link(designer):
+    designer.press("Copy link")
+    link = designer.link("Link to open it in Design")
+    designer.answer("Close")
+    return link
 
 
 def open_file(designer, content, name="rules.txt"):
@@ -39,7 +61,8 @@ def has_read(designer, name="rules.txt"):
 
 
 def answer(designer, label):
-    designer.find("radio", label).check()
+    """`label` is an answer, or a reading's example."""
+    designer.page.get_by_role("radio", name=label).check()
     designer.press("Continue")
 
 

@@ -17,6 +17,7 @@ from tests.browser.designers import (
     has_shares,
     open_file,
     sentences,
+    type_in,
 )
 from tests.browser.visitors import ANIMATED, MARKUP, PHONE, circle
 
@@ -64,6 +65,7 @@ def test_moves_are_added_renamed_reworded_and_removed(designer):
     expect(designer.find("button", "Play this game")).to_be_disabled()
     designer.press("Make undecided pairs ties")
     designer.has_verdict("Balanced")
+    designer.sees("But playing Hawking never decides anything", "Add two moves in place of one")
 
     designer.find("rowheader", "Rock: edit").click()
     designer.find("textbox", "Name").fill("Stone")
@@ -98,13 +100,13 @@ def test_a_circle_and_a_shuffle_are_balanced_and_need_an_odd_number(visit):
     has_shares(designer, *["1/7"] * 7)
 
 
-def test_a_weighted_game_is_analysed_and_not_offered_for_play(designer):
+def test_a_win_is_given_a_margin_in_its_move_s_dialog_or_by_typing_on_its_cell(designer):
     designer.find("rowheader", "Rock: edit").click()
-    designer.find("spinbutton", "Weight against Lizard").fill("2.5")
+    designer.find("spinbutton", "Margin against Lizard").fill("2.5")
     designer.answer("Save")
     expect(cell(designer, "Lizard loses to Rock by 2.5")).to_be_visible()
-    designer.sees("unequal weights")
-    expect(designer.find("button", "Play this game")).to_be_disabled()
+    type_in(designer, "Rock beats Scissors by 1", "-30")
+    expect(cell(designer, "Scissors beats Rock by 30")).to_have_text("+30")
 
 
 def test_a_game_with_markup_in_its_names_is_designed_and_played(visit):
@@ -208,7 +210,7 @@ def test_a_repair_goes_round_a_locked_pair_or_says_that_it_cannot(designer):
     designer.press("Undo")
     designer.press("Unlock all")
     designer.press("Lock all")
-    designer.sees("No repair is possible")
+    designer.sees("No repair is possible", "In the way: the locked pairs.")
     designer.press("Unlock every pair")
     designer.sees("Smallest repair: 1 change")
     designer.page.get_by_text("Limits on the repair").click()
@@ -222,7 +224,7 @@ def test_verbs_stay_with_their_rules_and_reversed_rules_ask_for_theirs(designer)
         cell(designer, f"Rock {rule} Lizard").click()
     assert sentences(designer) == before
     designer.press("Make it a circle")
-    designer.sees("need a verb")
+    designer.sees("still need a verb")
     after = sentences(designer)
     assert {"Rock crushes Scissors.", "Rock beats Paper."} <= after
     assert all(" beats " in rule for rule in after - before)
@@ -230,12 +232,52 @@ def test_verbs_stay_with_their_rules_and_reversed_rules_ask_for_theirs(designer)
     designer.paste_rules(TRIANGLE)
     has_moves(designer, "Fire", "Grass", "Water")
     designer.press("Swap winners and losers")
-    designer.sees("3 new or reversed rules need a verb")
+    designer.sees("3 rules still need a verb")
     designer.press("Add verbs")
     designer.find("textbox", "Grass against Fire").fill("smothers")
     designer.answer("Save")
-    expect(designer.find("button", "Add verbs")).to_be_hidden()
+    designer.sees("2 rules still need a verb")
     assert sentences(designer) == {"Grass smothers Fire.", "Water beats Grass.", "Fire beats Water."}
+
+
+def test_verbs_are_offered_from_the_start_and_those_not_yet_chosen_stay_marked(designer):
+    designer.press("New game")
+    add_moves(designer, "Ant", "Bee", "Cat")
+    designer.press("Make it a circle")
+    designer.press("Add verbs")
+    designer.find("textbox", "Ant against Bee").fill("nips")
+    designer.page.keyboard.press("Enter")
+    designer.sees("2 rules still need a verb")
+    designer.find("rowheader", "Bee: edit").click()
+    designer.find("textbox", "Name").fill("Wasp")
+    designer.answer("Save")
+    has_moves(designer, "Ant", "Wasp", "Cat")
+    designer.press("Add verbs")
+    designer.find("textbox", "Wasp against Cat").fill("stings")
+    designer.find("textbox", "Cat against Ant").fill("beats")
+    designer.answer("Save")
+    expect(designer.find("button", "Add verbs")).to_be_hidden()
+    assert sentences(designer) == {"Ant nips Wasp.", "Wasp stings Cat.", "Cat beats Ant."}
+
+
+def test_one_more_move_is_not_repaired_into_an_idle_one(designer):
+    add_moves(designer, "Well")
+    designer.sees("No repair is possible", "Add two moves in place of one")
+    expect(designer.page.locator(".repair button")).to_have_count(0)
+    add_moves(designer, "Fire")
+    designer.press("Apply the repair")
+    designer.has_verdict("Balanced")
+    expect(designer.page.locator(".grid .tie")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("size", "weight"), [(25, 1), (31, 1), (15, 24.6), (25, 24.6)])
+def test_a_large_grid_shows_its_last_column_on_a_desk(designer, size, weight):
+    beaten = [(a, (a + step) % size) for a in range(size) for step in range(1, size // 2 + 1)]
+    rules = [{"winner": f"Move {a}", "loser": f"Move {b}", "weight": weight} for a, b in beaten]
+    open_file(designer, json.dumps({"rules": rules, "out_of": 100 if weight > 1 else None}))
+    has_read(designer)
+    assert designer.page.viewport_size["width"] == 1280
+    assert designer.page.locator(".grid-window").evaluate("frame => frame.scrollWidth - frame.clientWidth") == 0
 
 
 def test_a_large_chart_shows_every_row_its_dead_moves_and_true_figures(designer):

@@ -50,7 +50,7 @@ def test_the_importer_s_questions_are_answered_in_turn_and_an_answer_can_be_chan
         "arms": {"Épée": ["Axe"], "Axe": ["Lance"], "Lance": ["Épée"]},
     }
     open_file(designer, json.dumps(games, ensure_ascii=False).encode("windows-1252"))
-    for label in ("Western (Windows-1252)", "arms"):
+    for label in ("Western (Windows-1252)", "Épée beats Axe"):
         answer(designer, label)
     expect(cell(designer, "Épée beats Axe")).to_be_visible()
     designer.press("Change: Which game do you want?")
@@ -58,9 +58,45 @@ def test_the_importer_s_questions_are_answered_in_turn_and_an_answer_can_be_chan
     has_moves(designer, "A", "B", "C")
 
     designer.paste_rules('["Ant", "Man", "Elephant"]')
-    expect(designer.find("dialog", "Who wins?")).not_to_contain_text("Set direction")
-    answer(designer, "The first loses to the others")
+    expect(designer.page.locator(".answers b")).to_contain_text(["Ant beats Man", "Man beats Ant"])
+    answer(designer, "Man beats Ant")
     expect(cell(designer, "Ant loses to Man")).to_be_visible()
+    designer.press("Change: Who wins?")
+    answer(designer, "The first beats the others")
+    expect(cell(designer, "Ant beats Man")).to_be_visible()
+
+
+def test_a_sparse_log_opens_as_win_rates_and_can_be_read_as_rules_instead(designer):
+    designer.excuse("422")
+    open_file(designer, "winner,loser\nAnt,Bee\nBee,Cat\nCat,Dog\nDog,Elk\nElk,Fox\n")
+    readings = designer.page.locator(".answers label").all_inner_texts
+    expect(designer.page.locator(".answers label")).to_have_count(3)
+    assert len(set(readings())) == 3
+    answer(designer, "Ant wins 100% of 1 game against Bee")
+    expect(designer.find("region", "Win rates")).to_contain_text("5 games")
+    designer.press("Change: What does the file hold?")
+    answer(designer, "Rules, or margins")
+    designer.sees("10 mistakes")
+    designer.press("Change: What of the pairs that it leaves out?")
+    answer(designer, "They are ties")
+    expect(cell(designer, "Ant ties with Cat")).to_be_visible()
+
+
+def test_games_that_were_taken_for_rules_can_be_called_games(designer):
+    open_file(designer, "Ant beat Bee\nBee beat Cat\nCat beat Ant\nBee beat Ant\n")
+    designer.has_verdict("Not a game yet")
+    designer.press("These are games that were played")
+    designer.press("Continue")
+    expect(designer.find("region", "Win rates")).to_contain_text("4 games")
+
+
+def test_a_line_that_could_be_a_rule_is_left_out_only_when_asked(designer):
+    designer.excuse("422")
+    open_file(designer, TRIANGLE + "Fire is sometimes stronger than Water when wet\n")
+    designer.sees("could be a rule")
+    designer.press("Continue")
+    has_shares(designer, *["1/3"] * 3)
+    designer.sees("Leave them out", "At line 4")
 
 
 def test_what_was_assumed_is_shown_and_can_be_changed_after_a_reload(designer):
@@ -75,12 +111,13 @@ def test_what_was_assumed_is_shown_and_can_be_changed_after_a_reload(designer):
     has_designs(designer, "rules.txt")
 
 
-def test_codes_are_asked_for_with_pickers(designer):
+def test_codes_that_no_reading_has_are_picked(designer):
     designer.excuse("422")
     open_file(designer, ",Ant,Bee,Cat\nAnt,,O,X\nBee,X,,O\nCat,O,X,\n")
+    designer.sees("O: a win; X: a loss", "O: a loss; X: a win")
+    designer.press("Say what the cells mean")
     for code, meaning in {"O": "A win", "X": "A loss"}.items():
         designer.find("combobox", code).select_option(label=meaning)
-    expect(designer.page.get_by_role("dialog")).not_to_contain_text("codes")
     designer.press("Continue")
     expect(cell(designer, "Ant beats Bee")).to_be_visible()
     designer.press("Change: What does each cell mean?")
@@ -90,23 +127,27 @@ def test_codes_are_asked_for_with_pickers(designer):
 def test_numbers_that_are_codes_lead_from_the_scale_to_pickers(designer):
     designer.excuse("422")
     open_file(designer, ",Ant,Bee,Cat\nAnt,0,3,8\nBee,8,0,3\nCat,4,8,0\n")
-    designer.find("dialog", "What are the numbers?").get_by_role("button", name="Say what the cells mean").click()
+    designer.find("dialog", "What does the file hold?").get_by_role("button", name="Say what the cells mean").click()
     for code, meaning in {"0": "A tie", "3": "A win", "4": "A win", "8": "A loss"}.items():
         designer.find("combobox", code).select_option(label=meaning)
     designer.press("Continue")
     expect(cell(designer, "Ant beats Bee")).to_have_text("W")
 
 
-def test_a_finding_names_no_option(designer):
+def test_a_gap_in_a_chart_has_a_control_and_names_no_option(designer):
     open_file(designer, ",Ant,Bee,Cat\nAnt,50%,60%,\nBee,40%,50%,70%\nCat,,30%,50%\n")
     expect(designer.page.locator(".advice .error")).to_contain_text("Nothing decides Ant against Cat")
     expect(designer.page.locator("main")).not_to_contain_text("unlisted")
     expect(designer.find("region", "Win rates")).to_contain_text("even")
+    designer.press("Change: What of the pairs that it leaves out?")
+    answer(designer, "They are ties")
+    expect(cell(designer, "Ant ties with Cat 50–50")).to_be_visible()
 
 
-def test_columns_are_asked_for_with_pickers(designer):
+def test_columns_that_no_reading_has_are_picked(designer):
     designer.excuse("422")
     open_file(designer, 'Ours,Theirs,"Up, all",Down\nRush,Wall,30,10\nWall,Trick,30,10\nTrick,Rush,30,10\n')
+    designer.press("Pick the columns")
     roles = {"Ours": "A move", "Theirs": "Its opponent", "Up, all": "The move’s wins", "Down": "The move’s wins"}
     for heading, role in roles.items():
         designer.find("combobox", heading).select_option(label=role)
@@ -165,7 +206,7 @@ def test_a_contradiction_keeps_its_place_in_the_file_when_another_is_settled(des
     designer.sees("1 mistake")
     designer.page.reload()
     expect(designer.page.locator(".advice .error")).to_have_text(
-        "error: Water beats Grass, but Grass drinks Water (line 2) (line 5)"
+        "error: At line 5: Water beats Grass, but Grass drinks Water (line 2)"
     )
     cell(designer, "Grass has conflicting rules against Water").click()
     designer.has_verdict("Balanced")

@@ -6,14 +6,20 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests import releases
 from tests.browser.designers import (
+    FIGHTERS,
     TRIANGLE,
     add_moves,
+    answer,
     arrive,
     cell,
     exported,
+    design_link,
+    has_cells,
     has_designs,
     has_moves,
+    open_file,
     reopen,
 )
 
@@ -41,6 +47,23 @@ def test_an_older_tab_follows_the_edits_of_another(designer):
     newer.page.reload()
     expect(cell(newer, "Rock loses to Lizard")).to_be_visible()
     expect(cell(newer, "Rock has no rule against Well")).to_be_visible()
+
+
+def test_a_tab_follows_another_while_its_list_of_designs_is_open(designer):
+    has_designs(designer, RPSLS)
+    newer = designer.new_tab("#design")
+    name_it(newer, "Renamed")
+    expect(designer.page.locator(".designs b")).to_have_text(["Renamed"])
+    designer.answer("Close")
+    expect(designer.find("textbox", "Name of the game")).to_have_value("Renamed")
+
+
+def test_pasted_games_can_be_told_apart(designer):
+    for text in (TRIANGLE, TRIANGLE.replace("burns", "scorches"), TRIANGLE.replace("Water", "Rain")):
+        designer.paste_rules(text)
+        expect(designer.page.locator("dialog")).to_have_count(0)
+    has_designs(designer, "Fire, Grass and Rain", "Fire, Grass and Water", "Fire, Grass and Water")
+    designer.sees("Fire scorches Grass", "Fire burns Grass")
 
 
 def test_two_tabs_keep_two_designs(designer):
@@ -76,12 +99,12 @@ def test_a_stray_paste_asks_first_and_the_old_design_is_still_there_after_a_relo
     designer.press("Read")
     has_moves(designer, "Fire", "Grass", "Water")
     designer.page.reload()
-    has_designs(designer, "A game of 3 moves", "Mine")
+    has_designs(designer, "Fire, Grass and Water", "Mine")
     reopen(designer, "Mine")
     expect(cell(designer, "Rock loses to Lizard")).to_be_visible()
 
     designer.press("Your designs")
-    designer.press("Delete A game of 3 moves")
+    designer.press("Delete Fire, Grass and Water")
     designer.press("Delete")
     expect(designer.page.locator(".designs b")).to_have_text(["Mine"])
     designer.page.reload()
@@ -126,16 +149,51 @@ def test_a_full_browser_says_so_and_the_design_can_still_be_exported(designer):
     assert "Well" in exported(designer, "JSON")[1]
 
 
-def test_a_design_that_the_first_release_kept_opens_whole(visit, server, first_release):
-    """One tab is served the page of 1.0.0 in place of today's, at the same address."""
+def on_the_page_of(release, visit, server):
+    """One tab is served an earlier release's page in place of today's, at the same address."""
     designer = visit("v1/rule-sets")
     designer.excuse("422")
-    web = first_release.tree / "service/rpsls/web"
+    web = release.tree / "service/rpsls/web"
     old_files = re.compile(rf"{re.escape(server.url)}/(page/.*|rpsls\.js|)$")
     designer.page.route(
         old_files, lambda route: route.fulfill(path=web / (old_files.match(route.request.url)[1] or "index.html"))
     )
     designer.go("#design").has_verdict("Balanced")
+    return designer
+
+
+def test_a_design_and_a_link_from_release_1_1_open_whole(visit, server):
+    designer = on_the_page_of(releases.installed("1.1.0"), visit, server)
+    expect(designer.find("button", "New two-sided game")).to_have_count(0)
+    open_file(designer, FIGHTERS)
+    designer.press("Change: Who wins?")
+    answer(designer, "The first loses to the others")
+    cell(designer, "Ryu loses to Ken 4–6").press("t")
+    cell(designer, "Ryu beats Guile 7–3").press("k")
+    designer.page.get_by_text("Limits on the repair").click()
+    designer.find("checkbox", "No winner becomes the loser").check()
+    designer.find("spinbutton", "The most by which one cell may change").fill("4")
+    designer.has_verdict("Unbalanced")
+    link = design_link(designer)
+
+    designer = designer.new_tab("#design")
+    for edit in ("Once edited", "it is kept in today's format"):
+        has_cells(designer, "", "5", "7", "5", "", "2", "3", "8", "")
+        expect(cell(designer, "Ryu beats Guile 7–3")).to_have_accessible_description("locked")
+        expect(designer.find("checkbox", "No winner becomes the loser")).to_be_checked()
+        expect(designer.find("spinbutton", "The most by which one cell may change")).to_have_value("4")
+        designer.sees("The first loses to the others", "(was: Ryu loses to Ken 4–6)")
+        name_it(designer, edit)
+        designer.page.reload()
+    designer.press("Change: Who wins?")
+    answer(designer, "The first beats the others")
+    expect(cell(designer, "Ryu beats Ken 6–4")).to_be_visible()
+    # That release stored a shared game as margins.
+    has_cells(visit(link), "", "0", "+4", "0", "", "−6", "−4", "+6", "")
+
+
+def test_a_design_that_the_first_release_kept_opens_whole(visit, server, first_release):
+    designer = on_the_page_of(first_release, visit, server)
     expect(designer.find("button", "New game")).to_have_count(0)
     name_it(designer, "From before")
     add_moves(designer, "Well")

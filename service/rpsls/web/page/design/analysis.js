@@ -3,10 +3,14 @@
 import { button, fill, h, set } from "../shell/dom.js";
 import { announce } from "../shell/notices.js";
 import { call } from "../shell/service.js";
-import { isWeighted, MIN_MOVES, missingTied, ruleSetOf } from "./draft.js";
+import { ruleSetOf } from "./draft.js";
 import { exportForm, share, store } from "./exporter.js";
-import { limitsForm, repairOf } from "./repair.js";
-import { findingsOf, optimalPlayOf, verdictOf } from "./report.js";
+import { findingList, findingsOf } from "./findings.js";
+import { canBeSent, hasEnoughMoves, kindOf, openPayoffs } from "./kinds.js";
+import { limitsForm, limitsOf } from "./limits.js";
+import { optimalPlayOf } from "./optimal-play.js";
+import { repairOf } from "./repair.js";
+import { tooFewMoves, unfinished, verdictOf } from "./verdict.js";
 
 export function analysis(editor, origin) {
   const { current, change } = editor;
@@ -36,11 +40,11 @@ export function analysis(editor, origin) {
 
   /** Resolves to whether the draft was analysed. */
   async function show(draft, signal, retry) {
-    if (draft.moves.length < MIN_MOVES) {
-      present(draft, ["none", "Add the moves", "Name two or more, then click the cells to say who wins."]);
+    if (!canBeSent(draft)) {
+      presentUnfinished(draft);
       return true;
     }
-    const body = { rule_set: ruleSetOf(draft), out_of: draft.outOf, repair: { ...draft.limits, keep: draft.locks } };
+    const body = { rule_set: ruleSetOf(draft), multipliers: draft.multipliers, repair: limitsOf(draft) };
     try {
       const report = await call("POST", "v1/validate", body, signal);
       signal.throwIfAborted();
@@ -52,15 +56,23 @@ export function analysis(editor, origin) {
     }
   }
 
+  function presentUnfinished(draft) {
+    if (!hasEnoughMoves(draft)) return present(draft, tooFewMoves(draft));
+    const finding = ([first, second]) => ({ severity: "error", message: `Nothing decides ${first} against ${second}` });
+    const findings = openPayoffs(draft).map(finding);
+    present(draft, unfinished(findings.length, draft), [findingList("Findings", findings), tieButton(draft)]);
+  }
+
+  const tieButton = (draft) => button("Make undecided pairs ties", () => mend(kindOf(draft).missingTied));
+
   function adviceOn(report, draft) {
     const isUnfinished = report.findings.some(({ code }) => code === "missing-pair");
     return [
       origin?.reading?.estimate?.games > 0 &&
         h("p.quiet", "What follows takes the chart as exact, however few its games. “Win rates” allows for luck."),
       findingsOf(report, draft, origin?.reading?.findings ?? []),
-      isUnfinished && button("Make undecided pairs ties", () => mend(missingTied)),
-      repairOf(report.repair, draft, mend),
-      isWeighted(draft) && h("p.quiet", "Matches count rounds, so a game with unequal weights cannot be played here."),
+      isUnfinished && tieButton(draft),
+      !draft.sides && repairOf(report.repair, draft, mend),
     ];
   }
 
@@ -69,10 +81,10 @@ export function analysis(editor, origin) {
     fill(set(verdict, { "data-tone": tone }), h("h2", title), h("p", reason));
     announce(`${title}. ${reason}`);
     fill(advice, hints);
-    limits.show(draft, Boolean(report) && !report.balanced);
+    limits.show(draft, report);
     fill(optimal, report && [h("h2", "Optimal play"), optimalPlayOf(report, draft)]).hidden = !report;
     link.disabled = !report?.valid;
-    play.disabled = !report?.valid || isWeighted(draft);
+    play.disabled = !report?.valid;
     setBusy(false);
   }
 

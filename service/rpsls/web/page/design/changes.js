@@ -3,12 +3,16 @@
 import { fill, h } from "../shell/dom.js";
 import { call } from "../shell/service.js";
 import { listed } from "../shell/words.js";
-import { chartOf, draftOf, finder, namesOf, PLAIN_VERB, ruleSetOf } from "./draft.js";
-import { cellSentence, percent, unitOf } from "./figures.js";
+import { draftOf, finder, namesOf, PLAIN_VERB, ruleSetOf } from "./draft.js";
+import { percent } from "./figures.js";
+import { axesOf, canBeSent, cellsOf, isMadeOfRules, labelOf, labelsOf } from "./kinds.js";
 import { disclosure, rankingTable, rowHead, shortList } from "./lists.js";
+import { cellSentence, unitOf } from "./units.js";
+
+const NO_OPTIMAL_PLAY = "Only games without mistakes have an optimal play to compare.";
 
 export function changesCard(origin) {
-  const opened = draftOf(origin.ruleSet);
+  const opened = draftOf(origin.ruleSet, origin.multipliers);
   const title = `Changes since ${origin.reading ? "the file was opened" : "it was opened"}`;
   const element = h("section.card.changes", { "aria-label": title, hidden: true });
 
@@ -32,24 +36,39 @@ export function changesCard(origin) {
 
 /** Each change as `[now, before]`, the largest first. The server compares only finished games, so this is done here. */
 function changesBetween(opened, draft) {
-  const [findOld, findNew] = [finder(opened), finder(draft)];
-  const added = namesOf(draft).filter((name) => findOld(name) === undefined);
-  const removed = namesOf(opened).filter((name) => findNew(name) === undefined);
+  const [added, removed] = [movesOnlyIn(draft, opened), movesOnlyIn(opened, draft)];
   const moves = [added.length && `Added ${listed(added)}`, removed.length && `Removed ${listed(removed)}`];
-  return [...moves.filter(Boolean).map((text) => [text]), ...pairChanges(opened, draft), ...verbChanges(opened, draft)];
+  return [...moves.filter(Boolean).map((text) => [text]), ...cellChanges(opened, draft), ...verbChanges(opened, draft)];
 }
 
-function pairChanges(opened, draft) {
-  const names = namesOf(draft);
-  const oldPlaces = names.map(finder(opened));
-  const oldChart = chartOf(opened);
-  const [unit, oldUnit] = [unitOf(draft), unitOf({ ...opened, outOf: draft.outOf })];
-  const changed = chartOf(draft).flatMap((row, i) =>
+/** For the rows and for the columns, where each of the draft's moves is in the other. */
+const placesIn = (other, draft) => axesOf(draft).map((axis, side) => namesOf(axis).map(finder(axesOf(other)[side])));
+
+function movesOnlyIn(draft, other) {
+  const places = placesIn(other, draft);
+  return [
+    ...new Set(labelsOf(draft).flatMap((labels, side) => labels.filter((_, i) => places[side][i] === undefined))),
+  ];
+}
+
+function cellChanges(opened, draft) {
+  const [rows, columns] = labelsOf(draft);
+  const [oldRows, oldColumns] = placesIn(opened, draft);
+  const oldCells = cellsOf(opened);
+  const [unit, oldUnit] = [unitOf(draft), unitOf({ ...opened, out_of: draft.out_of })];
+  const figureOf = (cell) => cell.multiplier ?? cell.margin;
+  const changed = cellsOf(draft).flatMap((row, i) =>
     row.flatMap((now, j) => {
-      const before = oldChart[oldPlaces[i]]?.[oldPlaces[j]];
-      const isWinnersSide = now.margin ? now.margin > 0 : i < j;
-      if (!before || !isWinnersSide || (before.state === now.state && before.margin === now.margin)) return [];
-      return { pair: [names[i], names[j]], now, before, size: Math.abs((now.margin ?? 0) - (before.margin ?? 0)) };
+      const before = oldCells[oldRows[i]]?.[oldColumns[j]];
+      // A rule fills two cells, and is told from the winner's.
+      const isTold = !isMadeOfRules(draft) || (now.margin ? now.margin > 0 : i < j);
+      if (!before || !isTold || figureOf(before) === figureOf(now)) return [];
+      return {
+        pair: [rows[i], columns[j]],
+        now,
+        before,
+        size: Math.abs((figureOf(now) ?? 0) - (figureOf(before) ?? 0)),
+      };
     }),
   );
   return changed
@@ -66,16 +85,13 @@ function verbChanges(opened, draft) {
 }
 
 function shareChanges(opened, draft) {
+  if (![opened, draft].every(canBeSent)) return h("p.quiet", NO_OPTIMAL_PLAY);
   const element = h("div", h("p.quiet", "Working it out…"));
   const written = (share) => (share === null ? "–" : percent(share));
-  const row = ({ name, before, after }) => h("tr", rowHead(name), h("td", written(before)), h("td", written(after)));
+  const row = (move) => h("tr", rowHead(labelOf(move)), h("td", written(move.before)), h("td", written(move.after)));
   const table = ({ differences: { shares } }) =>
     shares.length ? rankingTable(["Move", "Share before", "Share now"], shares.map(row)) : h("p", "No share changes.");
-  const why = ({ code, message }) =>
-    h(
-      "p.quiet",
-      code === "invalid-rule-set" ? "Only games without mistakes have an optimal play to compare." : message,
-    );
+  const why = ({ code, message }) => h("p.quiet", code === "invalid-rule-set" ? NO_OPTIMAL_PLAY : message);
   call("POST", "v1/compare", { first: { rule_set: ruleSetOf(opened) }, second: { rule_set: ruleSetOf(draft) } })
     .then(table, why)
     .then((content) => fill(element, content));

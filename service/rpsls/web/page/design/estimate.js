@@ -3,6 +3,7 @@
 import { h } from "../shell/dom.js";
 import { counted } from "../shell/words.js";
 import { percent, percentRange } from "./figures.js";
+import { labelOf } from "./kinds.js";
 import { disclosure, rankingTable, rowHead } from "./lists.js";
 
 export function estimateCard({ games, moves, pairs, notes, min_games: minGames }) {
@@ -16,11 +17,14 @@ export function estimateCard({ games, moves, pairs, notes, min_games: minGames }
     { "aria-label": "Win rates" },
     h("h2", "Win rates"),
     h("p.quiet", about),
-    winRates("Move", moves),
+    winRates(
+      "Move",
+      moves.map((move) => ({ ...move, name: labelOf(move) })),
+    ),
     notes.map((note) => h("p.small", note)),
     h(
       "div",
-      disclosure("Likely shares of optimal play", () => shares(moves, hasCounts, minGames)),
+      !moves[0]?.side && disclosure("Likely shares of optimal play", () => shares(moves, hasCounts, minGames)),
       hasCounts && disclosure("Pair by pair", () => winRates("Pair", pairs.map(versus))),
     ),
   );

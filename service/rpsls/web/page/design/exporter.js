@@ -5,7 +5,9 @@ import { ask } from "../shell/dialog.js";
 import { form, h, select, set } from "../shell/dom.js";
 import { call, send } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
-import { hasVerbs, isWeighted, MIN_MOVES, ruleSetOf } from "./draft.js";
+import { hasVerbs, ruleSetOf } from "./draft.js";
+import { canBeSent } from "./kinds.js";
+import { designAddress } from "./links.js";
 
 const FORMATS = {
   JSON: { format: "json" },
@@ -17,6 +19,8 @@ const FORMATS = {
   "SVG picture": { format: "svg" },
   "Plain SVG picture": { format: "svg", plain: true },
 };
+const HOLD_TWO_SIDES = new Set(["json", "yaml", "csv", "markdown", "svg"]);
+const HOLD_MULTIPLIERS = new Set(["csv", "markdown", "svg"]);
 
 export function exportForm(current) {
   async function submit({ choice }) {
@@ -26,8 +30,11 @@ export function exportForm(current) {
       throw new Error("Until its mistakes are fixed, this game can be saved only as JSON.");
     download(file ?? unfinished(draft));
   }
-  const choices = Object.keys(FORMATS).map((label) => [label, label]);
-  const formats = select({ name: "choice", "aria-label": "Export format" }, choices);
+  const { sides, multipliers } = current();
+  const choices = Object.entries(FORMATS)
+    .filter(([, { format }]) => !sides || HOLD_TWO_SIDES.has(format))
+    .map(([name, { format }]) => [name, multipliers && !HOLD_MULTIPLIERS.has(format) ? `${name}, in margins` : name]);
+  const formats = select({ name: "choice", "aria-label": "Export format" }, choices, multipliers && "CSV chart");
   return set(form(submit, formats, h("button", "Export")), { class: "joined" });
 }
 
@@ -38,16 +45,17 @@ export async function share(draft) {
   const id = await store(draft);
   const content = [
     h("p.quiet", "The server now keeps the game as it stands. Later edits need a new link."),
-    !isWeighted(draft) && linkField("Link to play it", `${BASE}#rules=${id}`),
-    linkField("Link to open it in Design", `${BASE}#design&rules=${id}`),
+    linkField("Link to play it", `${BASE}#rules=${id}`),
+    linkField("Link to open it in Design", `${BASE}#${designAddress(id, draft)}`),
   ];
   await ask("Copy link", content);
 }
 
 /** The server's file, or null if the format needs a valid game and this is not one. */
 async function exported(draft, options) {
-  if (draft.moves.length < MIN_MOVES) return null;
-  const body = { rule_set: ruleSetOf(draft), verbs: hasVerbs(draft.rules), out_of: draft.outOf, ...options };
+  if (!canBeSent(draft)) return null;
+  const { multipliers } = draft;
+  const body = { rule_set: ruleSetOf(draft), multipliers, verbs: !multipliers && hasVerbs(draft.rules), ...options };
   try {
     const reply = await send("POST", "v1/export", body);
     const [, name] = reply.headers.get("content-disposition").match(/filename\*=UTF-8''(.*)/);

@@ -1,29 +1,32 @@
 // The chart that is edited by clicking. It is one tab stop, and the arrow keys move within it.
 
 import { fill, h, set } from "../shell/dom.js";
-import { chartOf, namesOf } from "./draft.js";
-import { cellSentence, cellText, unitOf } from "./figures.js";
+import { namesOf } from "./draft.js";
+import { axesOf, cellsOf, labelsOf } from "./kinds.js";
+import { cellSentence, cellText, unitOf } from "./units.js";
 
-const NEXT = { win: "loss", loss: "tie", tie: "win", missing: "win", contradicted: "win" };
-const KEYS = { w: "win", l: "loss", t: "tie", k: "lock" };
-const SIGNS = { missing: "?", contradicted: "!", self: "" };
 const ROOMY = 9;
 // Up to this many moves, every row is on the page. A larger chart scrolls in a window, under its column heads.
 const WHOLE = 32;
+// A row with more characters than this, gaps included, does not fit beside the report.
+const NARROW = 80;
 
 /**
- * Calls `decide(i, j, state)` for a cell, or `lock(i, j)` while `isLocking()`, and `edit(i)` for a move's name.
+ * Calls `onCell(i, j, cell, key)` for a click on a cell or a character typed on it, and `onMove(i, side)` for a click
+ * on a move's name.
  */
-export function grid({ decide, lock, isLocking, edit }) {
+export function grid({ onCell, onMove }) {
   const table = h("div.grid", { role: "grid", "aria-label": "Who beats whom", onclick, onkeydown });
   const caption = h("p.caption", { "aria-hidden": true });
-  const element = h("div", h("div.grid-window", table), caption);
-  let names = [];
+  const secondSide = h("p.second-side");
+  const element = h("div", secondSide, h("div.grid-window", table), caption);
+  let labels = [[], []];
   let chart = [];
   let unit;
-  // Column 0 of each row is the move's name.
+  // Row 0 and column 0 hold the moves' names. Row 0 can be reached only if it names another side's moves.
   let cells = [];
-  let [row, column] = [0, 2];
+  let topRow = 1;
+  let [row, column] = [1, 2];
 
   for (const type of ["pointerover", "focusin"]) table.addEventListener(type, ({ target }) => describe(target));
 
@@ -32,77 +35,78 @@ export function grid({ decide, lock, isLocking, edit }) {
   }
 
   function show(draft) {
-    const isNew = namesOf(draft).join("\n") !== names.join("\n");
-    if (isNew) build(namesOf(draft));
+    const isNew = JSON.stringify(labelsOf(draft)) !== JSON.stringify(labels);
+    if (isNew) build(draft);
     const before = isNew || unitOf(draft) !== unit ? [] : chart;
-    [chart, unit] = [chartOf(draft), unitOf(draft)];
+    [chart, unit] = [cellsOf(draft), unitOf(draft)];
+    const isSame = (a, b) => ["state", "margin", "multiplier", "locked"].every((part) => a?.[part] === b[part]);
     for (const [i, entries] of chart.entries()) {
-      for (const [j, entry] of entries.entries()) {
-        const old = before[i]?.[j];
-        if (old?.state !== entry.state || old.margin !== entry.margin || old.locked !== entry.locked) paint(i, j);
-      }
+      for (const [j, entry] of entries.entries()) if (!isSame(before[i]?.[j], entry)) paint(i, j);
     }
+    // A click must never move the cells.
     if (!before.length) fitFigures();
-    element.hidden = !names.length;
+    element.hidden = !labels.flat().length;
     describe(table.querySelector(":focus"));
   }
 
-  function build(wanted) {
+  function build(draft) {
     const focused = table.contains(document.activeElement);
-    names = wanted;
-    cells = names.map((name) => [
-      h("div", { role: "rowheader", "aria-label": `${name}: edit`, "aria-haspopup": "dialog" }, h("span", name)),
-      ...names.map(() => h("div", { role: "gridcell" })),
-    ]);
-    const heads = ["", ...names].map((name) =>
-      h("div", { role: "columnheader" }, name ? h("span", name) : h("span.unseen", "Move")),
-    );
+    const [rows, columns] = axesOf(draft).map(namesOf);
+    const [first, second] = draft.sides ?? [];
+    [labels, topRow] = [labelsOf(draft), second ? 0 : 1];
+    const head = (role, name, label) =>
+      h("div", { role, "aria-label": label && `${label}: edit`, "aria-haspopup": label && "dialog" }, h("span", name));
+    const corner = h("div.corner", { role: "columnheader" }, first ? h("span", first.name) : h("span.unseen", "Move"));
+    cells = [
+      [corner, ...columns.map((name, j) => head("columnheader", name, second && labels[1][j]))],
+      ...rows.map((name, i) => [
+        head("rowheader", name, labels[0][i]),
+        ...columns.map(() => h("div", { role: "gridcell" })),
+      ]),
+    ];
     fill(
       table,
-      [heads, ...cells].map((line) => h("div", { role: "row" }, line)),
+      cells.map((line) => h("div", { role: "row" }, line)),
     );
-    set(table, { "--moves": names.length, "data-dense": names.length > ROOMY, "data-windowed": names.length > WHOLE });
+    fill(secondSide, second?.name).hidden = !second;
+    const size = Math.max(rows.length, columns.length);
+    set(table, { "--moves": columns.length || 1, "data-dense": size > ROOMY, "data-windowed": size > WHOLE });
     moveTo(row, column, focused);
   }
 
   function paint(i, j) {
-    const { state, margin, locked } = chart[i][j];
-    const cell = cells[i][j + 1];
-    cell.className = state;
-    cell.textContent = SIGNS[state] ?? cellText(margin, unit);
+    const entry = chart[i][j];
+    const cell = cells[i + 1][j + 1];
+    cell.className = entry.state;
+    cell.textContent = cellText(entry, unit);
     set(cell, {
-      "aria-label": cellSentence(names[i], names[j], chart[i][j], unit),
-      "aria-description": locked && "locked",
+      "aria-label": cellSentence(labels[0][i], labels[1][j], entry, unit),
+      "aria-description": entry.locked && "locked",
     });
   }
 
-  /** Not after a click, which must never move the cells. */
   function fitFigures() {
     const longest = (most, line) => Math.max(most, ...line.slice(1).map((cell) => cell.textContent.length));
-    set(table, { "--digits": cells.reduce(longest, 1) });
+    const digits = cells.slice(1).reduce(longest, 1);
+    set(table, { "--digits": digits, "data-wide": labels[1].length * Math.max(3, digits + 1) > NARROW });
   }
 
   function moveTo(toRow, toColumn, focus = true) {
     cells[row]?.[column]?.removeAttribute("tabindex");
-    row = Math.max(0, Math.min(toRow, names.length - 1));
-    column = Math.max(0, Math.min(toColumn, names.length));
+    row = Math.max(topRow, Math.min(toRow, labels[0].length));
+    column = Math.max(0, Math.min(toColumn, labels[1].length));
     const cell = cells[row]?.[column];
     cell?.setAttribute("tabindex", 0);
     if (focus) cell?.focus();
   }
 
-  /** `wanted` is what a letter key asks for. */
-  function press(wanted) {
-    if (column === 0) return wanted || edit(row);
-    const { state } = chart[row][column - 1];
-    const action = wanted ?? (isLocking() ? "lock" : NEXT[state]);
-    if (state === "self" || state === action) return;
-    if (action === "lock") lock(row, column - 1);
-    else decide(row, column - 1, action);
+  function press(key) {
+    if (row && column) onCell(row - 1, column - 1, chart[row - 1][column - 1], key);
+    else if (!key && (row || column)) onMove((row || column) - 1, row ? 0 : 1);
   }
 
   function onclick({ target }) {
-    const cell = target.closest("[role=gridcell], [role=rowheader]");
+    const cell = target.closest("[role=gridcell], [aria-haspopup]");
     if (!cell) return;
     const i = cells.findIndex(([head]) => head.parentNode === cell.parentNode);
     moveTo(i, cells[i].indexOf(cell), false);
@@ -122,11 +126,12 @@ export function grid({ decide, lock, isLocking, edit }) {
       Home: [row, 0],
       End: [row, Infinity],
     }[event.key];
-    const wanted = KEYS[event.key.toLowerCase()];
+    const isPress = event.key === "Enter" || event.key === " ";
+    if (target || isPress) event.preventDefault();
     if (target) moveTo(...target);
-    else if (wanted || event.key === "Enter" || event.key === " ") press(wanted);
-    else return;
-    event.preventDefault();
+    else if (isPress) press();
+    // The character goes on to the field of any dialog that it opens.
+    else if (event.key.length === 1) press(event.key.toLowerCase());
   }
 
   return { element, show, focus: () => moveTo(row, column) };

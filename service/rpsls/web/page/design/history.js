@@ -42,16 +42,17 @@ export class History {
 
   /** Takes up another tab's edits as they are made, and calls `listener` after each. */
   follow(listener, signal) {
-    const { id } = this.design;
     const catchUp = () => {
-      const kept = load(id);
+      const kept = load(this.design.id);
       // A dialog works on the draft that it was opened with, so what it saves must go to a copy.
-      if (id !== this.design.id || !(kept?.revision > this.design.revision) || document.querySelector("dialog")) return;
+      if (signal.aborted || !(kept?.revision > this.design.revision) || document.querySelector("dialog")) return;
       this.#remember();
       this.design = { ...kept, origin: this.design.origin };
       listener();
     };
-    whenEditedElsewhere(id, catchUp, signal);
+    whenEditedElsewhere(catchUp, signal);
+    // The timer waits until the dialog has gone, and its answer has been saved.
+    document.addEventListener("close", () => setTimeout(catchUp), { capture: true, signal });
     catchUp();
   }
 

@@ -8,21 +8,23 @@ import { tab } from "../shell/memory.js";
 import { call } from "../shell/service.js";
 import { draftOf } from "./draft.js";
 import { newDesign } from "./library.js";
-import { offeredQuestions, optionNamed, withoutAdvice } from "./questions.js";
+import { optionNamed, withoutAdvice } from "./options.js";
+import { askAbout } from "./questions.js";
+import { withoutDoubtful } from "./two-sides.js";
 
 const EXAMPLE = "Fire burns Grass\nGrass drinks Water\nWater douses Fire";
 const UNREAD_TEXT = "design-pasted";
 
-/** `answered` are the questions that have a value by now. The last of them is still on the screen. */
-export async function readFile(file, answered = []) {
-  const options = new URLSearchParams(answered.map(({ option, value }) => [option, value]));
+/** `answered` is the option whose dialog is still on the screen, and so can show why the answer will not do. */
+export async function readFile(file, options = {}, answered = null) {
   try {
-    return await designOf(await call("POST", `v1/import?${options}`, file), file, answered);
-  } catch ({ code, field: option, message, choices }) {
+    return await designOf(await call("POST", `v1/import?${new URLSearchParams(options)}`, file), file, options);
+  } catch ({ code, field: option, message: detail, choices, readings }) {
+    const message = withoutAdvice(detail);
     // A file that is unreadable as what it seems to be is seldom another format.
     const answerMayHelp = optionNamed(option) && (option !== "format" || code === "ambiguous-file");
-    if (!answerMayHelp || option === answered.at(-1)?.option) throw new Error(withoutAdvice(message));
-    return askAbout(file, answered, { option, message, choices });
+    if (!answerMayHelp || (option === answered && !readings?.length)) throw new Error(message);
+    return askAbout({ option, message, choices, readings }, options, readFile.bind(null, file));
   }
 }
 
@@ -30,7 +32,7 @@ export async function readFile(file, answered = []) {
 export function readAgain({ file: { name, base64 }, reading }, question) {
   if (base64 === undefined) throw new Error("The file was too large for this browser to keep. Open it again.");
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  return askAbout(new File([bytes], name), reading.answered, question);
+  return askAbout(question, reading.options, readFile.bind(null, new File([bytes], name)));
 }
 
 /** Shows the text before it is read. Text that was not read is there again the next time. */
@@ -55,30 +57,14 @@ export async function readText(text = tab.get(UNREAD_TEXT)) {
   return design;
 }
 
-function askAbout(file, answered, question) {
-  const { title, controls, answer } = optionNamed(question.option);
-  const others = answered.filter(({ option }) => option !== question.option);
-  const content = [h("p", withoutAdvice(question.message)), controls(question)];
-  // A chart's numbers may be codes, and on no scale at all.
-  const instead =
-    question.option === "scale" && offeredQuestions(question.choices).find(({ option }) => option === "codes");
-  const actions = [
-    h("button.primary", "Continue"),
-    instead && h("button", { name: "instead", value: "yes" }, instead.label),
-  ];
-  return ask(title, content, actions, (fields) =>
-    fields.instead
-      ? askAbout(file, others, instead)
-      : readFile(file, [...others, { ...question, value: answer(fields, question) }]),
-  );
-}
-
-async function designOf({ read_as: readAs, assumed, choices, out_of: outOf, estimate, report }, file, answered) {
-  const { rule_set: ruleSet, findings, skipped } = report;
-  return newDesign(draftOf(ruleSet, outOf), {
+async function designOf({ read_as: readAs, assumed, choices, multipliers, estimate, report }, file, options) {
+  const { rule_set: understood, findings, skipped } = report;
+  const ruleSet = understood.sides ? withoutDoubtful(understood, findings) : understood;
+  return newDesign(draftOf(ruleSet, multipliers), {
     ruleSet,
+    multipliers,
     file: { name: file.name, base64: await base64Of(file) },
-    reading: { readAs, assumed, answered, choices, estimate, findings, skipped },
+    reading: { readAs, assumed, options, choices, estimate, findings, skipped },
   });
 }
 

@@ -3,9 +3,10 @@
 // `origin` is what was opened, a preset or a file, and never changes. It has a key of its own, so that an edit writes
 // only the draft. `revision` counts the edits.
 
-import { browser, tab, whenChanged } from "../shell/memory.js";
+import { browser, tab } from "../shell/memory.js";
 import { complain } from "../shell/notices.js";
 import { draftOf } from "./draft.js";
+import { FORMAT, upgraded } from "./upgrade.js";
 
 const DRAFT = "design:";
 const ORIGIN = "design-origin:";
@@ -21,7 +22,7 @@ export const newDesign = (draft, origin = null) => ({ id: newId(), draft, origin
 
 export function load(id) {
   const kept = browser.get(DRAFT + id);
-  return kept && { ...kept, origin: browser.get(ORIGIN + id) };
+  return kept && upgraded(kept, browser.get(ORIGIN + id));
 }
 
 /** The latest first. */
@@ -62,13 +63,16 @@ export function discard(id) {
   browser.drop(ORIGIN + id);
 }
 
-export const whenEditedElsewhere = (id, listener, signal) => whenChanged(DRAFT + id, listener, signal);
+/** Calls `listener` when another tab makes, edits or deletes a design. */
+export function whenEditedElsewhere(listener, signal) {
+  addEventListener("storage", ({ key }) => key?.includes(`:${DRAFT}`) && listener(), { signal });
+}
 
 function save({ origin, ...design }) {
   try {
     const isNew = !browser.get(DRAFT + design.id);
-    browser.put(DRAFT + design.id, design);
-    if (isNew && origin) browser.put(ORIGIN + design.id, withoutLargeFile(origin));
+    browser.put(DRAFT + design.id, { ...design, format: FORMAT });
+    if (isNew && origin) browser.put(ORIGIN + design.id, { ...withoutLargeFile(origin), format: FORMAT });
     return true;
   } catch {
     complain(new Error("This browser has no room to keep the design. Export it, or delete other designs."));

@@ -2,8 +2,9 @@
 
 import { h, set } from "../shell/dom.js";
 import { send } from "../shell/service.js";
-import { titleOf } from "../shell/words.js";
-import { MIN_MOVES, ruleSetOf } from "./draft.js";
+import { ruleSetOf } from "./draft.js";
+import { canBeSent } from "./kinds.js";
+import { limitsOf } from "./limits.js";
 
 export function picture() {
   const image = h("img.picture");
@@ -11,12 +12,12 @@ export function picture() {
 
   async function show(draft, signal) {
     // The report says why, if the server cannot be reached.
-    const drawn = draft.moves.length >= MIN_MOVES && (await draw(draft, signal).catch(() => null));
+    const drawn = canBeSent(draft) && (await draw(draft, signal).catch(() => null));
     if (signal.aborted) return;
     element.hidden = !drawn;
     if (!drawn) return;
     const old = image.src;
-    set(image, { src: URL.createObjectURL(drawn), alt: `${titleOf(draft)}: the chart as a picture` });
+    set(image, { src: URL.createObjectURL(drawn), alt: `${draft.name ?? "The game"} as a picture` });
     await image.decode().catch(() => {});
     URL.revokeObjectURL(old);
   }
@@ -26,7 +27,7 @@ export function picture() {
 
 async function draw(draft, signal) {
   // The picture's repair knows nothing of locks and limits, and would be at odds with the report's.
-  const plain = draft.locks.length > 0 || draft.limits.reversals === false || Boolean(draft.limits.max_change);
-  const body = { rule_set: ruleSetOf(draft), format: "svg", plain, out_of: draft.outOf };
+  const plain = Boolean(limitsOf(draft));
+  const body = { rule_set: ruleSetOf(draft), format: "svg", plain, multipliers: draft.multipliers };
   return (await send("POST", "v1/export", body, signal)).blob();
 }

@@ -6,8 +6,10 @@ import { announce, dismiss } from "../shell/notices.js";
 import { call } from "../shell/service.js";
 import { History } from "./history.js";
 import { readAgain } from "./importer.js";
+import { hasEnoughMoves } from "./kinds.js";
 import { discard, enter, load, resume } from "./library.js";
-import { acceptDropsAndPastes, designFrom, sourceButtons } from "./sources.js";
+import { designFrom } from "./links.js";
+import { acceptDropsAndPastes, sourceButtons } from "./sources.js";
 import { workspace } from "./workspace.js";
 
 // It outlives the view, so that Undo still works after a match.
@@ -17,7 +19,9 @@ let history = null;
 export async function studio(asked, signal) {
   const rulesId = asked.get("rules");
   const { presets } = await call("GET", "v1/rule-sets");
-  const first = rulesId ? await designFrom(rulesId) : (history?.design ?? resume() ?? (await designFrom("rpsls")));
+  const first = rulesId
+    ? await designFrom(rulesId, asked.get("multipliers"))
+    : (history?.design ?? resume() ?? (await designFrom("rpsls")));
   signal.throwIfAborted();
   const stage = h("div");
   const element = h(
@@ -45,7 +49,7 @@ export async function studio(asked, signal) {
     if (!design || signal.aborted) return;
     dismiss();
     show(design, replacing);
-    if (!design.draft.moves.length) stage.querySelector("form input").focus();
+    if (!hasEnoughMoves(design.draft)) stage.querySelector("form input").focus();
     if (design.origin?.reading) announce(design.origin.reading.readAs);
   }
 

@@ -1,24 +1,42 @@
 // The controls under the grid. `editor` is `{current, change}`.
 
 import { confirm } from "../shell/dialog.js";
-import { button, fill, form, h, set } from "../shell/dom.js";
+import { button, field, fill, form, h, select, set } from "../shell/dom.js";
 import { tab } from "../shell/memory.js";
 import { call } from "../shell/service.js";
 import { counted } from "../shell/words.js";
-import { addMove, allLocked, chartOf, lightest, namesOf, pairsWhere, reversed, unlocked, withRules } from "./draft.js";
-import { askForVerbs, nameInput } from "./move.js";
+import { askForVerbs, nameInput } from "./dialogs.js";
+import { isWorded, namesOf, PLAIN_VERB, rulesToWord } from "./draft.js";
+import { cellsOf, isMadeOfRules, kindOf } from "./kinds.js";
+import { allLocked, lightest, pairsWhere, unlocked, withRules } from "./one-chart.js";
+import { withSide } from "./two-sides.js";
 
 const TYPED_MOVE = "design-new-move";
+const USUAL_TOTALS = [10, 100];
 
-export function moveAdder({ current, change }) {
-  const oninput = () => tab.put(TYPED_MOVE, input.value);
-  const input = nameInput({ placeholder: "New move", "aria-label": "New move", value: tab.get(TYPED_MOVE), oninput });
+export function moveAdder({ current, change }, label, side) {
+  const key = TYPED_MOVE + (side ?? "");
+  const oninput = () => tab.put(key, input.value);
+  const input = nameInput({ placeholder: "New move", "aria-label": label, value: tab.get(key), oninput });
   function add({ name }) {
-    change(addMove(current(), name.trim()));
+    change(kindOf(current()).addMove(current(), name.trim(), side));
     input.value = "";
-    tab.drop(TYPED_MOVE);
+    tab.drop(key);
   }
   return set(form(add, input, h("button", "Add")), { class: "joined" });
+}
+
+/** One side's name, and the way to give it a move. */
+export function sideBar(editor, side) {
+  const { current, change } = editor;
+  const axis = ["rows", "columns"][side];
+  const rename = () => name.validity.valid && change(withSide(current(), side, { name: name.value.trim() }), axis);
+  const name = nameInput({ oninput: rename, onblur: () => show(current()) });
+  function show({ sides }) {
+    if (name.value.trim() !== sides[side].name) name.value = sides[side].name;
+  }
+  const adder = moveAdder(editor, `New move for the ${axis}`, side);
+  return { element: h("div.side-bar", field(`Who plays the ${axis}`, name), adder), show };
 }
 
 /** Buttons that rewrite every rule at once. */
@@ -35,16 +53,18 @@ export function rewrites({ current, change }) {
   }
 
   async function rewrite(draft) {
-    const before = chartOf(current());
+    const before = cellsOf(current());
     const broken = pairsWhere(draft, ({ locked, margin }, i, j) => locked && margin !== before[i][j].margin).length;
     const warning = `This would change ${counted(broken, "locked pair")}.`;
     if (!broken || (await confirm("Change locked pairs?", warning, "Change them"))) change(draft);
   }
 
   return [
-    button("Make it a circle", () => construct("cyclic")),
-    button("Shuffle", () => construct("random", { seed: Math.floor(Math.random() * 2 ** 32) })),
-    button("Swap winners and losers", () => rewrite(reversed(current()))),
+    isMadeOfRules(current()) && [
+      button("Make it a circle", () => construct("cyclic")),
+      button("Shuffle", () => construct("random", { seed: Math.floor(Math.random() * 2 ** 32) })),
+    ],
+    button("Swap winners and losers", () => rewrite(kindOf(current()).reversed(current()))),
   ];
 }
 
@@ -63,6 +83,28 @@ export function lockBar({ current, change }) {
   return { element, show, isLocking: () => mode.checked };
 }
 
+/** The margins stay as they are, so a win by 2 is 6–4 out of 10 and 51–49 out of 100. */
+export function unitPicker({ current, change }) {
+  const totals = [...new Set([current().out_of ?? [], USUAL_TOTALS].flat())];
+  const choices = [["", "Wins and their margins"], ...totals.map((total) => [total, `Scores out of ${total}`])];
+  const picker = select({ onchange }, choices);
+
+  function onchange() {
+    const total = Number(picker.value) || null;
+    const isTooWide = ({ margin }) => total && Math.abs(margin) > total;
+    show(current());
+    if (cellsOf(current()).flat().some(isTooWide))
+      throw new Error(`A pair is won by more than ${total}, which no two scores out of ${total} can show.`);
+    change({ ...current(), out_of: total });
+  }
+
+  function show(draft) {
+    picker.value = draft.out_of ?? "";
+  }
+
+  return { element: field("The cells hold", picker), show };
+}
+
 export function verbReminder({ current, change }) {
   const count = h("p");
   async function add() {
@@ -70,9 +112,10 @@ export function verbReminder({ current, change }) {
     if (worded) change(worded);
   }
   const element = h("div.verb-reminder", count, button("Add verbs", add));
-  function show({ rules }) {
-    const waiting = rules.filter((rule) => !rule.verb).length;
-    fill(count, `${counted(waiting, "new or reversed rule")} ${waiting === 1 ? "needs" : "need"} a verb.`);
+  function show(draft) {
+    const waiting = rulesToWord(draft).filter((rule) => !rule.verb).length;
+    const need = `${counted(waiting, "rule")} still ${waiting === 1 ? "needs" : "need"} a verb.`;
+    fill(count, isWorded(draft) ? need : `Every rule says “${PLAIN_VERB}”. Each can have its own verb.`);
     element.hidden = !waiting;
   }
   return { element, show };

@@ -87,4 +87,5 @@ export function workspace(history, reread, signal) {
 }
 
 /** A new name or credit needs no new analysis, and so takes no button away from under a click. */
-const isSameGame = (a, b) => ["moves", "rules", "ties", "locks", "limits"].every((part) => a[part] === b[part]);
+const isSameGame = (a, b) =>
+  Object.keys(a).every((part) => part === "name" || part === "credit" || a[part] === b[part]);
