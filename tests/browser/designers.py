@@ -37,10 +37,26 @@ def add_moves(designer, *names, field="New move"):
         expect(designer.find("textbox", field)).to_have_value("")
 
 
+def type_on(designer, name, keys):
+    """Only one cell is a tab stop, so the arrow keys lead from there."""
+    place = "each => [each.parentNode, each].map((part) => [...part.parentNode.children].indexOf(part))"
+    stop = designer.page.locator(".grid [tabindex]")
+    (row, column), (to_row, to_column) = stop.evaluate(place), cell(designer, name).evaluate(place)
+    stop.focus()
+    for way, steps in {
+        "Down": to_row - row,
+        "Up": row - to_row,
+        "Right": to_column - column,
+        "Left": column - to_column,
+    }.items():
+        for _ in range(steps):
+            designer.page.keyboard.press(f"Arrow{way}")
+    designer.page.keyboard.type(keys)
+
+
 def type_in(designer, name, figure):
-    """Typing on a cell opens its dialog."""
-    cell(designer, name).focus()
-    designer.page.keyboard.type(figure)
+    """A number opens the cell's dialog."""
+    type_on(designer, name, figure)
     designer.answer("Save")
 
 

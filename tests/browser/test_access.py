@@ -8,6 +8,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.designers import PENALTY, TYPES, open_file
 from tests.browser.tournaments import Cup
 from tests.browser.visitors import ANIMATED, PHONE, Visitor, circle
 from tests.players import ok
@@ -89,6 +90,18 @@ def test_every_view_passes_axe_and_fits_the_screen(visit, api, axe, screen):
     alex.answer("Cancel")
     alex.press("Your designs")
     audit(alex, "Open now")
+    alex.answer("Close")
+    alex.excuse("422")
+    open_file(alex, '["Ant", "Man", "Elephant"]')
+    audit(alex, "Man beats Ant")
+    alex.answer("Cancel")
+    open_file(alex, TYPES)
+    alex.has_verdict("Unbalanced")
+    alex.page.get_by_text("Limits on the repair").click()
+    audit(alex, "The widest gap")
+    open_file(alex, PENALTY)
+    alex.has_verdict("Kicker has the edge")
+    audit(alex, "Who plays the rows")
 
 
 def test_the_longest_names_fit_a_phone(visit, api):

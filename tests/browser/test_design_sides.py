@@ -63,8 +63,8 @@ def test_a_file_is_opened_shared_and_exported_in_its_scores(designer, visit):
 
 def test_each_side_s_moves_are_edited_apart_and_the_changes_are_listed(designer):
     designer.go("#design&rules=penalty").has_verdict("Kicker has the edge")
-    cell(designer, "Kicker’s Left beats Keeper’s Left 58.3–41.7").focus()
-    for key in ("ArrowUp", "Enter"):
+    designer.find("button", "Redo").focus()
+    for key in ("Tab", "ArrowUp", "Enter"):
         designer.page.keyboard.press(key)
     expect(designer.find("dialog", "Edit Keeper’s Right")).to_be_visible()
     designer.answer("Remove move")
@@ -103,7 +103,7 @@ def test_results_of_two_sides_are_ranked_by_side(designer):
     records = ["Wide,Stay,30,20", "Wide,Step,10,20", "Body,Stay,10,30", "Body,Step,30,5"]
     open_file(designer, "\n".join(["Server,Receiver,Wins,Losses", *records]))
     expect(designer.find("region", "Win rates")).to_contain_text("Receiver’s Stay")
-    designer.has_verdict("Server has the edge")
+    designer.has_verdict("Receiver has the edge")
 
 
 @pytest.mark.parametrize("text", [PENALTY, FIGHTERS, TYPES], ids=["sides", "scores", "multipliers"])

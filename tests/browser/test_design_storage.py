@@ -14,13 +14,14 @@ from tests.browser.designers import (
     answer,
     arrive,
     cell,
-    exported,
     design_link,
+    exported,
     has_cells,
     has_designs,
     has_moves,
     open_file,
     reopen,
+    type_on,
 )
 
 pytestmark = pytest.mark.slow
@@ -168,8 +169,8 @@ def test_a_design_and_a_link_from_release_1_1_open_whole(visit, server):
     open_file(designer, FIGHTERS)
     designer.press("Change: Who wins?")
     answer(designer, "The first loses to the others")
-    cell(designer, "Ryu loses to Ken 4–6").press("t")
-    cell(designer, "Ryu beats Guile 7–3").press("k")
+    type_on(designer, "Ryu loses to Ken 4–6", "t")
+    type_on(designer, "Ryu beats Guile 7–3", "k")
     designer.page.get_by_text("Limits on the repair").click()
     designer.find("checkbox", "No winner becomes the loser").check()
     designer.find("spinbutton", "The most by which one cell may change").fill("4")

@@ -17,6 +17,7 @@ from tests.browser.designers import (
     has_read,
     open_file,
     type_in,
+    type_on,
 )
 
 pytestmark = pytest.mark.slow
@@ -77,6 +78,7 @@ def test_multipliers_are_edited_and_repaired_as_multipliers(designer):
     designer.find("rowheader", "Grass: edit").click()
     designer.answer("Remove move")
     designer.press("Swap winners and losers")
+    designer.answer("Change them")
     has_cells(designer, "½×", "2×", "1.6×", "½×", "½×", "1×", "1×", "1×", "0×")
     designer.has_verdict("Unbalanced")
 
@@ -107,7 +109,7 @@ def test_a_repair_stops_at_a_band(designer):
 
 def test_a_repair_keeps_under_a_cap_or_says_what_is_in_its_way(designer):
     opened(designer, FIGHTERS).find("spinbutton", "The highest score in any pair").fill("6.5")
-    cell(designer, "Ken beats Guile 8–2").press("k")
+    type_on(designer, "Ken beats Guile 8–2", "k")
     designer.sees("cannot be brought down to 6.5–3.5", "In the way: the locked pairs and the cap on each pair.")
     designer.press("Unlock every pair")
     designer.press("Apply the repair")

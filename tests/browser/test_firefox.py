@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.browser.designers import TRIANGLE
+from tests.browser.designers import FIGHTERS, TRIANGLE, TYPES
 from tests.browser.tournaments import Cup
 from tests.browser.visitors import PATIENCE_MS
 from tests.players import Player, ok
@@ -55,6 +55,10 @@ class Fox:
 
     def type(self, label, text):
         self.find(f"//label[contains(., '{label}')]//input").send_keys(text)
+
+    def open_file(self, path, text):
+        path.write_text(text)
+        self.find("//input[@type='file']").send_keys(str(path))
 
     def link(self, label):
         return self.find(f"//input[@aria-label='{label}']").get_property("value")
@@ -170,10 +174,44 @@ def test_a_game_is_changed_repaired_read_from_a_file_and_played(fox, tmp_path):
     fox.click("//*[@aria-label='Rock beats Lizard']")
     fox.press("Apply the repair")
     fox.sees("Balanced")
-    (tmp_path / "rules.txt").write_text(TRIANGLE)
-    fox.find("//input[@type='file']").send_keys(str(tmp_path / "rules.txt"))
+    fox.open_file(tmp_path / "rules.txt", TRIANGLE)
     fox.sees("How rules.txt was read", "Grass")
     fox.driver.refresh()
     fox.sees("Grass", "Balanced")
     fox.press("Play this game")
     fox.sees("Start the match", "Grass")
+
+
+def test_a_reading_is_chosen_and_charts_are_repaired_in_their_own_units(fox, tmp_path):
+    fox.go("#design")
+    fox.open_file(tmp_path / "order.json", '["Ant", "Man", "Elephant"]')
+    fox.click("//dialog//label[contains(., 'Man beats Ant')]")
+    fox.press("Continue")
+    fox.find("//*[@aria-label='Ant loses to Man']")
+    fox.open_file(tmp_path / "types.csv", TYPES)
+    fox.sees("Water attacks Grass for ½×, not 1×")
+    fox.press("Apply the repair")
+    fox.sees("Balanced")
+    fox.open_file(tmp_path / "fighters.csv", FIGHTERS)
+    fox.sees("Ken would win")
+    fox.click("//summary[.='Limits on the repair']")
+    fox.click("//label[contains(., 'Buff or nerf')]")
+    fox.sees("Nerf Ken")
+    fox.press("Apply the repair")
+    fox.sees("Balanced")
+
+
+def test_a_game_of_two_sides_is_typed_in_and_played(fox):
+    fox.go("#design")
+    fox.press("New two-sided game")
+    for axis, move in (("rows", "Strike"), ("columns", "Block")):
+        fox.find(f"//input[@aria-label='New move for the {axis}']").send_keys(move + marionette.keys.Keys.ENTER)
+    fox.click("//*[@role='gridcell']")
+    fox.press("Cancel")
+    fox.until(lambda: not fox.driver.find_elements(By.TAG_NAME, "dialog"), "the dialog to close")
+    keyboard = fox.driver.actions.sequence("key", "keyboard")
+    keyboard.send_keys("-25" + marionette.keys.Keys.ENTER).perform()
+    fox.sees("Defender has the edge", "gains 25 a round")
+    fox.press("Play this game")
+    fox.press("Start the match")
+    fox.link("Send this link to your friend")

@@ -3,6 +3,7 @@
 import { confirm } from "../shell/dialog.js";
 import { button, field, fill, form, h, select, set } from "../shell/dom.js";
 import { tab } from "../shell/memory.js";
+import { complain } from "../shell/notices.js";
 import { call } from "../shell/service.js";
 import { counted } from "../shell/words.js";
 import { askForVerbs, nameInput } from "./dialogs.js";
@@ -92,10 +93,9 @@ export function unitPicker({ current, change }) {
   function onchange() {
     const total = Number(picker.value) || null;
     const isTooWide = ({ margin }) => total && Math.abs(margin) > total;
+    if (!cellsOf(current()).flat().some(isTooWide)) return change({ ...current(), out_of: total });
+    complain(new Error(`A pair is won by more than ${total}, which no two scores out of ${total} can show.`));
     show(current());
-    if (cellsOf(current()).flat().some(isTooWide))
-      throw new Error(`A pair is won by more than ${total}, which no two scores out of ${total} can show.`);
-    change({ ...current(), out_of: total });
   }
 
   function show(draft) {
