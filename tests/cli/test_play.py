@@ -247,9 +247,11 @@ def test_a_rematch_is_offered_and_accepted(client, terminal, seats):
     friend = friend.rematch()
     player.expect("Round 1: ")
     friend.submit("Paper", held=True)
-    # While the terminal is at its prompt, its seat is played from elsewhere and the friend offers another match.
+    # While the terminal is at its prompt, its seat is played from elsewhere, and the friend offers two more matches.
     client.seat(friend.match.id, own.token).submit("Rock")
-    friend.rematch()
+    cancelled = friend.rematch()
+    cancelled.resign()
+    cancelled.rematch()
     player.answer("", "rock")
     player.answer("Sam wins the match(?s:.*)Sam offers a rematch. Accept", "n")
     assert (player.process.wait(), list(seats.iterdir())) == (0, [])

@@ -48,7 +48,9 @@ def offer_rematch(seat: Seat, save: Save) -> Seat | None:
     if not match.last_round or match.tournament:
         return None
     try:
-        offer = seat.find_rematch()
+        # After an offer that ended unaccepted, the next is a rematch of that offer.
+        while (offer := seat.find_rematch()) and offer.result and not (offer.seats.a.joined and offer.seats.b.joined):
+            seat = seat.rematch()
         offered = offer and offer.status == "waiting" and offer.offered_by != seat.side
         question = f"{_name(match, OTHER[seat.side], None)} offers a rematch. Accept?" if offered else "Rematch?"
         return seat.rematch(save=save) if click.confirm(printable(question)) else None
