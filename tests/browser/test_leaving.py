@@ -6,7 +6,10 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from tests import releases
+from tests.browser.tournaments import Cup
 from tests.browser.visitors import about
+from tests.players import ok
 from tests.processes import Server
 
 pytestmark = pytest.mark.slow
@@ -189,6 +192,30 @@ def test_the_warning_of_an_unsent_move_stays_until_it_is_sent(friends):
     )
 
 
+def test_a_tab_that_is_frozen_on_a_result_wakes_into_its_tournament_s_next_match(visit, api):
+    cup = Cup(api, "knockout", ["Ann", "Bob", "Cy", "Di"]).start()
+    ann, di = visit(cup.place("p0")), visit(cup.place("p3"))
+    ann.play("Paper")
+    di.play("Rock")
+    ann.sees("You win the match")
+    tab = ann.page.context.new_cdp_session(ann.page)
+    tab.send("Page.setWebLifecycleState", {"state": "frozen"})
+    ok(api.delete(f"/v1/host/tournaments/{cup.id}/players/p2", headers=cup.headers))
+    visit(cup.place("p1")).play("Rock")
+    tab.send("Page.setWebLifecycleState", {"state": "active"})
+    ann.play("Paper")
+    ann.has_verified(1, "Paper covers Rock")
+
+
+def test_a_player_who_was_removed_while_in_the_lobby_is_not_said_to_have_given_up(visit, api):
+    cup = Cup(api, "knockout", ["Ann", "Bob"]).start()
+    ann = visit(cup.place("p0"))
+    ann.sees("Choose your move")
+    ann.go("#").sees("Your move")
+    ok(api.delete(f"/v1/host/tournaments/{cup.id}/players/p0", headers=cup.headers))
+    ann.sees("The organiser removed you from the tournament.")
+
+
 def test_a_move_outlasts_a_restart_of_the_server(visit, start, redis):
     server = start(Server, redis_url=redis.url)
     alex = visit(base=f"{server.url}/").start("Optimal bot", time_for_a_turn="5 minutes")
@@ -203,8 +230,9 @@ def test_a_move_outlasts_a_restart_of_the_server(visit, start, redis):
     expect(alex.page.locator("main, #trouble").get_by_text("Reconnecting")).to_have_count(0)
 
 
-def test_a_seat_that_release_1_0_0_kept_in_the_browser_goes_on(visit, start, redis, first_release):
-    old = start(Server, program=first_release.rpsls, redis_url=redis.url)
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+def test_a_seat_that_an_earlier_release_kept_in_the_browser_goes_on(visit, start, redis, release):
+    old = start(Server, program=releases.installed(release).rpsls, redis_url=redis.url)
     alex = visit(base=f"{old.url}/").start(name="Alex", time_for_a_turn="5 minutes")
     sam = visit(alex.invite_link(), base=alex.base).join("Sam")
     draw(alex, sam)

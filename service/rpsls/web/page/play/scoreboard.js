@@ -5,7 +5,7 @@ import { fill, h } from "../shell/dom.js";
 import { figure } from "../shell/words.js";
 import { nameTag } from "../tournament/labels.js";
 import { countdown } from "./countdown.js";
-import { doingOf, labelOf, nameOf, other, pointsOf } from "./wording.js";
+import { doingOf, labelOf, nameOf, other, pointsOf, SIDES } from "./wording.js";
 
 const MAX_PIPS = 5;
 
@@ -24,8 +24,8 @@ export function scoreboard(side, signal) {
   function show(match) {
     clock.show(match);
     round.textContent = { waiting: "Waiting", finished: "Final" }[match.status] ?? roundOf(match);
+    const digits = Math.max(...SIDES.map((seat) => pointsOf(match, seat).length));
     for (const [seat, player] of players) {
-      const points = pointsOf(match, seat);
       const sideName = !match.result && match.seats[seat].side;
       fill(
         player,
@@ -33,7 +33,7 @@ export function scoreboard(side, signal) {
         h(
           "div.tally",
           h("span.unseen", "Score "),
-          h("b.score", { "--length": points.length }, points),
+          h("b.score", { "--length": digits }, pointsOf(match, seat)),
           pips(match, seat),
         ),
         match.first_to && raceBar(match, seat),

@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { pairingCard } from "./pairings.js";
-import { advancing, knockoutStage } from "./story.js";
+import { advancing, knockoutStage } from "./wording.js";
 
 // A wall screen leaves out a finished stage that has more matches than this.
 const WALL_MATCHES = 8;

@@ -12,7 +12,7 @@ import { counted } from "../shell/words.js";
 import { addressOf } from "./addresses.js";
 import { entryOf } from "./entries.js";
 import { mention } from "./labels.js";
-import { advancing, isOver, sharersOf } from "./story.js";
+import { advancing, isOver, sharersOf } from "./wording.js";
 
 const RETRY_SECONDS = 2;
 const DEPARTURES = { withdrew: "You have withdrawn.", removed: "The organiser removed you from the tournament." };

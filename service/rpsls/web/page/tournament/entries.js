@@ -6,7 +6,7 @@ import { asked } from "../shell/address.js";
 import { browser, keepForPlay } from "../shell/memory.js";
 import { client } from "../shell/service.js";
 import { poll } from "../shell/time.js";
-import { isOver, titleOf } from "./story.js";
+import { isOver, titleOf } from "./wording.js";
 
 const POLL_SECONDS = 5;
 

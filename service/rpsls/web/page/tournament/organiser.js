@@ -7,7 +7,7 @@ import { client } from "../shell/service.js";
 import { linkField } from "../shell/sharing.js";
 import { counted } from "../shell/words.js";
 import { labelsOf, mention, textOf } from "./labels.js";
-import { isOver } from "./story.js";
+import { isOver } from "./wording.js";
 
 export function organiser({ tournament: { id }, invite, key }, { signal }) {
   const host = client.host(key);

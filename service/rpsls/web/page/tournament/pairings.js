@@ -2,7 +2,7 @@
 
 import { fill, h, refill, select } from "../shell/dom.js";
 import { nameTag } from "./labels.js";
-import { LEFT } from "./story.js";
+import { LEFT } from "./wording.js";
 
 const FORFEITS = { walkover: "Did not come", expired: "Did not come", resigned: "Resigned", timeout: "Out of time" };
 

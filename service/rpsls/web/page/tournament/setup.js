@@ -7,7 +7,7 @@ import { client, withKey } from "../shell/service.js";
 import { oneLine } from "../shell/words.js";
 import { addressOf } from "./addresses.js";
 import { entries, keep, refresh } from "./entries.js";
-import { FORMATS, STATUSES } from "./story.js";
+import { FORMATS, STATUSES } from "./wording.js";
 
 const STARTS = [60, 120, 600, 3600, 86400];
 

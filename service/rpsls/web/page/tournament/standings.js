@@ -2,7 +2,7 @@
 
 import { h } from "../shell/dom.js";
 import { nameTag } from "./labels.js";
-import { LEFT, sharersOf } from "./story.js";
+import { LEFT, sharersOf } from "./wording.js";
 
 const TIEBREAKS = {
   "round-robin": "the points of the opponents beaten, and half of those drawn with",

@@ -18,8 +18,8 @@ import { organiser } from "./organiser.js";
 import { stages } from "./pairings.js";
 import { signUp } from "./sign-up.js";
 import { roster, standings } from "./standings.js";
-import { FORMATS, progressOf, titleOf } from "./story.js";
 import { fitWall } from "./wall.js";
+import { FORMATS, progressOf, titleOf } from "./wording.js";
 
 export async function tournament(asked, visit) {
   const { signal } = visit;
