@@ -125,7 +125,7 @@ def of_list(entries: Sequence[Matchup], side: int | None, key: str, options: Opt
         # Under a key, `draws` or `falls on` is only how a move wins. It takes plainer words to overrule the key.
         return entry.decided(said if said is not None and (not key or has(entry.text, "exception")) else side, verb)
 
-    return [decided(entry) for entry in entries if number_of(entry.text) != 0]
+    return [decided(entry) for entry in entries if not entry.text or number_of(entry.text) != 0]
 
 
 def _of_attacks(entries: Mapping[str, Sequence[Matchup]], damage: Mapping[str, tuple[str, str]]) -> Matchups:

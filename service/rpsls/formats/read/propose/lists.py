@@ -66,13 +66,11 @@ def find_lists(
     sides |= {path: WIN for path in found if plain(path) == "counters" and "countered by" in map(plain, found)}
 
     def lists_opponents(path: str) -> bool:
-        known = [moves.find(cell.opponent) for cell, _ in found[path]]
-        others = [
-            bool(name) for name, (cell, _) in zip(known, found[path], strict=True) if name != moves.find(cell.move)
-        ]
+        pairs = ((moves.find(cell.move), moves.find(cell.opponent)) for cell, _ in found[path])
+        known = (bool(other) for move, other in pairs if other != move or damage_of(path))
         if path and sides[path] is None and not damage_of(path):
-            return most(others) and not all(move.name.isdecimal() for move in declared)
-        return any(known if damage_of(path) else others)
+            return most(known) and not all(move.name.isdecimal() for move in declared)
+        return any(known)
 
     if not (found := {path: found[path] for path in filter(lists_opponents, found)}):
         return None
