@@ -85,7 +85,7 @@ def test_a_mistake_is_named_with_its_place(api, change, code, location):
     assert (report["valid"], report["id"], report["value"]) == (False, None, None)
     for reply in api.post("/v1/rule-sets", json=draft), post(api, "export", rule_set=draft, format="svg"):
         assert (*refusal(reply), reply.json()["findings"]) == (422, "invalid-rule-set", report["findings"])
-        assert f"({location})" in reply.json()["detail"]
+        assert f"at {location}: " in reply.json()["detail"]
 
 
 @pytest.mark.parametrize(
