@@ -115,10 +115,10 @@ def test_rematches_end_with_the_api_key_that_made_the_match(serve):
     assert [player.rematch().json().get("code") for player in players] == ["rematch-not-allowed"] * 2 + [None]
 
 
-@pytest.mark.parametrize("hosts", [OLD, f":{OLD}", "a:short", f"a{{b}}:{OLD}", f"a:{OLD},b:{OLD}", f"a: {OLD}"])
+@pytest.mark.parametrize("hosts", ["KEY", ":KEY", "a:short", "a{b}:KEY", "a:KEY,b:KEY", "a: KEY"])
 def test_a_slip_in_the_list_is_named_without_its_key(hosts):
     with pytest.raises(Malformed, match=r"RPSLS_HOSTS: Pair \d") as refused:
-        Settings(hosts=hosts)
+        Settings(hosts=hosts.replace("KEY", OLD))
     assert OLD not in refused.value.detail
 
 
