@@ -69,7 +69,7 @@ class Fox:
 
     def play(self, move):
         self.sees("Choose your move")
-        self.press(move)
+        self.click(f"//main[not(@inert)]//button[span[@class='name']='{move}']")
 
 
 @pytest.fixture(scope="module")
