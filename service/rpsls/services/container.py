@@ -81,7 +81,7 @@ class Services:
         self.receipts = Receipts(settings, database, self.matches)
         self.verifier = Verifier(self.work, self.receipts)
         self.play = Gameplay(self.matches, self.rule_sets, self.receipts, subscriptions, wait_limits, memory)
-        self.rematches = Rematches(self.access, self.hosts, self.matches, topics)
+        self.rematches = Rematches(self.access, self.hosts, self.lobby, self.matches, topics)
 
         policy = self.hosting_policy = HostingPolicy(settings, self.hosts)
         feeds = Feeds(database, settings.keep_seconds)

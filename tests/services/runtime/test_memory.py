@@ -6,8 +6,10 @@ from secrets import token_hex
 import httpx
 import pytest
 
+from tests.backends import Backend
 from tests.players import Player, Table, ok, refusal
 from tests.processes import NO_TLS, Redis, Server, eventually
+from tests.services.tournaments.cups import Cup
 
 FULL = 503, "store-full"
 ROOM = 400 << 10
@@ -186,3 +188,36 @@ def test_the_charge_is_near_what_redis_keeps(start, terms, rounds):
     kept = sum(redis.client.memory_usage(key, samples=0) for key in keys)
     eventually(lambda: charged(redis, "all") >= kept, seconds=5)
     assert charged(redis, "all") < 3 * kept
+
+
+@pytest.mark.parametrize("source", ["match", "pool", "tournament"])
+def test_statistics_are_charged_once_and_for_as_long_as_they_are_kept(start, source):
+    redis = start(Redis)
+    api = client(start(Server, redis_url=redis.url, **LIMITS), "10.0.0.1")
+
+    def play(backend):
+        if source == "match":
+            players = backend.start(rounds=3)
+        elif source == "pool":
+            pool = token_hex(4)
+            ok(backend.queue("a", pool, rounds=3))
+            players = [Player(api, ok(backend.queue(each, pool, rounds=3))) for each in "ba"]
+        else:
+            cup = Cup(api, host=backend, best_of=None, max_rounds=None, rounds=3).start()
+            players = [cup.player("p1"), cup.player("p2")]
+        for number, moves in enumerate([("rock", "paper"), ("scissors", "lizard"), ("spock", "rock")], 1):
+            for player, move in zip(players, moves, strict=True):
+                ok(player.move(move, number))
+
+    def charged_after_89_days():
+        later = redis.client.time()[0] + 89 * 24 * 3600
+        charges = redis.client.hgetall("rpsls:usage:{10.0.0.1}")
+        return sum(int(size) for gone, size in charges.items() if int(gone) > later)
+
+    for hosts in 1, 2, 3:
+        backend = Backend(api)
+        play(backend)
+        charge = charged_after_89_days()
+        play(backend)
+        keys = eventually(lambda hosts=hosts: len(keys := redis.client.keys("*:stats:*")) == hosts and keys)
+        assert charged_after_89_days() == charge >= sum(redis.client.memory_usage(key, samples=0) for key in keys)

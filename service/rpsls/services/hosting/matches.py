@@ -77,6 +77,7 @@ class HostMatches:
         await self._access.spend(caller, self._access.creates)
         setup = await self._lobby.set_up(request, terms, caller, hosting)
         await self._access.memory.take(caller.network, match_size(hosting, bot))
+        await self._lobby.pay_for_stats(hosting, setup.rule_set_id, caller)
         if bot:
             await self._bots.prepare(bot, setup, caller)
 

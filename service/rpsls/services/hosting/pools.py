@@ -111,6 +111,7 @@ class Pools:
         while not (place := await pool.enter(who, setup, token_hex(16), may_be_new=may_be_new)):
             await self._access.spend(caller, self._access.creates)
             await self._access.memory.take(caller.network, match_size(setup.hosting))
+            await self._lobby.pay_for_stats(setup.hosting, setup.rule_set_id, caller)
             may_be_new = True
         if not place.match_id:
             await self._waiting.stay(pool.topic(who.player), 1000 * who.stay_seconds)

@@ -146,6 +146,12 @@ class Lobby:
         leased = await self._rule_sets.keep(game, caller) == "leased"
         return Setup(game.id, terms, self._keep_seconds, leased, hosting, game.side_names)
 
+    async def pay_for_stats(self, hosting: Hosting | None, rule_set_id: str, caller: Caller) -> None:
+        """Call this before making a match that may have a host."""
+        if hosting:
+            game = await self._rule_sets.in_play(rule_set_id)
+            await self._access.memory.take_for_stats(caller.network, hosting.host, game)
+
     async def start(self, match_id: str, setup: Setup, a: Occupant, b: Occupant | Bot) -> Snapshot:
         """Make a match whose players are both known. If one has this id already, give that one."""
         return await self._matches.create(partial(Match.between, match_id, setup, a, b))

@@ -10,6 +10,7 @@ from rpsls.match.state import Match
 from rpsls.match.view import MatchView
 from rpsls.problems import Problem
 from rpsls.services.hosting.hosts import Hosts
+from rpsls.services.play.lobby import Lobby
 from rpsls.services.play.matches import Matches
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.long_poll import Topics
@@ -26,8 +27,8 @@ class NoRematch(Problem):
 
 
 class Rematches:
-    def __init__(self, access: Access, hosts: Hosts, matches: Matches, topics: Topics) -> None:
-        self._access, self._hosts, self._matches, self._topics = access, hosts, matches, topics
+    def __init__(self, access: Access, hosts: Hosts, lobby: Lobby, matches: Matches, topics: Topics) -> None:
+        self._access, self._hosts, self._lobby, self._matches, self._topics = access, hosts, lobby, matches, topics
 
     async def ask(self, match_id: str, token: str, caller: Caller) -> Seated:
         """Offer a rematch, or accept the other seat's offer."""
@@ -43,6 +44,7 @@ class Rematches:
                 self._access.require_key(caller)
             await self._access.spend(caller, self._access.creates)
             await self._access.memory.take(caller.network, match_size(offer.hosting, offer.bot))
+            await self._lobby.pay_for_stats(offer.hosting, offer.rule_set_id, caller)
             await self._matches.create(partial(finished.match.rematch, token))
             await self._topics.notify(_topic(match_id))
         seen = await self._matches.update(offer.id, lambda match, moment: match.accept(token, moment))

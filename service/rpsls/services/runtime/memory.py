@@ -10,13 +10,18 @@ short of the end.
 
 from itertools import chain
 
+from cachetools import TTLCache
+
 from rpsls.match.hosting import Hosting
 from rpsls.match.occupants import Bot
 from rpsls.match.state import Match
+from rpsls.match.stats import MAX_DAYS
+from rpsls.match.terms import DAY
+from rpsls.rules.game import Game
 from rpsls.settings import Settings
 from rpsls.store.errors import StoreFull, StoreUnavailable
 from rpsls.store.redis.heartbeat import Heartbeat, Memory
-from rpsls.store.runtime.usage import EVERYBODY, Usage
+from rpsls.store.runtime.usage import EVERYBODY, MOST_REMEMBERED, Usage
 
 # Multiples of the free memory. A client that is alone reaches them at a half, three quarters and nine tenths of Redis.
 FOR_LATER = 1
@@ -32,6 +37,8 @@ HOSTING = 1500
 ROUND = 200
 EVENT = 400
 WEBHOOK_SECRET = 200
+STATS = 500
+STATS_COUNT = 64
 TOURNAMENT = 64 << 10
 """With room for the players who may join it."""
 
@@ -50,6 +57,13 @@ def round_size(match: Match) -> int:
     return ROUND + (EVENT if match.hosting and "round.finished" in match.hosting.notify else 0)
 
 
+def stats_size(game: Game) -> int:
+    """Of one host's statistics for one day, once every move has been played. A move has two counts."""
+    sides = dict(zip(game.side_names, game.rosters, strict=True))
+    names = (f"{side or ''}{move}" for side, roster in sides.items() for move in roster.names)
+    return STATS + sum(2 * (STATS_COUNT + len(name.encode())) for name in names)
+
+
 class OverShare(StoreFull):
     """Redis is out of memory for this client."""
 
@@ -61,12 +75,22 @@ class MemoryShares:
     def __init__(self, settings: Settings, heartbeat: Heartbeat, usage: Usage) -> None:
         self._heartbeat, self._usage = heartbeat, usage
         self._assumed = Memory(settings.memory_mb << 20, settings.memory_mb << 20)
+        self._stats_paid: TTLCache[tuple[str, str], bool] = TTLCache(MOST_REMEMBERED, DAY)
         self.enforced = settings.rate_limit == "on"
 
     async def take(self, client: str, size: int, multiple: int = FOR_NEW_THINGS) -> None:
         """Charge the client for something that it is about to store, or refuse it."""
         await self.require_room(client, size, multiple)
         self.charge(client, size)
+
+    async def take_for_stats(self, client: str, host: str, game: Game) -> None:
+        """Statistics outlast their matches. Each process charges once a day for a host's statistics on a game."""
+        if self.enforced and (host, game.id) not in self._stats_paid:
+            await self.require_room(client, size := stats_size(game))
+            # Another request may have paid meanwhile.
+            if (host, game.id) not in self._stats_paid:
+                self._stats_paid[host, game.id] = True
+                await self._usage.add_lasting(client, size, MAX_DAYS * DAY)
 
     async def require_room(self, client: str, size: int, multiple: int = FOR_NEW_THINGS) -> None:
         if not self.enforced:

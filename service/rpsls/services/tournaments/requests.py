@@ -131,6 +131,7 @@ class Tournaments:
             matches, purchase = tournament.planned_matches, f"{tournament.incarnation} {tournament.version}"
             await self._access.spend(caller, self._access.creates, matches, overdraw=True, once_for=purchase)
             await self._access.memory.take(caller.network, matches * match_size(tournament.plan.hosting), FOR_LATER)
+            await self._lobby.pay_for_stats(tournament.plan.hosting, tournament.plan.rule_set_id, caller)
         return (await self._writer.update(tournament_id, Tournament.start)).view
 
     async def abort(self, keyring: Keyring, tournament_id: str) -> TournamentView:

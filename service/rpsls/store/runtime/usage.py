@@ -38,6 +38,9 @@ class Usage:
         self._unsaved[EVERYBODY] += size
         self._due.add(client if self._unsaved[client] >= LEAST_SAVED else EVERYBODY)
 
+    async def add_lasting(self, client: str, size: int, seconds: int) -> None:
+        await asyncio.gather(*(self._save(each, expiring=size, seconds=seconds) for each in (client, EVERYBODY)))
+
     async def add_permanent(self, client: str, size: int) -> None:
         await asyncio.gather(self._save(client, permanent=size), self._save(EVERYBODY, permanent=size))
 
@@ -63,7 +66,8 @@ class Usage:
             await self._save(client, expiring=self._saving[client])
         del self._saving[client]
 
-    async def _save(self, client: str, *, expiring: int = 0, permanent: int = 0) -> int:
-        kept: int = await self._database.run(ADD, (key("usage", client),), expiring, self._keep_seconds, permanent)
+    async def _save(self, client: str, *, expiring: int = 0, seconds: int = 0, permanent: int = 0) -> int:
+        seconds = seconds or self._keep_seconds
+        kept: int = await self._database.run(ADD, (key("usage", client),), expiring, seconds, permanent)
         self._saved[client] = kept
         return kept
