@@ -58,7 +58,7 @@ def test_a_file_is_opened_shared_and_exported_in_its_scores(designer, visit):
         name, text = exported(designer, label)
         open_file(designer, text, name)
         has_read(designer, name)
-        expect(cell(designer, "Kicker’s Left beats Keeper’s Right 95–5.03")).to_be_visible()
+        expect(cell(designer, "Kicker’s Left beats Keeper’s Right 95–5")).to_be_visible()
 
 
 def test_each_side_s_moves_are_edited_apart_and_the_changes_are_listed(designer):

@@ -85,6 +85,18 @@ def test_a_winner_of_0_or_1_is_asked_about():
     assert records(text, codes="0=win,1=lose") == PLAYED
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "example"),
+    [
+        (",a,b\na,5-5,6-4\nb,4-6,5-5", {}, "a beats b 6-4 (cell C2)"),
+        (",a,b\na,1x,2x\nb,0.5x,1x", {}, "a beats b, attacking for 2 against 0.5 (cell C2)"),
+        (",a,b\na,1x,2x\nb,0.5x,1x", {"direction": "loses-to"}, "b beats a, attacking for 2 against 0.5 (cell C2)"),
+    ],
+)
+def test_a_reading_s_example_is_in_the_file_s_own_unit(text, options, example):
+    assert reading(text, **options).offer.example == example
+
+
 def test_bare_win_rates_are_kept_as_written_and_the_options_that_get_round_their_mistakes_are_assumed():
     text = ",a,b,c\na,50,60,\nb,40,50,70\nc,,20,50"
     result = reading(text)

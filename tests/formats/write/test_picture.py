@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from rpsls.balance.budget import Budget
 from rpsls.design.constructions import cyclic, random_balanced
 from rpsls.formats.write.picture import picture
+from rpsls.formats.write.picture.svg import INK
 from rpsls.rules import presets
 from rpsls.rules.document import MAX_MOVES, Rule, RuleDraft, RuleSetDraft
 from rpsls.rules.review import review
@@ -47,6 +48,11 @@ def test_unbalanced_moves_and_the_repair_are_marked_unless_plain():
     marks = set(marked) - set(plain)
     assert {"+2", "−2", "Suggested repair"} <= marks
     assert len([mark for mark in marks if mark.startswith("Reverse, so that")]) == 2
+
+
+def test_only_the_labels_on_a_repair_s_bands_are_in_bold_ink():
+    parts = ElementTree.fromstring(drawn(rules("well"))).iterfind(".//{*}text[@font-weight='bold']")
+    assert sorted(part.text for part in parts if part.get("fill") == INK) == ["beats", "covers"]
 
 
 def test_spent_budget_leaves_out_only_the_repair():

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rpsls.balance.results import Tally
+from rpsls.balance.scores import scoreline
 from rpsls.formats.read.apply.cells import moves_in, unreadable
 from rpsls.formats.read.apply.matchups import Matchups, Unused
 from rpsls.formats.read.apply.scales import USUAL_TOTALS, WORDS, Scale, scale_of, values_of
@@ -95,7 +96,7 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
     seen = review_chart(draft, Origins(places, [*found.findings, *findings]))
     whose = "move's result against an opponent" if sign > 0 else "opponent's result against the move"
     how = found.how if scale is WORDS and found.how else f"a chart of each {whose}, in {scale.meaning}"
-    applied = Applied(seen, how, str(next(iter(wins or ties), "")))
+    applied = Applied(seen, how, _example(wins or ties, draft.out_of, scale, values, sign))
     diagonal = {a: value for (a, b), value in values.items() if a == b}
     if not scale.signed and not scale.is_even(diagonal.values()):
         uneven = some(name for name, value in diagonal.items() if not scale.is_even([value])) or "The moves"
@@ -113,6 +114,27 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
         return replace(applied, multipliers=chart)
     _refuse_nonsense(seen, how, len(statements))
     return applied
+
+
+def _example(
+    statements: Sequence[_Statement],
+    out_of: float | None,
+    scale: Scale,
+    values: Mapping[tuple[str, str], Decimal],
+    sign: int,
+) -> str:
+    """The first rule in the file's own unit, so that its designer can tell whether it is right."""
+    if not statements:
+        return ""
+    said = statements[0]
+    rule = f"{said.first} beats {said.second}"
+    if said.weight and scale.neutral:
+        a, b = (said.first, said.second)[::sign]
+        dealt, taken = (decimal(float(values.get(pair, scale.neutral))) for pair in ((a, b), (b, a)))
+        return f"{rule}, attacking for {dealt} against {taken} ({said.place})"
+    if said.weight and out_of and said.weight < out_of:
+        return f"{rule} {scoreline(round(said.weight * UNIT), out_of)} ({said.place})"
+    return str(said)
 
 
 def _statements(

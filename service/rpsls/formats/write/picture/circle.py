@@ -108,8 +108,8 @@ class _Ring:
         backing = box(lettering.width + 8, 7, fill=REPAIR if self._changed(pair) else PAPER)
         centre = a + rect((start + end) / 2, phase(b - a))
         # A move's colour is too faint on the band, and more so where a dark page inverts the picture.
-        ink = INK if self._changed(pair) else _COLOURS[pair[0]]
-        return placed([backing, *lettering.drawn(fill=ink)], centre, upright)
+        look = {"fill": INK, "font_weight": "bold"} if self._changed(pair) else {"fill": _COLOURS[pair[0]]}
+        return placed([backing, *lettering.drawn(0, 0, **look)], centre, upright)
 
     def length(self, pair: Pair) -> float:
         return abs(self.points[pair[1]] - self.points[pair[0]]) - 2 * (self.disc + _GAP)

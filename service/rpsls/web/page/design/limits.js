@@ -70,7 +70,7 @@ function bandPicker(put) {
 }
 
 function capScale(draft) {
-  const scale = { ...scaleOf(draft), unset: "As now, if that can be done" };
+  const scale = { ...scaleOf(draft), unset: draft.limits.method ? "Any" : "As now, if that can be done" };
   if (draft.out_of) return { ...scale, name: "The highest score in any pair", min: scale.shown(0) };
   const name = draft.multipliers ? "The widest gap between a pair’s two cells" : "The widest margin in any pair";
   return { ...scale, name, min: 0 };

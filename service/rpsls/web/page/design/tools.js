@@ -11,6 +11,7 @@ import { isWorded, namesOf, PLAIN_VERB, rulesToWord } from "./draft.js";
 import { cellsOf, isMadeOfRules, kindOf } from "./kinds.js";
 import { allLocked, lightest, pairsWhere, unlocked, withRules } from "./one-chart.js";
 import { withSide } from "./two-sides.js";
+import { isScore, unitOf } from "./units.js";
 
 const TYPED_MOVE = "design-new-move";
 const USUAL_TOTALS = [10, 100];
@@ -116,7 +117,8 @@ export function verbReminder({ current, change }) {
     const waiting = rulesToWord(draft).filter((rule) => !rule.verb).length;
     const need = `${counted(waiting, "rule")} still ${waiting === 1 ? "needs" : "need"} a verb.`;
     fill(count, isWorded(draft) ? need : `Every rule says “${PLAIN_VERB}”. Each can have its own verb.`);
-    element.hidden = !waiting;
+    // A chart of scores seldom has verbs, and its moves' dialogs take them.
+    element.hidden = !waiting || (isScore(unitOf(draft)) && !isWorded(draft));
   }
   return { element, show };
 }

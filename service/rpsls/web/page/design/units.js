@@ -19,7 +19,11 @@ export const isScore = (unit) => typeof unit === "number";
 
 const scoreOf = (margin, outOf) => Number(((outOf + margin) / 2).toFixed(7));
 
-export const scoreText = (margin, outOf) => `${Number(scoreOf(margin, outOf).toPrecision(3))}`;
+/** To a thousandth of the total, so that a pair's two scores are rounded alike. */
+function scoreText(margin, outOf) {
+  const decimals = 3 - Math.floor(Math.log10(outOf));
+  return `${Number(scoreOf(margin, outOf).toFixed(decimals))}`;
+}
 
 /** `60–40`. */
 export const scoreline = (margin, outOf) => `${scoreText(margin, outOf)}–${scoreText(-margin, outOf)}`;
