@@ -1,6 +1,6 @@
 import { h } from "../shell/dom.js";
 
-export const FIRST_FEW = 4;
+const FIRST_FEW = 4;
 
 /** A list of the first few items, with the rest a click away. `draw` makes an item's `li`, once it is to be seen. */
 export function shortList(items, draw) {
