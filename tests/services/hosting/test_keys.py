@@ -101,6 +101,24 @@ def test_a_removed_hosts_matches_play_on_and_have_no_rematch(serve):
     assert refusal(a.rematch()) == refusal(offered.rematch()) == (409, "rematch-not-allowed")
 
 
+def test_rematches_end_with_the_host_key_that_made_the_match(serve):
+    def seated(backend, pool_player):
+        ok(backend.queue(f"{pool_player}-rival", rematch=True))
+        return [backend.start(rematch=True)[1], Player(backend.api, ok(backend.queue(pool_player, rematch=True)))]
+
+    leaked = seated(Backend(serve(hosts=f"studio:{OLD}").api, OLD), "ann")
+    kept = seated(Backend(serve(hosts=f"studio:{NEW},studio:{OLD}").api, NEW), "bob")
+    api = serve(hosts=f"studio:{token_hex(16)},studio:{NEW}").api
+    for player in leaked + kept:
+        player.api = api
+        ok(player.resign())
+    assert [refusal(player.rematch()) for player in leaked] == [(409, "rematch-not-allowed")] * 2
+    for player in kept:
+        offer = Player(api, ok(player.rematch()))
+        ok(offer.resign())
+        ok(offer.rematch())
+
+
 def test_rematches_end_with_the_api_key_that_made_the_match(serve):
     keyless = Backend(serve().api).start(rematch=True)[0]
     api = serve(api_keys="kept,withdrawn").api

@@ -10,6 +10,7 @@ from rpsls.match.credentials import HostKey, Keyring, digest
 from rpsls.match.hosting import Hosting
 from rpsls.match.refusals import RematchNotAllowed
 from rpsls.match.replies import HostIdentity
+from rpsls.match.seats import Seat
 from rpsls.problems import Problem
 from rpsls.services.runtime.access import Access, Caller
 from rpsls.services.runtime.memory import WEBHOOK_SECRET
@@ -48,10 +49,14 @@ class Hosts:
     def is_removed(self, host: str) -> bool:
         return bool(self._listed) and host not in self._listed
 
-    def require_rematches(self, hosting: Hosting) -> None:
+    def require_rematches(self, hosting: Hosting, seat: Seat, token: str) -> None:
         """Players bring no key, so their rematches rest on the keys that made the first match."""
         if self.is_removed(hosting.host):
             raise RematchNotAllowed("This match's host has been removed from the server")
+        # A rematch hands its tokens down, so those that a leaked key gave away would earn receipts for ever.
+        keys, source = self._listed.get(hosting.host), hosting.tokens_of or ""
+        if keys and digest(token) not in {digest(key.token(source, seat)) for key in keys}:
+            raise RematchNotAllowed("This match was made with a host key that has been removed from the server")
         if self._api_keys and hosting.api_key is not None and hosting.api_key not in self._api_keys:
             raise RematchNotAllowed("This match was not made with an API key that the server still takes")
 

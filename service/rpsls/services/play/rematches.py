@@ -38,7 +38,7 @@ class Rematches:
             raise RematchNotAllowed("This match's host has erased one of its players")
         found = await self._find(finished.match)
         if offer.hosting and (not found or found.match.status == "waiting"):
-            self._hosts.require_rematches(offer.hosting)
+            self._hosts.require_rematches(offer.hosting, offer.seat_of(token), token)
         if not found:
             if not offer.hosting:
                 self._access.require_key(caller)
