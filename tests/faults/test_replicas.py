@@ -39,7 +39,7 @@ def test_a_replica_is_waited_for_from_when_it_is_attached_even_by_a_server_that_
     eventually(lambda: primary.client.get(MARK) == b"1")
     replica.kill()
     assert refusal(table.b.commit("paper")) == UNAVAILABLE
-    assert "set --min-replicas" in logged(server, "error")[0]
+    assert f"run DEL '{MARK}' on the primary" in logged(server, "error")[0]
     server.stop()
     newcomer = start(Server, ready="/healthz", **primary.settings)
     assert refusal(newcomer.api.get(table.path)) == UNAVAILABLE
@@ -57,6 +57,27 @@ def test_an_operator_can_do_without_a_replica_that_is_gone_for_good(start):
     assert Table(start(Server, **primary.settings, min_replicas=0).api, best_of=1).play("rock", "paper")["result"]
 
     eventually(lambda: primary.client.delete(MARK) and server.is_ready())
+
+
+def test_the_log_leads_through_a_failover_by_hand(start):
+    def says(words):
+        return eventually(lambda: words in "".join(logged(server, "error")[-1:]))
+
+    old = start(Node)
+    new = attach(start, old)
+    first = start(Server, **old.settings)
+    table = Table(first.api, best_of=1)
+    ok(table.a.move("rock"))
+    first.stop()
+
+    server = start(Server, ready="/healthz", **new.settings)
+    says("it is a replica, and not the primary")
+    old.kill()
+    new.ask("REPLICAOF", "NO", "ONE")
+    says("0 of 1 replicas answered. Bring one back or add one")
+    attach(start, new)
+    table.b.api = server.api
+    assert ok(answered(lambda: table.b.move("paper")))["result"] == {"outcome": "b", "reason": "score"}
 
 
 def test_every_replica_is_waited_for_until_it_has_been_away_for_a_while(start):
@@ -83,7 +104,8 @@ def test_the_first_server_ever_waits_for_replicas_that_are_away(start, kind):
         replica.kill()
     server = start(Server, ready="/healthz", **backend.settings)
     assert is_down(server)
-    eventually(lambda: any("0 of 1 replicas" in message for message in logged(server, "error")))
+    said = eventually(lambda: [message for message in logged(server, "error") if "0 of 1 replicas" in message])
+    assert ("SENTINEL RESET" if kind is Sentinel else "CLUSTER FORGET") in said[0]
 
     replicas[0].start()
     if kind is Sentinel:

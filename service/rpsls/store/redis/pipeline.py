@@ -18,7 +18,6 @@ from rpsls.store.redis.requirements import TRIALS, WAIT_TRIAL, Trial, Unsuitable
 from rpsls.store.redis.topology import TIMEOUT
 
 REPLICA_TIMEOUT_MS = 1000
-IF_GONE = "If they are gone for good, set --min-replicas to the number that are left"
 
 Command = tuple[str | bytes | int, ...]
 
@@ -107,7 +106,7 @@ class Pipeline:
             if isinstance(copies, Exception):
                 raise copies
             if copies < needed:
-                raise _Unreplicated(f"{copies} of {needed} replicas answered. {IF_GONE}")
+                raise _Unreplicated(f"{copies} of {needed} replicas answered. {self.replicas.remedy(copies)}")
         return answers
 
     async def _answer(self) -> Any:
@@ -119,11 +118,24 @@ class Pipeline:
             return error
 
     def _note(self, fault: Exception | None) -> None:
-        if fault and (not self._fault or (isinstance(fault, Unsuitable) and fault.args != self._fault.args)):
-            log.error("Redis cannot be used: %s", str(fault) or "it does not answer")
+        """Log the start and end of an outage, and within one each new cause that needs the operator."""
+        if fault and (not self._fault or (_needs_operator(fault) and _cause(fault) != _cause(self._fault))):
+            log.error("Redis cannot be used: %s", _cause(fault))
         elif self._fault and not fault:
             log.info("Redis is back")
         self._fault = fault
+
+
+def _is_from_replica(fault: Exception) -> bool:
+    return isinstance(fault, ReadOnlyError) or "cannot be used with replica instances" in str(fault)
+
+
+def _needs_operator(fault: Exception) -> bool:
+    return isinstance(fault, Unsuitable | _Unreplicated) or _is_from_replica(fault)
+
+
+def _cause(fault: Exception) -> str:
+    return "it is a replica, and not the primary" if _is_from_replica(fault) else str(fault) or "it does not answer"
 
 
 def _refusal(fault: Exception) -> StoreUnavailable:

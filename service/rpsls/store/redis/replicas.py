@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 class Replicas:
     def __init__(self, topology: Standalone, address: Address, fixed: int | None) -> None:
-        self._topology, self._address = topology, address
+        self._topology, self._address, self._fixed = topology, address, fixed
         # Counting blocks a connection, so it has its own.
         self._connection = topology.connection(address)
         self._recent: deque[int] = deque(maxlen=RECENT_COUNTS)
@@ -52,6 +52,15 @@ class Replicas:
             with suppress(RedisError, OSError):
                 await self.count()
 
+    def remedy(self, confirmed: int) -> str:
+        """What an operator can do when too few confirm. Fixing the number at 0 would ignore later replicas too."""
+        if self._fixed:
+            return "If the rest are gone for good, remove --min-replicas or lower it"
+        if confirmed:
+            return "Writes go on without the rest in a few seconds"
+        forget = self._topology.how_to_forget_replicas(self._address)
+        return f"Bring one back or add one. If none was promoted and all are gone for good, {forget}"
+
     async def close(self) -> None:
         await self._connection.disconnect(nowait=True)
 
@@ -61,8 +70,7 @@ class Replicas:
         self._attached |= b"state=online" in info
         if self._attached and self.needed == 0:
             self.needed = 1
-        mark = f"{self._topology.probe_key_on(self._address)}:replicated"
-        marked = await self._ask("EVAL", MARK.source, 1, mark, int(self._attached))
+        marked = await self._ask("EVAL", MARK.source, 1, self._topology.mark_on(self._address), int(self._attached))
         if marked is not None:
             self._marked = bool(marked)
         confirmed = 0 if b"connected_slaves:0" in info else await self._ask("WAIT", MORE_THAN_ANY, CONFIRM_MS)

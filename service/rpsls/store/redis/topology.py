@@ -54,6 +54,12 @@ class Standalone:
         """
         return marked
 
+    def mark_on(self, address: Address) -> str:
+        return f"{self.probe_key_on(address)}:replicated"
+
+    def how_to_forget_replicas(self, address: Address) -> str:
+        return f"run DEL '{self.mark_on(address)}' on the primary"
+
     async def survey(self) -> None:
         """Learn of any change of primaries."""
 
@@ -87,6 +93,9 @@ class Sentinels(Standalone):
 
     def has_replica(self, address: Address, *, marked: bool) -> bool:
         return self._replicas > 0
+
+    def how_to_forget_replicas(self, address: Address) -> str:
+        return f"run SENTINEL RESET {self._service} on each sentinel"
 
     async def survey(self) -> None:
         sentinels = self._discovery.sentinels
@@ -132,6 +141,9 @@ class Cluster(Standalone):
 
     def has_replica(self, address: Address, *, marked: bool) -> bool:
         return address in self._replicated
+
+    def how_to_forget_replicas(self, address: Address) -> str:
+        return "run CLUSTER FORGET with their ids on each node"
 
     async def survey(self) -> None:
         await self._choose_node()
