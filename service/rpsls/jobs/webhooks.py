@@ -111,8 +111,11 @@ class Webhooks:
             ):
                 if reply.is_success:
                     return None
-                wait = inf if reply.status_code == 410 else seconds_until(reply.headers.get("retry-after", ""))
-                return _Failure(f"the status {reply.status_code}", wait)
+                if reply.status_code == 410:
+                    return _Failure("the status 410", inf)
+                wait = seconds_until(reply.headers.get("retry-after", ""))
+                asked = f", with a Retry-After of {wait:.0f} s" if wait else ""
+                return _Failure(f"the status {reply.status_code}{asked}", wait)
         except Exception as error:  # Not every error that httpx lets through is its own.
             return _Failure(_cause(error))
 
@@ -149,6 +152,11 @@ def _cause(error: Exception) -> str:
     """The error's kind and the system's reason for it. Its message may quote the URL."""
     if isinstance(error, TimeoutError):
         return f"no reply in {TIMEOUT_SECONDS} s"
+    # The webhook's own URL has been parsed before, so this is the reply's Location.
+    if isinstance(error, httpx.InvalidURL):
+        return "a redirect, which is not followed"
+    if isinstance(error, httpx.RemoteProtocolError):
+        return "the receiver hung up, or its reply was not valid HTTP"
     root: BaseException = error
     while not isinstance(root, OSError) or not root.strerror:
         if not (earlier := root.__cause__ or root.__context__):

@@ -162,6 +162,14 @@ def test_retry_after_means_wait(sender, receiver):
     assert times[1] - times[0] >= 3
 
 
+def test_the_log_says_that_a_retry_after_ended_the_tries(sender, receiver):
+    backend = Backend(sender.api)
+    receiver.answers["/much-later"] = lambda: (503, {"Retry-After": "90000"})
+    end_a_match(backend, f"{receiver.origin}/much-later")
+    [said] = eventually(lambda: warnings(sender, backend))
+    assert said.endswith("the status 503, with a Retry-After of 90000 s. It is not sent again")
+
+
 def test_any_failure_is_a_failed_try_that_is_logged_with_its_cause(start, receiver, tmp_path, monkeypatch):
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
@@ -178,7 +186,7 @@ def test_any_failure_is_a_failed_try_that_is_logged_with_its_cause(start, receiv
         eventually(lambda: all(len(warnings(server, backend)) >= 2 for backend in backends))
     said = [" ".join(warnings(server, backend)) for backend in backends]
     assert "CERTIFICATE_VERIFY_FAILED" not in said[0]
-    assert "InvalidURL" in said[1]
+    assert "a redirect, which is not followed" in said[1]
     assert "ConnectError (Connection refused). It is sent again in" in said[2]
     assert measure(server, "rpsls_webhooks_total", outcome="retrying") >= 6
     assert "secret" not in server.output()
