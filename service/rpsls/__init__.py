@@ -4,6 +4,7 @@ The names in `__all__` and the module `rpsls.client` are public. Every other mod
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from rpsls.problems import Problem
@@ -17,6 +18,8 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'rpsls' has no attribute {name!r}")
+        if not find_spec("rpsls.offline"):
+            raise ImportError(f"rpsls.{name} comes with the package rpsls, and only rpsls-client is installed")
         return getattr(import_module("rpsls.offline"), name)
 
     def __dir__():

@@ -108,6 +108,7 @@ def test_a_webhook_that_the_stock_library_signs_is_checked(proxy, backend):
         (body, headers(ours) | {"webhook-signature": "v1,é"}),
         (body, headers(ours, time=now - timedelta(minutes=6))),
         (body, {}),
+        (json.loads(body), headers(ours)),
     ):
         with pytest.raises(ClientError, match="webhook") as refusal:
             backend.host.verify_webhook(*wrong)

@@ -39,6 +39,8 @@ def test_the_wheel_is_light_and_conforms(install, tmp_path):
     programs = install(*tmp_path.glob("*.whl"))
     subprocess.run([programs / "python", "-I", "-c", IMPORT_ALL], check=True)
     conform(programs, tmp_path)
+    offline = [programs / "python", "-I", "-c", "from rpsls import verify"]
+    assert "only rpsls-client is installed" in subprocess.run(offline, capture_output=True, text=True).stderr
 
     [packages] = programs.parent.glob("lib/*/site-packages")
     assert sum(file.stat().st_size for file in packages.rglob("*")) < 30e6

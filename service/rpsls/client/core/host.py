@@ -14,7 +14,7 @@ from rpsls.client.core.client import ClientCore, new_key
 from rpsls.client.core.connection import ApiRequest, route
 from rpsls.client.core.effects import Call, Emit, Sleep, Steps, Stream
 from rpsls.client.core.retry import MAX_WAIT_SECONDS, PAUSE_SECONDS, poll, retrying
-from rpsls.client.errors import unverified
+from rpsls.client.errors import insist, unverified
 from rpsls.match import webhook_signatures
 from rpsls.match.receipt import Claims
 from rpsls.match.replies import HostedMatch, HostedMatches, HostIdentity, Placement
@@ -111,6 +111,10 @@ class HostCore:
     def verify_webhook(self, body: bytes | str, headers: Mapping[str, str]) -> Steps[Event]:
         """The event in a webhook, which must be recent and signed for this host. `body` is exactly as it came."""
         content = body.encode() if isinstance(body, str) else body
+        insist(
+            isinstance(content, bytes | bytearray | memoryview),
+            "Give the webhook's body exactly as it came, as text or bytes, and not parsed",
+        )
         if fault := webhook_signatures.fault((yield from self._identify()).webhook_secret, headers, time(), content):
             raise unverified(fault)
         return json.decode(content, type=Event)
