@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.designers import (
     TRIANGLE,
+    TYPES,
     add_moves,
     answer,
     cell,
@@ -111,10 +112,23 @@ def test_what_was_assumed_is_shown_and_can_be_changed_after_a_reload(designer):
     has_designs(designer, "rules.txt")
 
 
+def test_guesses_about_marks_and_sides_can_be_changed(designer):
+    open_file(designer, ",Ant,Bee,Cat\nAnt,,X,\nBee,,,X\nCat,X,,\n")
+    designer.press("Change: What does each cell mean?")
+    designer.find("combobox", "X").select_option(label="A loss")
+    designer.press("Continue")
+    expect(cell(designer, "Ant loses to Bee")).to_be_visible()
+    open_file(designer, TYPES)
+    designer.press("Change: Are rows and columns different players?")
+    answer(designer, "Yes")
+    expect(cell(designer, "Row’s Fire beats Column’s Grass by 1")).to_be_visible()
+
+
 def test_codes_that_no_reading_has_are_picked(designer):
     designer.excuse("422")
     open_file(designer, ",Ant,Bee,Cat\nAnt,,O,X\nBee,X,,O\nCat,O,X,\n")
     designer.sees("O: a win; X: a loss", "O: a loss; X: a win")
+    expect(designer.page.get_by_role("dialog")).not_to_contain_text("=")
     designer.press("Say what the cells mean")
     for code, meaning in {"O": "A win", "X": "A loss"}.items():
         designer.find("combobox", code).select_option(label=meaning)
