@@ -138,6 +138,16 @@ def test_codes_that_no_reading_has_are_picked(designer):
     expect(designer.find("combobox", "X")).to_have_value("lose")
 
 
+def test_marks_with_too_many_readings_to_list_go_straight_to_pickers(designer):
+    designer.excuse("422")
+    open_file(designer, ",Ant,Bee,Cat\nAnt,,a,b\nBee,c,,a\nCat,e,c,\n")
+    for code, meaning in {"a": "A win", "b": "A loss", "c": "A loss", "e": "A win"}.items():
+        designer.find("combobox", code).select_option(label=meaning)
+    expect(designer.page.get_by_role("dialog")).not_to_contain_text("codes")
+    designer.press("Continue")
+    expect(cell(designer, "Cat beats Ant")).to_be_visible()
+
+
 def test_numbers_that_are_codes_lead_from_the_scale_to_pickers(designer):
     designer.excuse("422")
     open_file(designer, ",Ant,Bee,Cat\nAnt,0,3,8\nBee,8,0,3\nCat,4,8,0\n")

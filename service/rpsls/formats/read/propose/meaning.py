@@ -68,7 +68,8 @@ def guess_codes(_: Source, found: Matchups, options: Options) -> Guess | None:
         return None
     meanings = [OUTCOMES[side] for side in (WIN, LOSS, TIE) if side not in map(outcome_of, texts)][: len(marks)]
     codes = [_codes(marks, each) for each in permutations(meanings) if len(each) == len(marks)]
-    question = f"Cells such as {some(marks)} are not results. What do they mean, as A=win,B=lose or A=2,B=0.5?"
+    question = f"Cells such as {some(marks)} are not results. What do they mean?"
+    question += "" if codes else " Give codes as A=win,B=lose or A=2,B=0.5."
     return ask("codes", [f"{options.codes},{each}" if options.codes else each for each in codes], question)
 
 

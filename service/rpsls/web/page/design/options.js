@@ -102,10 +102,12 @@ export const offeredQuestions = (choices) =>
   ].flatMap((question) => (choices[question.option]?.length <= question.most ? { ...question, choices } : []));
 
 // From the first sentence or clause that says to set an option, to the end.
-const ADVICE = new RegExp(`(?:\\. (?:If [^.]*, set|Set|Give)|,? or set) (?:${Object.keys(OPTIONS).join("|")}) .*`, "s");
+const AN_OPTION = `(${Object.keys(OPTIONS).join("|")}) .*`;
+const SENTENCE_OF_ADVICE = new RegExp(`(?<=[.?]) (If [^.]*, set|Set|Give) ${AN_OPTION}`, "s");
+const CLAUSE_OF_ADVICE = new RegExp(`,? or set ${AN_OPTION}`, "s");
 
 /** A refusal of the server's, less its advice on which option to send. The page has controls for that. */
-export const withoutAdvice = (message) => message.replace(ADVICE, ".");
+export const withoutAdvice = (message) => message.replace(SENTENCE_OF_ADVICE, "").replace(CLAUSE_OF_ADVICE, ".");
 
 /** Without `labels`, the answers are the file's own choices. */
 function oneOf(title, labels, other) {
