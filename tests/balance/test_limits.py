@@ -173,13 +173,14 @@ def test_a_chart_whose_pairs_all_go_60_40_can_be_reweighted():
         (
             ELEMENTS,
             Limits(keep=[["Fire", other] for other in ("Water", "Rock", "Wind")]),
-            "Fire cannot break even: within these limits Fire must give up at least 2 overall. "
+            "Fire cannot break even: within these limits Fire would still be behind by at least 2 overall. "
             "The limit in the way is keep",
         ),
         (
             chart((50, 60, 60), (60, 60), (50,)),
             Limits(keep=[[a, b] for a in ("Rush", "Wall") for b in ("Trick", "Ramp")]),
-            "Rush and Wall cannot all break even: within these limits they must gain at least 80 against the rest. "
+            "Rush and Wall cannot all break even: within these limits "
+            "they would still be ahead by at least 80 against the rest. "
             "The limit in the way is keep",
         ),
         (
@@ -201,7 +202,7 @@ def test_a_chart_whose_pairs_all_go_60_40_can_be_reweighted():
         (
             TIERS,
             Limits(keep=[["Wall", "Trick"]], max_change=20, win_rate=[0.45, 0.55]),
-            "Rush cannot come within 45-55%: within these limits Rush must gain at least 80 overall. "
+            "Rush cannot come within 45-55%: within these limits Rush would still be ahead by at least 80 overall. "
             "The limits in the way are max_change (20) and win_rate (45-55%)",
         ),
     ],

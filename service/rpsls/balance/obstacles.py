@@ -42,7 +42,8 @@ def obstacle(bounds: Bounds, start: Margins, floors: Margins, budget: Budget, st
 
     def told(group: set[int]) -> str:
         gained = lead(group)
-        return f"must {'gain' if gained > 0 else 'give up'} at least {decimal(max(gained, lead(moves - group)) / UNIT)}"
+        least = decimal(max(gained, lead(moves - group)) / UNIT)
+        return f"would still be {'ahead' if gained > 0 else 'behind'} by at least {least}"
 
     if alone := sorted((move for move in moves if excess({move}) > 0), key=lambda move: -excess({move})):
         who = abridged([names[move] for move in alone], "other move")

@@ -196,3 +196,8 @@ def test_a_new_move_that_cannot_lose_is_asked_about():
 
 def test_a_command_in_another_section_is_no_rule():
     assert said(f"## Rules\n{PROSE['lines']}\n## Install\npip install hands") == CLASSIC
+
+
+@pytest.mark.parametrize("text", ['const beats = {\n  rock: "scissors",\n};', 'let wins = ["rock"]'])
+def test_source_code_is_not_sentences(text):
+    assert "has no rules" in refusal(text).detail

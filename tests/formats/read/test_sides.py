@@ -89,9 +89,17 @@ def test_a_slip_in_the_first_row_or_a_column_of_notes_does_not_move_the_header()
     assert ("unreadable-cell", "cell B2") in found(text.replace("Arrow,1", "Arrow,#DIV/0!"))
 
 
-def test_a_ragged_row_of_payoffs_is_refused_with_its_line():
-    text = "sides: [{name: A, moves: [x, y]}, {name: B, moves: [x, y]}]\npayoffs:\n- [1, 2]\n- [3]"
-    assert "line 4" in refusal(text).detail
+@pytest.mark.parametrize("names", ["sides: [{name: A, moves: [x, y]}, {name: B, moves: [x, y]}]", "moves: [x, y]"])
+def test_a_ragged_row_of_payoffs_is_refused_with_its_move_and_line(names):
+    assert 'The row of "y" at line 4' in refusal(f"{names}\npayoffs:\n- [0, 2]\n- [-2]").detail
+    assert 'The row of "x" at line 3' in refusal(f"{names}\npayoffs:\n- [0, 2, 1]\n- [-2, 0]").detail
+
+
+@pytest.mark.parametrize("headings", ["Jan,Feb,Mar", "April,May,June", "Q1,Q2,Q3"])
+def test_a_table_by_dates_is_a_game_only_if_the_caller_says_so(headings):
+    text = f"City,{headings}\nOslo,-4,-3,1\nRome,8,9,11"
+    assert refusal(text).code == "unreadable-file"
+    assert payoffs(text, sides=True)[1] == [[-4, -3, 1], [8, 9, 11]]
 
 
 def test_sides_can_match_columns_in_another_language_by_position():

@@ -270,3 +270,39 @@ def test_half_a_rule_or_a_number_beside_one_is_left_out_only_when_asked(text):
 def test_rows_with_no_header_may_list_two_opponents():
     text = "".join(f"{a}ox,{b}ox,{c}ox\n" for a, b, c in zip("abcde", "bcdea", "cdeab", strict=True))
     assert len(said(text, **offered(text)[0])) == 10
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Win rate of column vs row", "Column's score", "Column deck against the row", "Columns attack", "Rows defend"],
+)
+def test_a_corner_or_a_title_that_puts_the_column_first_is_asked_about(words):
+    for text in (chart("60", "40", "50", words), f"{words}\n{chart('60', '40', '50')}"):
+        assert said(text, **offered(text)[0]) == {f"{rule}:20" for rule in BACKWARDS}
+
+
+@pytest.mark.parametrize("words", ["Win rate of row vs column", "Rows attack and columns defend"])
+def test_a_title_that_puts_the_row_first_is_not(words):
+    assert said(f"{words}\n{chart('60', '40', '50')}") == weighing(20)
+
+
+def test_a_chart_under_another_is_refused_with_its_place():
+    text = f"Spring\n{chart('6', '4', '5')}\nAutumn\n{chart('8', '2', '5')}"
+    assert "A second chart starts at cell B8" in refusal(text).detail
+
+
+def test_abbreviated_headings_may_start_with_an_empty_column():
+    text = ",MIS,ASH,FER\nMist,,,\nAshes,,½,2\nFern,,½,½"
+    assert said(text) == {"ashes>fern:1.5", "ashes=mist", "fern=mist"}
+
+
+def test_phrases_that_tell_each_pair_from_both_sides_are_rules():
+    rules = (rule.split(">") for rule in sorted(CLASSIC))
+    text = "Attacker,Defender,Effect\n" + "".join(f"{a},{b},effective\n{b},{a},not very effective\n" for a, b in rules)
+    assert (said(text), reading(text).tally) == (CLASSIC, None)
+
+
+def test_the_number_of_a_patch_is_no_result():
+    text = "patch,move,opponent,win rate\n1.1,Ant,Bee,60\n1.1,Bee,Cat,60\n1.1,Cat,Ant,60\n"
+    assert said(text) == {"ant>bee:20", "bee>cat:20", "cat>ant:20"}
+    assert found(text + "1.2,Ant,Bee,70") == [("contradiction", "cell C5")]

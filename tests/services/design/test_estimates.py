@@ -54,7 +54,7 @@ def test_validate_gives_win_rates_and_repairs_within_limits(api):
     stuck = validate(repair={"max_change": 5})["repair"]
     assert stuck["status"] == "impossible"
     assert stuck["reason"].startswith("Trick, Wall and Rush cannot break even")
-    assert "Trick must give up at least 28" in stuck["reason"]
+    assert "Trick would still be behind by at least 28" in stuck["reason"]
 
 
 def test_a_margin_past_out_of_is_a_finding_that_the_repair_mends(api):

@@ -66,13 +66,18 @@ def _is_chart(header: Row, body: Table, options: Options, *, is_only_name: bool)
         return False
     if (shared := len(names.intersection(across))) >= 2 and 2 * shared >= min(len(across), 2 * len(names)):
         return True
-    # Headings need not be the rows' names, if they stand over results and are not results, counts or roles.
+    # Headings need not be the rows' names, if they stand over results and are not results, counts, roles or dates.
     words = [cell.text for cell in headings if cell.text[1:]]
     counts = [
-        w for w in words if figure_of(w) or has(w, "points") or has(w, "statistic") or says(w, "result", "opponent")
+        word
+        for word in words
+        if figure_of(word)
+        or has(word, "points")
+        or has(word, "statistic")
+        or says(word, "result", "opponent", "period")
     ]
     are_names = len(names) > 1 and not all(map(is_result, names)) and not any(map(VERSUS.search, names))
-    first_column = [row[1].text for row in body[:8] if row[1].text not in NOTHING]
+    first_column = [row[1].text for row in body[:8] if row[1].text not in NOTHING] or inside
     is_grid = is_only_name and len(across) > 1 and most(map(is_result, inside)) and most(map(is_result, first_column))
     worded = worded and all(number_of(cell.text) is None for cell in headings)
     return (

@@ -102,7 +102,7 @@ def _guess_rows(source: Source, cells: list[Matchup], options: Options) -> Guess
     pairs = {cell[:2] for cell in cells}
     met = {frozenset(pair) for pair in pairs}
     # A table of results may give each pair from both sides, and a list of winners may not.
-    has_results = "move" in roles and not roles.keys().isdisjoint(("result", "winner", "loser", "wins"))
+    has_results = "move" in roles and not roles.keys().isdisjoint(("result", "winner", "loser", "wins", "verb"))
     repeats, possible = len(cells) - len(pairs if has_results else met), comb(len({*chain(*pairs)}), 2)
     gaps = 0 if _are_apart(cells) or options.unlisted else possible - sum(len(pair) == 2 for pair in met)
     is_counted, has_scores = any(cell.games for cell in cells), sum(has(key, "points") for key in headings) > 1

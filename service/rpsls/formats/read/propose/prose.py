@@ -35,7 +35,7 @@ def search_prose(prose: Prose, options: Options, labels: Sequence[str] = ()) -> 
     totals = {line: match[1] for line in lines if (match := _OUT_OF.fullmatch(line.text))}
     rules: RulesByLine = {line: [rule] for line in lines if (rule := _quoted_rule(line))}
     rules |= {line: [] for line in totals}
-    free = {line: [] if _is_row(line.text) else sentences_of(line.text) for line in lines if line not in rules}
+    free = {line: sentences_of(line.text) if _is_prose(line.text) else [] for line in lines if line not in rules}
     title = _title(free)
     rules |= _under_moves(prose, free) or _bare_list({line: each for line, each in free.items() if line is not title})
     free = {line: [] if line is title else sentences for line, sentences in free.items() if line not in rules}
@@ -114,9 +114,10 @@ def _quoted_rule(line: Text) -> Matchup | None:
     return Matchup(first, second, line.place, "=" if match[2] == "ties with" else ">", match[4] or "", match[2])
 
 
-def _is_row(line: str) -> bool:
-    """The `win` in a chart that is aligned with spaces is no verb."""
-    return "  " in line and all(map(is_result, line.split()[-2:]))
+def _is_prose(line: str) -> bool:
+    """The `win` in a chart that is aligned with spaces is no verb, nor is the `beats` in `const beats = {`."""
+    is_row = "  " in line and all(map(is_result, line.split()[-2:]))
+    return not is_row and not re.search(r"= ?[{[(]|[{[(]$", line)
 
 
 def _under_moves(prose: Prose, free: Lines) -> RulesByLine:

@@ -70,6 +70,8 @@ def _under(header: Row, rows: Table, options: Options) -> Source | None:
     body = [row for row in rows if row[-1].text != headings[-1] or [cell.text for cell in row] != headings]
     if not body or options.columns:
         return _records(header, body, options) if body and among(headings, options.roles()) else None
+    if len(body) < len(rows):
+        _refuse_second_chart(header, rows, options)
     usual = [text for text in headings if says(text, *_ROLES) or side_of_key(text) is not None]
     if len(usual) < len([*filter(None, headings)]) and (chart := chart_under(header, body, options)):
         kept, extra = _body(chart[0], chart[1:], {fold(cell.text) for cell in chart[0]}, is_chart=True)
@@ -83,6 +85,16 @@ def _under(header: Row, rows: Table, options: Options) -> Source | None:
     is_fresh = all(text in usual or fold(text) not in below for text in headings if text)
     is_header = usual and (is_named or is_fresh) and len(header) >= min(map(len, body))
     return _records(header, body, options) if is_header else None
+
+
+def _refuse_second_chart(header: Row, rows: Table, options: Options) -> None:
+    """A header may come again within a long chart. With the same moves under it, it starts another."""
+    headings = [cell.text for cell in header]
+    again = next(i for i, row in enumerate(rows) if [cell.text for cell in row] == headings)
+    above, below = ({row[0].text for row in part} for part in (rows[:again], rows[again + 1 :]))
+    if len(above & below & {*headings}) > 1 and chart_under(header, rows[:again], options):
+        place = _first(rows[again]).place
+        raise Unreadable(f"A second chart starts at {place}. Put each chart in a file or a sheet of its own.")
 
 
 def _texts_in(rows: Table, skip: int = 0) -> set[str]:

@@ -1,6 +1,7 @@
 """Finding the rule sets in a tree by their form, under whatever keys they are wrapped."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from rpsls.formats.read.language.numbers import is_result, most
 from rpsls.formats.read.language.vocabulary import TIE, WORDS, figure_of, has, heading_for, plain, says, side_of_key
 from rpsls.formats.read.moves import Named, checked, first_mentions, named
-from rpsls.formats.read.options import Options, Unreadable, ignored
+from rpsls.formats.read.options import Options, Unreadable, ignored, quoted
 from rpsls.formats.read.propose.columns import columns_of, find_pairs
 from rpsls.formats.read.propose.lists import damage_of, find_lists, find_records
 from rpsls.formats.read.propose.opponents import flat
@@ -89,13 +90,12 @@ def _find(node: Items | Fields, key: str, around: ByKey, options: Options) -> So
 def _find_document(record: ByKey, options: Options) -> Source | None:
     if sides := [*map(_by_plain_key, _listed(record, ["sides"]))]:
         names, moves = [scalar(side.get("name")) for side in sides], [_declared(_listed(side)) for side in sides]
-        rows = [texts(row) for row in _listed(record, ["payoffs"])]
+        rows = _listed(record, ["payoffs"])
         if len(sides) != 2 or len(rows) != len(moves[0]) or _listed(record, ["rules"]):
             shape = "two sides, no rules, and a row of payoffs for each move of the first side"
             raise Unreadable(f"The document at {record['sides'].place} must have {shape}")
-        if ragged := next((row for row in _listed(record, ["payoffs"]) if len(texts(row)) != len(moves[1])), None):
-            raise Unreadable(f"The row at {ragged.place} must have a payoff for each move of the second side")
-        table = [[Text(move.name, move.place), *row] for move, row in zip(moves[0], rows, strict=True)]
+        _refuse_ragged(rows, [move.name for move in moves[0]], len(moves[1]))
+        table = [[Text(move.name, move.place), *texts(row)] for move, row in zip(moves[0], rows, strict=True)]
         source = Source(
             Chart("", table, {i: move.name for i, move in enumerate(moves[1], 1)}),
             says=Options(direction="beats", scale="margin", sides=True),
@@ -136,11 +136,22 @@ def _find_rows(items: Sequence[Node], key: str, around: ByKey, options: Options)
     lists = {name: [*map(_label, value.items)] for name, value in around.items() if isinstance(value, Items)}
     lists = {name: names for name, names in lists.items() if all(each.text for each in names)}
     down = next((names for names in lists.values() if len(names) == len(rows)), None)
-    fitting = [(not re.match("col|defen", name), names) for name, names in lists.items() if len(names) == len(rows[0])]
+    widths = Counter(map(len, rows))
+    fitting = [(name, names) for name, names in lists.items() if len(names) in widths]
     if down and fitting and all(is_result(cell.text) or not cell.text for cell in rows[0]):
-        across = min(fitting, key=lambda each: each[0])[1]
+        _, across = max(fitting, key=lambda each: (widths[len(each[1])], bool(re.match("col|defen", each[0]))))
+        _refuse_ragged(items, [name.text for name in down], len(across))
         rows = [[Text(key), *across], *([name, *row] for name, row in zip(down, rows, strict=True))]
     return find_table([*rows], options, "" if side_of_key(key) is None else key)
+
+
+def _refuse_ragged(rows: Sequence[Node], names: Sequence[str], width: int) -> None:
+    """A value too few or too many shifts its neighbours, and nothing tells which value it is."""
+    for name, row in zip(names, rows, strict=True):
+        if not isinstance(row, Items) or len(row.items) != width:
+            raise Unreadable(
+                f"The row of {quoted(name)} at {row.place} must have {width} values, one for each opponent"
+            )
 
 
 def _find_mapping(pairs: Entries, key: str, around: ByKey, options: Options, repeats: bool = False) -> Source | None:
