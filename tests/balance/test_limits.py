@@ -1,9 +1,10 @@
 """Repairs within limits, against trying every game."""
 
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, product, starmap
 from operator import mul
 from random import Random
+from statistics import median_low
 
 import pytest
 from hypothesis import assume, given, settings
@@ -138,8 +139,9 @@ TIERS = chart((70, 70, 70, 70), (60, 60, 60), (60, 60), (60,))
 
 
 def test_by_default_no_pair_ends_more_lopsided_than_the_worst_was():
+    decks = chart((70, 70, 70), (70, 60), (30,))
     worst = [
-        max(rule.weight for rule in repair(TIERS, out_of=100, limits=Limits(max_margin=cap)).rule_set.rules)
+        max(rule.weight for rule in repair(decks, out_of=100, limits=Limits(max_margin=cap)).rule_set.rules)
         for cap in (None, 20, 100)
     ]
     assert worst == [40, 20, 60]
@@ -275,3 +277,21 @@ def test_a_target_of_an_odd_number_of_moves_is_the_only_optimal_play_and_an_even
     assert list(map(float, play.probabilities)) == pytest.approx([0.5, 0.3, 0.2, 0, 0], abs=1e-6)
     even = report(DECKS, out_of=100, limits=Limits(target={"Rush": 1, "Wall": 1}))
     assert ["even-target" in [finding.code for finding in each.findings] for each in (odd, even)] == [False, True]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_of_the_smallest_repairs_the_one_with_the_least_upsets_is_given(seed):
+    random = Random(seed)
+    rates = [[random.choice([30, 40, 50, 60, 70]) for _ in range(later)] for later in (3, 2, 1)]
+    rates[0][:2] = 70, 60
+    rules = chart(*rates)
+    usual = median_low(margin for row in rules.margins for margin in row if margin > 0)
+
+    def cost(old, new):
+        """The change, and far less for each point by which a win grows from nothing, or past the usual size."""
+        before, after = (old, new) if new > old else (-old, -new)
+        return 1000 * (after - before) + sum(max(after, stop) - max(before, stop) for stop in (0, usual))
+
+    found, limits = repair(rules, out_of=100), Limits(keep=[], reversals=True)
+    margins = range(-40 * UNIT, 41 * UNIT, 20 * UNIT)
+    assert sum(starmap(cost, changed(rules, limits, found))) == least(rules, limits, margins, cost)

@@ -23,6 +23,7 @@ FILES = {
     "blowout.csv": "Deck,Opponent,Wins,Losses\nRush,Wall,66,18\nWall,Trick,300,250\nTrick,Rush,300,250\n",
     "tiers.csv": "Row's score out of 10 against column,Ace,Bolt,Cog,Dart,Echo\nAce,5,7,7,7,7\nBolt,3,5,6,6,6\n"
     "Cog,3,4,5,6,6\nDart,3,4,4,5,6\nEcho,3,4,4,4,5\n",
+    "steep.csv": ",Ace,Bolt,Cog,Dart\nAce,5,7,7,7\nBolt,3,5,7,6\nCog,3,3,5,3\nDart,3,4,7,5\n",
     "close.csv": ",Ace,Bolt,Cog,Dart\nAce,50,60,50,40.01\nBolt,40,50,60,50\nCog,50,40,50,60\nDart,59.99,50,40,50\n",
     "versions.yaml": "v1:\n  Rock: [Scissors]\n  Paper: [Rock]\n  Scissors: [Paper]\n"
     "v2:\n  Rock: [Scissors, Paper]\n  Paper: []\n  Scissors: [Paper]\n",
@@ -221,7 +222,7 @@ def cells(text):
 
 @pytest.mark.parametrize(("flags", "worst"), [("", 7), ("--max-margin 2", 6), ("--max-margin 1000", 8)])
 def test_a_repair_makes_no_pair_more_lopsided_than_the_worst_was_unless_it_may(flags, worst):
-    assert max(cells(run(f"convert tiers.csv --repair --to csv {flags}").stdout)) == worst
+    assert max(cells(run(f"convert steep.csv --repair --to csv {flags}").stdout)) == worst
 
 
 @pytest.mark.parametrize("gate", ["--win-rate 45-55", "--matchup 35-65", "--win-rate 45-55 --matchup 35-65"])

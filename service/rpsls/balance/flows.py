@@ -4,17 +4,19 @@ To lower one move's margin against another is to pass some of its surplus to the
 flow of least cost. A change to an undecided pair costs nothing, since that pair has to be settled anyway.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence, Set
 from contextlib import suppress
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import ceil, inf
+from statistics import median_low
 from typing import NamedTuple
 
 from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.balance.highs import Column, Infeasible, Program, Row, Solution, SolverOptions
 from rpsls.rules.document import Margins, Pair
 
-# A change to a decided pair. A cost of 1 only picks among equal repairs: one for each move cannot add up to this.
+# A change to a decided pair. Costs up to 3 only pick among equal repairs: one for each move cannot add up to this.
 _CHANGE = 1024
 # By default HiGHS calls a solution optimal when it is within 0.01% of the bound.
 _OPTIONS: SolverOptions = {"mip_rel_gap": 0}
@@ -52,13 +54,28 @@ def by_reweighting(
     margins: Margins, floors: Margins, undecided: Set[Pair], budget: Budget, nets: Nets = EVEN
 ) -> Nearest:
     """With the smallest total change of margins, none going below its floor. Raises `Infeasible` if there is none."""
-    room = leeway(margins, floors)
     free = undecided | {(j, i) for i, j in undecided}
-    columns = [Column(1 if pair in free else _CHANGE, amount, pair, (1, -1)) for pair, amount in room.items()]
-    # Among equal repairs, the one that leaves the moves nearest to even: a surplus goes to a weak move.
-    columns += nets.columns(len(margins), 1)
+    usual = median_low([margin for row in margins for margin in row if margin > 0] or [0])
+    parts = [
+        ((i, j), 1 if (i, j) in free else _CHANGE + upset, amount)
+        for i, j in leeway(margins, floors)
+        for upset, amount in enumerate(_stages(margins[i][j], floors[i][j], usual))
+        if amount
+    ]
+    columns = [Column(cost, amount, pair, (1, -1)) for pair, cost, amount in parts]
+    # Among equal repairs, a surplus goes to a weak move above all, and then as little as can be is reversed.
+    columns += nets.columns(len(margins), 3)
     flows, minimal = _flow(Program(columns, [Row(sum(row)) for row in margins]), budget)
-    return Nearest(lowered(margins, dict(zip(room, flows, strict=False))), minimal)
+    amounts = Counter[Pair]()
+    for (pair, _, _), flow in zip(parts, flows, strict=False):
+        amounts[pair] += flow
+    return Nearest(lowered(margins, amounts), minimal)
+
+
+def _stages(margin: int, floor: int, usual: int) -> list[int]:
+    """How far a margin may fall: to even, on to a loss of the usual size, and on to its floor."""
+    stops = margin, *(min(margin, max(floor, stop)) for stop in (0, -usual)), floor
+    return [upper - lower for upper, lower in pairwise(stops)]
 
 
 def by_reversing(

@@ -16,7 +16,7 @@ from rpsls.balance.budget import Budget, OutOfTime
 from rpsls.balance.flows import EVEN, Nets, by_reweighting
 from rpsls.balance.highs import Infeasible
 from rpsls.balance.limits import Bounds, Impossible
-from rpsls.balance.scores import scoreline
+from rpsls.balance.scores import rounded, scoreline
 from rpsls.rules.document import UNIT, Margins, decimal, margin_of
 from rpsls.text import abridged
 
@@ -94,7 +94,9 @@ def _broken_limits(bounds: Bounds, margins: Margins) -> Iterator[str]:
     for i, j in permutations(range(len(margins)), 2):
         if margins[i][j] < floors[i][j]:
             before, after = (
-                scoreline(table[j][i], bounds.out_of) if bounds.out_of else decimal(table[j][i] / UNIT)
+                scoreline(rounded(table[j][i], bounds.out_of), bounds.out_of)
+                if bounds.out_of
+                else decimal(table[j][i] / UNIT)
                 for table in (bounds.margins, margins)
             )
             yield f"The handicaps would take {bounds.names[j]} against {bounds.names[i]} from {before} to {after}"
