@@ -124,8 +124,6 @@ TABLES = {
     "totals": ",Rock,Paper,Scissors,Total\nRock,0,-1,1,0\nPaper,1,0,-1,0\nScissors,-1,1,0,0\nTotal,0,0,0,0",
     "pairs": PAIRS,
     "pairs, loser first": "Loser,Verb,Winner\nScissors,crushes,Rock\nPaper,cuts,Scissors\nRock,covers,Paper",
-    "pairs as win and lose": "lose,win\nScissors,Rock\nPaper,Scissors\nRock,Paper",
-    "pairs as prey and predator": "Prey,Predator\nScissors,Rock\nPaper,Scissors\nRock,Paper",
     "clauses that all say loses": "Scissors,loses to,Rock\nRock,loses to,Paper\nPaper,loses to,Scissors",
     "pairs with a result": "p1,p2,result\nRock,Paper,lose\nRock,Scissors,win\nPaper,Scissors,lose\nRock,Rock,draw",
     "pairs with the winner": "a,b,winner\nRock,Paper,Paper\nRock,Scissors,Rock\nPaper,Scissors,Scissors",
@@ -297,8 +295,6 @@ RESULTS = {
     "a sign for the rate": "Deck A,Deck B,Games,%win_A\nRush,Wall,4,75.0\nWall,Trick,4,75.0\nTrick,Rush,5,60.0",
     "shares of play beside the moves": "deck_share,opponent_deck_share,a,b,games,winrate\n0.5,0.3,Rush,Wall,4,0.75\n"
     "0.3,0.2,Wall,Trick,4,0.75\n0.2,0.5,Trick,Rush,5,0.6",
-    "counted wins": "winner,loser,wins\nRush,Wall,3\nWall,Rush,1\nWall,Trick,3\nTrick,Wall,1\nTrick,Rush,3\n"
-    "Rush,Trick,2",
     "wins by name": "- {a: Rush, b: Wall, wins: {Rush: 3, Wall: 1, draw: 0}}\n"
     "- {a: Trick, b: Wall, wins: {Wall: 3, Trick: 1, draw: 0}}\n- {a: Trick, b: Rush, wins: {Trick: 3, Rush: 2}}",
     "a record beside its rate": "Matchup,W-L-D,Win Rate\nRush vs Wall,3-1-0,75%\nWall vs Trick,3-1-0,75%\n"
@@ -310,8 +306,6 @@ RESULTS = {
     "counted rates": records_chart(lambda won, lost: f"{won / (won + lost):.0%} (n={won + lost})"),
     "objects for cells": '{"Rush": {"Wall": {"win_rate": 0.75, "match_count": 4}}, "Wall": {"Trick": {"wins": 3,'
     '"losses": 1}}, "Trick": {"Rush": {"wins": 3, "match_count": 5}}}',
-    "totals among details": "Rush: {Wall: {total: [3, 1, 0], first: [2, 0, 0]}}\nWall: {Trick: {total: [3, 1, 0]}}\n"
-    "Trick: {Rush: {total: [3, 2, 0]}}",
     "won and lost": "deck,versus,won,lost\nRush,Wall,3,1\nRush,Trick,2,3\nWall,Trick,3,1",
     "lists of matchups": "- {deck: Rush, vs: [{opponent: Wall, wins: 3, losses: 1}]}\n"
     "- {deck: Wall, vs: [{opponent: Trick, wins: 3, losses: 1}]}\n"

@@ -289,3 +289,20 @@ def test_a_pair_that_comes_twice_with_other_numbers_may_be_two_games():
 
 def test_the_opponents_column_may_come_first():
     assert records(log("Opponent Deck,My Deck,Result", "{1},{0},W", "{1},{0},L")) == PLAYED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "winner,loser,wins\nRush,Wall,3\nWall,Rush,1\nWall,Trick,3\nTrick,Wall,1\nTrick,Rush,3\nRush,Trick,2",
+        "Rush: {Wall: {total: [3, 1, 0], first: [2, 0, 0]}}\nWall: {Trick: {total: [3, 1, 0]}}\n"
+        "Trick: {Rush: {total: [3, 2, 0]}}",
+    ],
+)
+def test_counts_under_an_unclear_heading_are_offered(text):
+    assert PLAYED in [records(text, **options) for options in offered(text)]
+
+
+def test_a_move_with_no_games_is_held_to_the_limit_on_names():
+    text = f"Ant: {{Bee: 3-1-0}}\nBee: {{Ant: 1-3-0}}\n{'x' * 70}: {{}}"
+    assert "1 to 64 characters" in refusal(text).detail

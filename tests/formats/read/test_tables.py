@@ -71,7 +71,7 @@ def test_a_corner_that_names_the_other_side_is_asked_about(corner):
     assert said(chart("1", "-1", "0", corner), direction="loses-to") == BACKWARDS
 
 
-@pytest.mark.parametrize("header", ["", "a,b\n", "from,to\n"])
+@pytest.mark.parametrize("header", ["", "a,b\n", "from,to\n", "win,lose\n", "Predator,Prey\n"])
 def test_pairs_with_no_word_for_the_winner_are_asked_about(header):
     text = header + PAIRS.partition("\n")[2]
     assert refusal(text).field == "direction"
@@ -219,11 +219,6 @@ def test_a_corner_that_points_at_the_other_side_is_asked_about(corner):
     assert refusal(chart("win", "lose", "draw", corner)).field == "direction"
 
 
-def test_counters_beside_countered_by_are_wins():
-    text = "Unit,Counters,Countered by\nRock,Scissors,Paper\nPaper,Rock,Scissors\nScissors,Paper,(none)"
-    assert (said(text), found(text)) == (CLASSIC, [("one-sided-rule", "cell B2")])
-
-
 def test_a_sparse_chart_says_how_to_take_the_other_pairs_as_even():
     text = "Winner,Loser\nAnt,Bee\nBee,Cat\nCat,Dog\nDog,Elk"
     assert [(each.option, each.value) for each in reading(text, scale="margin").assumed] == [("unlisted", "error")]
@@ -234,8 +229,9 @@ def test_a_lone_column_of_numbers_beside_two_moves_is_their_result():
     assert said("hero,rival,edge\nAnt,Bee,-2\nAnt,Cat,1\nBee,Cat,0") == {"bee>ant:2", "ant>cat", "bee=cat"}
 
 
-def test_numbers_beside_rules_are_asked_about():
-    text = "winner,loser,power\nRock,Scissors,3\nScissors,Paper,1\nPaper,Rock,1"
+@pytest.mark.parametrize("heading", ["power", "score"])
+def test_numbers_beside_rules_are_asked_about(heading):
+    text = f"winner,loser,{heading}\nRock,Scissors,3\nScissors,Paper,1\nPaper,Rock,1"
     weighted, *_, plain = (said(text, **options) for options in offered(text))
     assert (weighted, plain) == (CLASSIC - {"rock>scissors"} | {"rock>scissors:3"}, CLASSIC)
 
@@ -306,3 +302,4 @@ def test_the_number_of_a_patch_is_no_result():
     text = "patch,move,opponent,win rate\n1.1,Ant,Bee,60\n1.1,Bee,Cat,60\n1.1,Cat,Ant,60\n"
     assert said(text) == {"ant>bee:20", "bee>cat:20", "cat>ant:20"}
     assert found(text + "1.2,Ant,Bee,70") == [("contradiction", "cell C5")]
+    assert "add up" not in reading(text + "1.2,Ant,Bee,70").review.findings[0].message

@@ -13,6 +13,7 @@ from rpsls.formats.read.apply.matchups import Matchups, Unused
 from rpsls.formats.read.apply.rules import Applied, names_of_sides, sign_of
 from rpsls.formats.read.language.numbers import COUNTED_RATE, RECORD, decimal_of, is_count, most, number_of, total_of
 from rpsls.formats.read.language.vocabulary import LOSS, TIE, WIN, outcome_of, plain
+from rpsls.formats.read.moves import checked
 from rpsls.formats.read.options import Options, Unreadable, quoted
 from rpsls.formats.read.shapes import Matchup, Source, texts_of
 from rpsls.rules.findings import Finding, Findings
@@ -65,7 +66,8 @@ def played(source: Source, found: Matchups, options: Options) -> Applied:
         games, how = tally(results, sides=sides), f"{how}, between the two sides {sides[0]} and {sides[1]}"
     else:
         # An empty result puts a move in its place, so that a chart keeps its order.
-        games = tally([Result(move.name, move.name, 0, 0) for move in source.moves] + results)
+        listed = (checked(move.name, move.place) for move in source.moves)
+        games = tally([Result(name, name, 0, 0) for name in listed] + results)
     seen = observed(games)
     findings = Findings([*findings, *_similar_names(games.names[games.split :]), *seen.findings]).in_order()
     moves, record = next(iter(games.records.items()))

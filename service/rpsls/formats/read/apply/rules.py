@@ -106,7 +106,9 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
         rate_of = {value: float(1 + sign * scale.payoff(value) / scale.total) / 2 for value in {*values.values()}}
         known = (((at[a], at[b]), rate_of[v]) for (a, b), v in values.items() if a != b and a in at and b in at)
         rates = {pair: rate for pair, rate in known if 0 <= rate <= 1}
-        why = (". The two cells do not add up" if f.code == "contradiction" and f.moves else "" for f in seen.findings)
+        both = {pair for pair in values if pair[::-1] in values}
+        clashes = (finding.code == "contradiction" and tuple(finding.moves) in both for finding in seen.findings)
+        why = (". The two cells do not add up" * is_clash for is_clash in clashes)
         explained = [replace(f, message=f.message + more) for f, more in zip(seen.findings, why, strict=True)]
         return replace(applied, review=replace(seen, findings=explained), rates=rates or None)
     if scale.neutral and seen.valid:

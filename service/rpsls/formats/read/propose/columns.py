@@ -7,11 +7,9 @@ from rpsls.formats.read.apply.matchups import Unused
 from rpsls.formats.read.apply.pairs import Roles, among, could_be_result
 from rpsls.formats.read.language.numbers import is_count, is_result, most, number_of, total_of
 from rpsls.formats.read.language.vocabulary import (
-    LOSS,
     NOTHING,
     TIE,
     VERSUS,
-    WIN,
     figure_of,
     has,
     heading_for,
@@ -130,10 +128,6 @@ def _ways(columns: Columns, options: Options) -> list[Roles]:
         ways, result = [roles], heading_for("result", values) or ""
         said = values.get(result, set())
         details["result"] = result if any(text != "0" and says(text, "drawn") for text in said) else None
-        is_margin = plain(result) == "score" and most(number_of(text) is not None for text in said)
-        details["weight"] = details["weight"] or (result if is_margin else None)
-        if "losses" not in map(figure_of, values):
-            times = times or next((key for key in values if says(key, "wins")), None)
     else:
         ways = _pairings(columns, values, among(values, given), is_whole=bool(options.direction and "move" in given))
     if times and not given and most(map(is_result, values[times])):
@@ -145,10 +139,6 @@ def _winner_and_loser(keys: list[str]) -> Roles:
     """`Winner` and `Loser`, or the like of `winner_deck` and `loser_deck`, which come before the players' names."""
     winners = [key for key in keys if has(key, "winner") and not figure_of(key) and not has(key, "points")]
     pairs = [(w, k) for w in winners for k in keys if has(k, "loser") and words_of(w, "winner") == words_of(k, "loser")]
-    if not pairs and len(keys) == 2 and {side_of_key(key) for key in keys} == {LOSS, WIN}:
-        # A move beats what is under its `Prey`, but beside `Predator` alone that column holds the losers.
-        side = LOSS if "prey" in map(plain, keys) else WIN
-        pairs = [(winner, loser) for winner, loser in (keys, keys[::-1]) if side_of_key(winner) == side]
     pairs.sort(key=lambda pair: (not has(pair[0], "piece"), has(pair[0], "id"), len(pair[0])))
     return {"winner": pairs[0][0], "loser": pairs[0][1]} if pairs else {}
 
@@ -166,7 +156,8 @@ def _pairings(columns: Columns, values: Values, given: Roles, *, is_whole: bool)
     known = [given[role] for role in ("move", "opponent") if role in given]
     pairs = [pair for pair in combinations([*known, *names], 2) if {*known} <= {*pair}]
     if len(known) < 2:
-        if any(map(side_of_key, names)):
+        # A column such as `Beats` lists a move's opponents, unless it has only the like of `Loses to` beside it.
+        if any(map(side_of_key, names)) and not (len(columns) == 2 and all(map(side_of_key, columns))):
             return []
         pairs = _best_pairs([pair for pair in pairs if TIE not in map(side_of_key, pair)], values, rows, numeric)
     ways = []
@@ -274,9 +265,7 @@ def _by_values(
     between = order[order.index(pair[0]) + 1 : order.index(pair[1])] if len(order) == 3 else []
     rest = [key for key in rest if values[key].isdisjoint(values[pair[0]])]
     verbs = [key for key in rest if says(key, "verb") or key in between or any(map(side_of, values[key]))]
-    return (
-        [way for way in ways if says(way.get("result", ""), "record")] or ways or [{"verb": key} for key in verbs[:1]]
-    )
+    return ways or [{"verb": key} for key in verbs[:1]]
 
 
 def _with_records(roles: Roles, columns: Columns, values: Values) -> Roles:

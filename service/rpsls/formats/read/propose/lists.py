@@ -62,8 +62,6 @@ def find_lists(
     fields = dict(_fields(owned, key, moves, bool(corner)))
     found = {path: [e for move, value in fields[path] for e in entries(move, value, moves)] for path in fields}
     sides = {path: _side(path) for path in found}
-    # `Counters` is said both of the moves that one beats and of those that beat it. Beside `Countered by` it wins.
-    sides |= {path: WIN for path in found if plain(path) == "counters" and "countered by" in map(plain, found)}
 
     def lists_opponents(path: str) -> bool:
         pairs = ((moves.find(cell.move), moves.find(cell.opponent)) for cell, _ in found[path])
