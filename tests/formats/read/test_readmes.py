@@ -1,6 +1,6 @@
 import pytest
 
-from tests.formats.read.files import CLASSIC, GRAPHS, PAIRS, TREES, found, reading, refusal, said
+from tests.formats.read.files import CLASSIC, GRAPHS, PAIRS, PROSE, TREES, found, reading, refusal, said
 
 BLOCKS = {
     "json": TREES["move to list"],
@@ -41,3 +41,14 @@ def test_names_keep_their_marks(names):
     pairs = list(zip(names, (*names[1:], names[0]), strict=True))
     text = "| Move | Beats |\n|-|-|\n" + "".join(f"| {a} | {b} |\n" for a, b in pairs)
     assert said(text) == {f"{a}>{b}".lower() for a, b in pairs}
+
+
+@pytest.mark.parametrize("rules", [PROSE["lines"], PROSE["markdown lists"]], ids=["sentences", "table"])
+@pytest.mark.parametrize("block", ["mermaid\ngraph TD\nRock --> {}", 'json\n{{"Rock": ["{0}"], "{0}": []}}'])
+def test_a_block_beside_the_rules_must_agree_with_them(rules, block):
+    def readme(loser):
+        return f"{rules}\n\n```{block.format(loser)}\n```"
+
+    assert said(readme("Scissors")) == CLASSIC
+    for loser in ("Paper", "Well"):
+        assert (refusal(readme(loser)).field, said(readme(loser), unread="skip")) == ("unread", CLASSIC)

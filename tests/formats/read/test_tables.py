@@ -270,7 +270,15 @@ def test_rows_with_no_header_may_list_two_opponents():
 
 @pytest.mark.parametrize(
     "words",
-    ["Win rate of column vs row", "Column's score", "Column deck against the row", "Columns attack", "Rows defend"],
+    [
+        "Win rate of column vs row",
+        "Column's score",
+        "Column deck against the row",
+        "Columns attack",
+        "Rows defend",
+        "How often the top deck beats the left",
+        "Read down",
+    ],
 )
 def test_a_corner_or_a_title_that_puts_the_column_first_is_asked_about(words):
     for text in (chart("60", "40", "50", words), f"{words}\n{chart('60', '40', '50')}"):
@@ -303,3 +311,8 @@ def test_the_number_of_a_patch_is_no_result():
     assert said(text) == {"ant>bee:20", "bee>cat:20", "cat>ant:20"}
     assert found(text + "1.2,Ant,Bee,70") == [("contradiction", "cell C5")]
     assert "add up" not in reading(text + "1.2,Ant,Bee,70").review.findings[0].message
+
+
+@pytest.mark.parametrize("score", ["8-2", "80%", "2x"])
+def test_a_note_that_gives_a_pair_a_score_is_asked_about(score):
+    assert refusal(f"{chart('6', '4', '5')}Rock vs Paper is {score} since the patch").field == "unread"

@@ -97,6 +97,7 @@ class Source(Struct, frozen=True):
     is_last_resort: bool = False  # Any list of names or table of numbers has this shape.
     # What is outside the shape.
     remarks: Sequence[Text] = ()  # Other lines, which may hold rules.
+    other_rules: Sequence[Matchup] = ()  # Those of a README's blocks that were passed over.
     notes: Sequence[str] = ()
     findings: Sequence[Finding] = ()
 

@@ -1,26 +1,31 @@
 """The lines around the rules, which must not hold a rule that was left out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain
 
 from rpsls.formats.read.apply.matchups import Unused
 from rpsls.formats.read.language.grammar import SIGNS, Parts, Sentence, clauses_of, is_name, knows, sentences_of
 from rpsls.formats.read.language.vocabulary import LOSS, TIE, has, plain, says, side_of
-from rpsls.formats.read.options import quoted
-from rpsls.formats.read.shapes import Matchup
-from rpsls.formats.read.syntax.parts import Text
+from rpsls.formats.read.options import quoted, some
+from rpsls.formats.read.shapes import Matchup, Sentences, Source
 from rpsls.rules.document import RuleSet
 from rpsls.rules.names import fold
 
+_SCORE = re.compile(r"[0-9.]+(?:[-–:][0-9.]+$|[%x×])")
 
-def unread_lines(lines: Sequence[Text], rule_set: RuleSet, *, is_prose: bool) -> Iterator[Unused]:
+
+def unread_lines(source: Source, rule_set: RuleSet) -> Iterator[Unused]:
     """Those that could change the verdict. Where the rules are themselves prose, to name a move is enough."""
-    moves = [*rule_set.moves, *(move for side in rule_set.sides or () for move in side.moves)] if lines else []
+    if not source.remarks and not source.other_rules:
+        return
+    is_prose = isinstance(source.shape, Sentences)
+    moves = [*rule_set.moves, *(move for side in rule_set.sides or () for move in side.moves)]
     names = {fold(move.name) for move in moves}
     spellings = sorted(filter(None, map(plain, names)), key=len, reverse=True)
     mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, spellings)) or '(?!)'})\b")
-    wins = {(fold(rule.winner), fold(rule.loser)) for rule in rule_set.rules} if lines else set()
-    ties = {frozenset(map(fold, tie)) for tie in rule_set.ties} if lines else set()
+    wins = {(fold(rule.winner), fold(rule.loser)) for rule in rule_set.rules}
+    ties = {frozenset(map(fold, tie)) for tie in rule_set.ties}
 
     def is_known(rule: Matchup) -> bool:
         side, pair = SIGNS.get(rule.text, side_of(rule.text)), (fold(rule.move), fold(rule.opponent))
@@ -40,15 +45,19 @@ def unread_lines(lines: Sequence[Text], rule_set: RuleSet, *, is_prose: bool) ->
         is_list = re.search(r"@(?: (?:\w{1,3} )?@){2}|@ or @", mention.sub("@", words))
         if not named or words in named or (len(named) == 1 and has(words, "mirror")):
             return False
-        return has(mention.sub("", words), "verdict") or (is_prose and not is_list and not is_lead_in)
+        has_score = len(named) > 1 and any(map(_SCORE.match, chain(*(piece.words for piece in sentence))))
+        return has_score or has(mention.sub("", words), "verdict") or (is_prose and not is_list and not is_lead_in)
 
-    for line in lines:
+    for line in source.remarks:
         if any(matters(sentence, is_lead_in=line.text.endswith(":")) for sentence in sentences_of(line.text)):
             yield Unused(
                 "unread",
                 f"{quoted((line.escaped or line.text).strip())} could be a rule, but was not read as one",
                 line.place,
             )
+    for rule in source.other_rules:
+        if not names.isdisjoint(map(fold, rule.pair)) and not is_known(rule):
+            yield Unused("unread", f"Another block has a rule about {some(rule.pair)} that was not read", rule.place)
 
 
 def _is_rule(parts: Parts, *, is_prose: bool) -> bool:

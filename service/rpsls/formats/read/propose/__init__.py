@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from rpsls.formats.read.apply import matchups_of
 from rpsls.formats.read.apply.cells import decoded
-from rpsls.formats.read.apply.matchups import Matchups
+from rpsls.formats.read.apply.matchups import Matchups, of_graph, of_lists
 from rpsls.formats.read.apply.pairs import among
 from rpsls.formats.read.moves import checked, fits, named
 from rpsls.formats.read.options import NotRules, Options, Unreadable, ignored
@@ -22,7 +22,7 @@ from rpsls.formats.read.propose.prose import search_prose
 from rpsls.formats.read.propose.sets import Found, attempt, extended, last_resort, likely
 from rpsls.formats.read.propose.tables import find_table
 from rpsls.formats.read.propose.trees import search_tree
-from rpsls.formats.read.shapes import Chart, Lists, Pairs, Sentences, Source, out_of
+from rpsls.formats.read.shapes import OUTCOMES, Chart, Lists, Matchup, Pairs, Sentences, Source, out_of
 from rpsls.formats.read.syntax.parts import Graph, Part
 from rpsls.problems import Problem
 from rpsls.rules.names import fold
@@ -109,7 +109,19 @@ def _best_sets(parts: list[Part], options: Options) -> list[Found]:
     ]
     notes = ignored("sheets" if parts[0].format == "xlsx" else "tables and blocks", left_out)
     lines = {name: page.get(name, []) if best[1:] else [*chain(*page.values())] for name, _ in best}
-    return [(name, extended(x, remarks=lines[name], notes=notes) if isinstance(x, Source) else x) for name, x in best]
+    others = [rule for _, each in likely(blocks) if id(each) not in chosen for rule in _outcomes(each)]
+    return [
+        (name, extended(x, remarks=lines[name], other_rules=others, notes=notes) if isinstance(x, Source) else x)
+        for name, x in best
+    ]
+
+
+def _outcomes(found: Source | Problem) -> list[Matchup]:
+    """Who beats whom in a graph or in lists, read the usual way."""
+    if isinstance(found, Problem) or not isinstance(shape := found.shape, Graph | Lists):
+        return []
+    cells = (of_graph(shape) if isinstance(shape, Graph) else of_lists(shape, Options())).cells
+    return [cell for cell in cells if cell.text in OUTCOMES.values() and cell.move != cell.opponent]
 
 
 def _search(part: Part, options: Options) -> list[Found]:
