@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 from inspect import getmembers, isclass, isfunction, signature
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args, get_origin
 
 import click
 from msgspec import Struct
@@ -21,7 +21,7 @@ from tests.api.operations import OPERATIONS
 
 PROMISED = Path(__file__).with_name("promised.txt")
 """Each name that a release's manual has shown. A name leaves only with an upgrade step in the changelog."""
-CONTRIBUTORS_PAGES = {"code.md", "performance.md"}
+CONTRIBUTORS_PAGES = {"code.md", "performance.md", "testing.md"}
 
 
 def names():
@@ -44,7 +44,8 @@ def shown(lines, root):
 def _service():
     for field in fields(Settings):
         yield f"setting {variable(field.name)}"
-        yield from (f"setting {variable(field.name)}={choice}" for choice in get_args(get_args(field.type)[0]))
+        if get_origin(kind := get_args(field.type)[0]) is Literal:
+            yield from (f"setting {variable(field.name)}={choice}" for choice in get_args(kind))
     for route in OPERATIONS:
         yield f"route {route.method} {route.path}"
         yield from (f"problem {problem.status} {problem.code}" for problem in route.problems)

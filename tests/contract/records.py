@@ -2,11 +2,13 @@
 
 import json
 import re
+from hashlib import sha256
 
 from msgspec import msgpack
 
+DAY_MS = 24 * 3600 * 1000
 # Any number this close to the time of the copy is taken for a time, in milliseconds or microseconds.
-YEAR_MS = 365 * 24 * 3600 * 1000
+YEAR_MS = 365 * DAY_MS
 # Places in a packed match, and in its progress.
 PROGRESS, STATUS, SINCE = 5, 1, 3
 
@@ -37,6 +39,9 @@ def restore(redis, copy):
     for key, entry in _shifted(copy["keys"], copy["time"], _now(redis) - copy["time"]).items():
         if key.startswith("rpsls:match:"):
             _keep_the_ending(entry["value"]["match"], copy["keys"][key]["value"]["match"])
+        if key.startswith("rpsls:tournament:"):
+            # The record's times have moved, and it is known by its digest.
+            entry["value"]["digest"] = sha256(_stored(entry["value"]["tournament"]).encode()).hexdigest()
         if entry["type"] == "string":
             redis.set(key, _stored(entry["value"]))
         elif entry["type"] == "hash":
@@ -88,7 +93,11 @@ def _shifted(keys, then, by):
         number, scale = int(found[0]), 10 ** (len(found[0]) - 13)
         return str(number + scale * by) if abs(number - scale * then) < scale * YEAR_MS else found[0]
 
-    return json.loads(re.sub(r"\b(\d{13}|\d{16})\b", shift, json.dumps(keys)))
+    def shift_day(found):
+        return f"{found[1]}{int(found[2]) + (then + by) // DAY_MS - then // DAY_MS}"
+
+    text = re.sub(r"\b(\d{13}|\d{16})\b", shift, json.dumps(keys))
+    return json.loads(re.sub(r"(:stats:\w+:)(\d+)", shift_day, text))
 
 
 def _now(redis):
