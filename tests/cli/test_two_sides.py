@@ -49,4 +49,4 @@ def test_the_picture_shows_scores_and_optimal_play_unless_plain():
     ],
 )
 def test_what_has_no_meaning_is_refused(command):
-    assert "this has two sides" in error(*command.split())
+    assert "this game has two sides" in error(*command.split())

@@ -1,7 +1,7 @@
 """A client through many scenarios, side by side on one server."""
 
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from time import monotonic
 from typing import Literal
@@ -34,8 +34,13 @@ def conform(
     with ThreadPoolExecutor(jobs) as pool:
         try:
             for names in [name for name in trials if name not in last], last:
-                yield from pool.map(lambda name: _mark(name, trials[name], client, seconds), names)
+                for mark in [pool.submit(_mark, name, trials[name], client, seconds) for name in names]:
+                    # Python can miss a signal that comes just as a wait begins, until that wait is over.
+                    while not mark.done():
+                        wait([mark], timeout=0.2)
+                    yield mark.result()
         finally:
+            pool.shutdown(wait=False, cancel_futures=True)
             for trial in (trial for runs in trials.values() for trial in runs):
                 trial.interrupt()
 

@@ -160,7 +160,14 @@ def test_a_key_that_comes_again_after_its_tournament_has_expired_gives_a_fresh_i
     ok(api.post(f"{path}/join", json={"invite": new["invite"]}))
 
 
-def test_a_plain_create_that_comes_again_after_expiry_gives_fresh_secrets(api, redis):
+def let_expire(player):
+    ok(player.resign())
+    eventually(lambda: player.api.get(player.path).status_code == 404)
+
+
+def test_a_plain_create_that_comes_again_after_expiry_gives_fresh_secrets(serve):
+    api = serve(keep_seconds=1).api
+
     def post(path, key, **body):
         return api.post(f"/v1/matches{path}", json=body, headers={"Idempotency-Key": key})
 
@@ -168,7 +175,7 @@ def test_a_plain_create_that_comes_again_after_expiry_gives_fresh_secrets(api, r
     old = ok(post("", creator))
     join = f"/{old['match']['id']}/join"
     old_guest = ok(post(join, guest, invite=old["invite"]))
-    redis.client.delete(f"rpsls:match:{{{old['match']['id']}}}")
+    let_expire(Player(api, old))
     new, again = ok(post("", creator)), ok(post("", creator))
     assert (new["token"], new["invite"]) == (again["token"], again["invite"])
     assert refusal(post(join, guest, invite=old["invite"])) == (403, "wrong-invite")
@@ -179,13 +186,15 @@ def test_a_plain_create_that_comes_again_after_expiry_gives_fresh_secrets(api, r
     ok(Player(api, new_guest).move("rock"))
 
 
-def test_a_quick_match_that_comes_again_after_expiry_waits_in_the_pool(api, redis):
+def test_a_quick_match_that_comes_again_after_expiry_waits_in_the_pool(serve):
+    api = serve(keep_seconds=1).api
+
     def ask(key):
         return ok(api.post("/v1/matches", json={"pool": "again"}, headers={"Idempotency-Key": key}))
 
     key = token_hex(16)
     old = ask(key)
     ask(token_hex(16))
-    redis.client.delete(f"rpsls:match:{{{old['match']['id']}}}")
+    let_expire(Player(api, old))
     assert ask(key)["token"] != old["token"]
     assert ask(token_hex(16))["match"]["id"] == old["match"]["id"]

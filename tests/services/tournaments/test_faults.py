@@ -121,7 +121,7 @@ async def hold_contests(site):
 def test_soak(tmp_path):
     """On a cluster, where a tournament, its matches and its host's feed are on different primaries."""
     with Deployment(tmp_path, Loopback(), Random(1)) as site:
-        site.start("cluster")
+        site.start("cluster", servers=3, maxmemory=256 << 20)
         for contest in uvloop.run(hold_contests(site)):
             contest.check(site.servers[0])
         assert not any("traceback" in server.output().lower() for server in site.servers)

@@ -102,21 +102,25 @@ class Lobby:
         setup = await self.set_up(request, terms, caller, seats_dealt=bool(request.pool))
         await self._access.memory.take(caller.network, match_size(None, bot))
 
-        # Without a key of the caller's, the id never comes again.
-        nonce = token_hex(6) if key else ""
-        creator = Applicant.asking(request, key or token_hex(16), request.name).under(nonce)
-        match_id, by_invite = creator.match_id, not (request.pool or bot)
-        a = Occupant.admitting(creator, match_id, "a")
         if bot:
             await self._bots.prepare(bot, setup, caller)
-            make = partial(Match.between, match_id, setup, a, bot)
-        else:
-            make = partial(Match.open, match_id, setup, a, invite=creator.invite if by_invite else None)
-        seen = await self._matches.create(lambda now: replace(make(now), nonce=nonce))
+        asking = Applicant.asking(request, key or token_hex(16), request.name)
+        match_id, by_invite = asking.match_id, not (request.pool or bot)
+
+        def make(now: int) -> Match:
+            # The nonce changes every `keep_seconds`. So a key gives new secrets once its match has expired, and the
+            # ones that the players already hold if Redis has only just lost it.
+            creator = asking.under(str(now // (1000 * setup.keep_seconds)) if key else "")
+            a = Occupant.admitting(creator, match_id, "a")
+            invite = creator.invite if by_invite else None
+            match = Match.between(match_id, setup, a, bot, now) if bot else Match.open(match_id, setup, a, now, invite)
+            return replace(match, nonce=creator.nonce)
+
+        seen = await self._matches.create(make)
         if request.pool:
-            seen = await self._pair(request.pool, creator, seen)
+            seen = await self._pair(request.pool, asking, seen)
         seat: Seat = "a" if seen.match.id == match_id else "b"
-        creator = creator.under(seen.match.nonce)
+        creator = asking.under(seen.match.nonce)
         return Opened(seen.view(), seat, creator.token(seen.match.id, seat), creator.invite if by_invite else None)
 
     async def join(self, match_id: str, request: JoinRequest, key: str | None) -> Seated:
