@@ -13,7 +13,7 @@ from rpsls.balance.multipliers import Multipliers
 from rpsls.balance.repair import Repair
 from rpsls.balance.scores import Band
 from rpsls.formats.imported import Imported
-from rpsls.formats.write.changes import worded, worded_cell
+from rpsls.formats.write.changes import worded, worded_cells
 from rpsls.formats.write.figures import between
 from rpsls.rules.document import decimal
 from rpsls.rules.findings import MAX_RUN
@@ -54,7 +54,8 @@ def repair_lines(repair: Repair, out_of: float | None, *, limited: bool) -> Iter
             yield f"The repair has {counted(len(moves), 'handicap')}; {command} writes the result."
             edits = [_handicap(move.name, move.change, out_of) for move in moves]
         else:
-            edits = [*map(worded_cell, repair.cells)] or [worded(change, out_of) for change in repair.changes]
+            cells = worded_cells(repair.cells, repair.multipliers)
+            edits = cells or [worded(change, out_of) for change in repair.changes]
             kind = "The smallest repair" if repair.minimal else "A repair"
             yield f"{kind} has {counted(len(edits), 'change')}; {command} writes the result."
         yield from (f"  {edit}" for edit in edits[:MAX_RUN])

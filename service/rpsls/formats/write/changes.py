@@ -1,6 +1,6 @@
 """A repair's changes in words."""
 
-from rpsls.balance.multipliers import CellChange
+from rpsls.balance.multipliers import CellChange, Multipliers
 from rpsls.balance.repair import Change
 from rpsls.balance.scores import scoreline
 from rpsls.rules.document import decimal, margin_of
@@ -19,5 +19,15 @@ def worded(change: Change, out_of: float | None = None) -> str:
     return f"{lead} {change.winner} {'beats' if change.weight else 'ties with'} {change.loser}{by}"
 
 
-def worded_cell(cell: CellChange) -> str:
-    return f"{cell.attacker} attacking {cell.defender}: from {decimal(cell.before)}× to {decimal(cell.after)}×"
+def worded_cells(cells: list[CellChange], multipliers: Multipliers | None) -> list[str]:
+    """`multipliers` are the chart that the cells are in."""
+    unit = multiplier_unit(multipliers or [])
+    return [
+        f"{cell.attacker} attacking {cell.defender}: from {decimal(cell.before)}{unit} to {decimal(cell.after)}{unit}"
+        for cell in cells
+    ]
+
+
+def multiplier_unit(multipliers: Multipliers) -> str:
+    """A chart whose cells are mostly over 10 is in percent."""
+    return "%" if 2 * sum(value > 10 for row in multipliers for value in row) > len(multipliers) ** 2 else "×"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rpsls.balance.budget import UNLIMITED, Budget, OutOfTime
 from rpsls.balance.multipliers import CellChange, Multipliers
 from rpsls.balance.repair import Repair, repair
-from rpsls.formats.write.changes import worded, worded_cell
+from rpsls.formats.write.changes import worded, worded_cells
 from rpsls.formats.write.picture import circle, grid, sides
 from rpsls.formats.write.picture.lettering import fit
 from rpsls.formats.write.picture.page import Page
@@ -45,7 +45,7 @@ def picture(
     # An arrow has one number, and a pair's multipliers are two.
     fits_circle = len(scene.names) <= circle.MAX_MOVES and not multipliers
     figure = circle.circle(scene) if fits_circle else grid.grid(scene, multipliers)
-    figure = figure._replace(notes=[*figure.notes, *_changes(scene, mended.cells)])
+    figure = figure._replace(notes=[*figure.notes, *_changes(scene, mended.cells, multipliers)])
     return _framed(figure, review, f"A game of {counted(len(scene.names), 'move')}")
 
 
@@ -70,9 +70,9 @@ def _framed(figure: Figure, review: AnyReview, untitled: str) -> str:
     return page.finished(rule_set.name or untitled, zoom)
 
 
-def _changes(scene: Scene, cells: list[CellChange]) -> list[str]:
+def _changes(scene: Scene, cells: list[CellChange], multipliers: Multipliers | None) -> list[str]:
     changes = list(chain(*scene.changes.values()))
     if (count := len(cells or changes)) > _MAX_LISTED:
         return [f"The repair makes {counted(count, 'change')}"]
     shown = (replace(change, weight=scene.rounded(margin_of(change.weight)) / UNIT) for change in changes)
-    return [*map(worded_cell, cells)] or [worded(change, scene.out_of) for change in shown]
+    return worded_cells(cells, multipliers) or [worded(change, scene.out_of) for change in shown]

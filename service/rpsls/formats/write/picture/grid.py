@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from rpsls.balance.multipliers import Multipliers
+from rpsls.formats.write.changes import multiplier_unit
 from rpsls.formats.write.picture.cells import GAP, LOSSES, TIE, WINS, Cells, Look
 from rpsls.formats.write.picture.lettering import Lettering
 from rpsls.formats.write.picture.scene import Scene
@@ -41,6 +42,7 @@ class _Chart(Cells):
     def __init__(self, scene: Scene, multipliers: Multipliers | None) -> None:
         super().__init__(scene.margins, 38 if scene.weighted else 32, scene.figure if scene.weighted else None)
         self.scene, self.multipliers = scene, multipliers
+        self._unit = multiplier_unit(multipliers or [])
 
     def repairs(self) -> list[Element]:
         corners = [(self.cell * j, self.cell * i) for pair in self.scene.changes for i, j in (pair, pair[::-1])]
@@ -68,7 +70,7 @@ class _Chart(Cells):
         return [*keys, Key(_frames([(-11, -11)], 22), "Suggested repair")] if scene.changes else keys
 
     def sign(self, i: int, j: int) -> str:
-        return f"{decimal(self.multipliers[i][j])}×" if self.multipliers else super().sign(i, j)
+        return f"{decimal(self.multipliers[i][j])}{self._unit}" if self.multipliers else super().sign(i, j)
 
     def look(self, i: int, j: int) -> Look:
         fault = self.scene.faults.get((min(i, j), max(i, j)))
