@@ -10,6 +10,7 @@ from tests.browser.designers import (
     TYPES,
     add_moves,
     answer,
+    arrive,
     cell,
     exported,
     has_designs,
@@ -267,3 +268,20 @@ def test_a_plain_picture_has_no_repair_in_it(designer, api):
     designer.go("#design&rules=well").has_verdict("Unbalanced")
     marked, plain = (exported(designer, label)[1] for label in ("SVG picture", "Plain SVG picture"))
     assert marked != plain == api.get("/v1/rule-sets/well/export?format=svg&plain=true").text
+
+
+@pytest.mark.parametrize("text", [TRIANGLE, '{"A": ["B", "C"], "B": ["A"], "C": ["B"]}'], ids=["read", "question"])
+def test_a_file_that_is_slow_to_read_gives_way_to_a_later_design(visit, text):
+    designer, held = arrive(visit), []
+    designer.excuse("422")
+    designer.page.route("**/v1/import*", lambda route: held.append(route))
+    with designer.page.expect_request("**/v1/import*"):
+        open_file(designer, text)
+    designer.press("New game")
+    designer.has_verdict("Add the moves")
+    with designer.page.expect_request_finished(lambda request: "v1/import" in request.url):
+        held[0].continue_()
+    add_moves(designer, "Odd", "Even")
+    designer.has_verdict("Not a game yet")
+    has_moves(designer, "Odd", "Even")
+    expect(designer.page.locator("dialog")).to_have_count(0)

@@ -31,7 +31,7 @@ def test_a_game_is_made_from_nothing(designer):
     designer.find("textbox", "Who plays the rows").fill("Odd")
     add_moves(designer, "One", "Two", field="New move for the rows")
     add_moves(designer, "One", "Two", field="New move for the columns")
-    designer.sees("4 mistakes", "Nothing decides Odd’s One against Defender’s Two")
+    designer.sees("4 mistakes to fix. Every cell needs a number.", "Nothing decides Odd’s One against Defender’s Two")
     expect(designer.find("button", "Play this game")).to_be_disabled()
     for row, column, payoff in [("One", "One", "-2"), ("One", "Two", "3"), ("Two", "One", "3"), ("Two", "Two", "-4")]:
         type_in(designer, f"Odd’s {row} has no rule against Defender’s {column}", payoff)

@@ -83,6 +83,14 @@ def test_multipliers_are_edited_and_repaired_as_multipliers(designer):
     designer.has_verdict("Unbalanced")
 
 
+def test_a_chart_in_percent_is_drawn_in_percent(designer):
+    opened(designer, ",Fire,Grass,Water\nFire,100%,200%,50%\nGrass,50%,100%,200%\nWater,200%,100%,100%\n")
+    picture = exported(designer, "SVG picture")[1]
+    assert ">200%<" in picture
+    assert "Water attacking Grass: from 100% to 50%" in picture
+    assert "×" not in picture
+
+
 def test_a_score_is_typed_as_a_score_and_a_new_game_can_have_scores(designer):
     designer.find("combobox", "The cells hold").select_option(label="Scores out of 100")
     type_in(designer, "Rock beats Lizard 50.5–49.5", "62")
@@ -115,6 +123,19 @@ def test_a_repair_keeps_under_a_cap_or_says_what_is_in_its_way(designer):
     designer.press("Apply the repair")
     designer.has_verdict("Balanced")
     assert max(figures(designer)) == 6.5
+
+
+def test_a_limit_that_is_out_of_range_says_so_and_leaves_no_earlier_one_in_force(designer):
+    cap = opened(designer, FIGHTERS).find("spinbutton", "The highest score in any pair")
+    type_on(designer, "Ken beats Guile 8–2", "k")
+    cap.fill("6.5")
+    designer.sees("cannot be brought down to 6.5–3.5")
+    cap.fill("65")
+    cap.blur()
+    designer.sees("This limit is not used. Give a number from 5 to 10.", "Apply the repair")
+    expect(cap).to_have_value("65")
+    cap.fill("9")
+    expect(designer.page.get_by_text("This limit is not used")).to_have_count(0)
 
 
 def test_a_repair_by_handicaps_names_each_buff_and_nerf(designer):

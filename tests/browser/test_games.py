@@ -134,3 +134,9 @@ def test_a_tournament_is_set_up_on_terms_that_suit_its_game(visit, game, length)
     olga.find("combobox", "Game").select_option(label=game)
     olga.press("Make the tournament")
     olga.sees("Spring cup", f"{game} · {length}")
+
+
+def test_a_phone_shows_the_page_s_own_names_for_players_whole(visit):
+    names = visit(**PHONE).start("Adaptive bot", game="Penalty").page.locator(".who bdi")
+    expect(names).to_have_text(["Player A", "Adaptive bot"])
+    assert names.evaluate_all("(names) => names.map((name) => name.scrollWidth - name.clientWidth)") == [0, 0]

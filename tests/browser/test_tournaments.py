@@ -163,6 +163,22 @@ def test_a_removed_player_is_told_so_in_a_match_and_between_matches(visit, api):
     expect(bob.find("region", "Your place")).to_contain_text(REMOVED)
 
 
+def test_a_match_lost_on_time_says_so_after_its_loser_has_left(visit, api):
+    cup = Cup(api, "round-robin", ["Ann", "Bob", "Cy"], turn_seconds=1, start_seconds=600).start()
+    path = f"/v1/tournaments/{cup.id}"
+    [pairing] = (each for each in ok(api.get(path))["stages"][0]["pairings"] if each["b"])
+    bearers = [{"Authorization": f"Bearer {cup.tokens[pairing[seat]]}"} for seat in "ab"]
+    match = ok(api.get(f"{path}/seat?wait=15", headers=bearers[0]))["match"]
+    for bearer in bearers:
+        ok(api.put(f"/v1/matches/{match['id']}/rounds/1/move", json={"move": "rock"}, headers=bearer))
+    wall = visit(cup.address)
+    wall.sees("Stage 2 of 3")
+    ok(api.post(f"{path}/withdraw", headers=bearers[0]))
+    wall.sees("Withdrew")
+    wall.find("combobox", "Stage").select_option("1")
+    expect(wall.page.locator(".pairings .mark")).to_have_text(["Out of time", "Out of time"])
+
+
 def test_the_spectators_link_shows_no_controls_in_the_organisers_browser(visit):
     olga = sign_up(organise(visit()), "Olga")
     managing = olga.link("Your link for managing it")
@@ -196,6 +212,13 @@ def test_sign_up_refuses_bad_names_and_one_device_keeps_every_place(visit, api):
     for name in "Kim", "Lee", "Sam":
         device.find("link", about(name, before="Switch to ")).click()
         device.sees(about(name, before="You are "))
+
+
+def test_a_reminder_on_a_shared_device_says_whose_move_it_is(visit, api):
+    cup = Cup(api, "knockout", ["Ann", "Bob", "Cy", "Di"]).start()
+    device = visit(cup.place("p0"))
+    device.sees("Choose your move")
+    device.go(cup.place("p1")).is_reminded(about("Ann", "’s move against ") + about("Di"))
 
 
 def test_a_place_that_release_1_1_0_kept_still_opens(visit, api):

@@ -15,11 +15,15 @@ import { withoutDoubtful } from "./two-sides.js";
 const EXAMPLE = "Fire burns Grass\nGrass drinks Water\nWater douses Fire";
 const UNREAD_TEXT = "design-pasted";
 
+/** `signal` says that the file is no longer wanted, so that nothing is asked or said about it. */
+export const openFile = (file, signal) => readFile(file, {}, null, signal);
+
 /** `answered` is the option whose dialog is still on the screen, and so can show why the answer will not do. */
-export async function readFile(file, options = {}, answered = null) {
+async function readFile(file, options = {}, answered = null, signal = null) {
   try {
     return await designOf(await call("POST", `v1/import?${new URLSearchParams(options)}`, file), file, options);
   } catch ({ code, field: option, message: detail, choices, readings }) {
+    if (signal?.aborted) return;
     const message = withoutAdvice(detail);
     // A file that is unreadable as what it seems to be is seldom another format.
     const answerMayHelp = optionNamed(option) && (option !== "format" || code === "ambiguous-file");

@@ -86,16 +86,19 @@ function changeScale(draft) {
 
 function amountField(scaleFor, put) {
   let scale;
-  const oninput = () => input.validity.valid && put(input.value ? scale.meant(input.valueAsNumber) : undefined);
+  const oninput = () => put(input.value && input.validity.valid ? scale.meant(input.valueAsNumber) : undefined);
   const input = h("input", { type: "number", step: "any", oninput });
-  const element = field("", input);
+  const label = field("", input);
+  const refusal = h("p.refusal.small", { role: "status" });
   function show(margin, draft) {
     scale = scaleFor(draft);
-    fill(element.firstChild, scale.name);
+    fill(label.firstChild, scale.name);
     Object.assign(input, { min: scale.min, max: scale.max, placeholder: scale.unset });
-    if (document.activeElement !== input) input.value = margin === undefined ? "" : scale.shown(margin);
+    const isRefused = margin === undefined && !input.validity.valid;
+    if (document.activeElement !== input && !isRefused) input.value = margin === undefined ? "" : scale.shown(margin);
+    fill(refusal, isRefused && `This limit is not used. Give a number from ${scale.min} to ${scale.max}.`);
   }
-  return { element, show };
+  return { element: h("div", label, refusal), show };
 }
 
 /** A box that gives its limit the value `ticked`. */

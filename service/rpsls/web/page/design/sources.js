@@ -1,8 +1,8 @@
-// The ways to get another design on the screen. `open` takes a design, or the promise of one or of undefined.
+// The ways to get another design on the screen. `open` takes a function that gives a design or undefined, in time.
 
 import { button, form, h, select, set } from "../shell/dom.js";
 import { draftOf } from "./draft.js";
-import { readFile, readText } from "./importer.js";
+import { openFile, readText } from "./importer.js";
 import { newDesign } from "./library.js";
 import { designFrom } from "./links.js";
 import { blankSides } from "./two-sides.js";
@@ -12,13 +12,13 @@ export function sourceButtons(presets, open, openId) {
   const choices = presets.map(({ preset, name }) => [preset, name]);
   const picker = select({ name: "preset", "aria-label": "Preset" }, choices);
   return [
-    button("New game", () => open(newDesign(draftOf()))),
-    button("New two-sided game", () => open(newDesign(blankSides()))),
-    fileButton((file) => open(readFile(file))),
-    button("Paste rules", () => open(readText())),
-    button("Your designs", () => open(chooseDesign(openId()))),
+    button("New game", () => open(() => newDesign(draftOf()))),
+    button("New two-sided game", () => open(() => newDesign(blankSides()))),
+    fileButton((file) => open((signal) => openFile(file, signal))),
+    button("Paste rules", () => open(() => readText())),
+    button("Your designs", () => open(() => chooseDesign(openId()))),
     set(
-      form(({ preset }) => open(designFrom(preset)), picker, h("button", "Load")),
+      form(({ preset }) => open(() => designFrom(preset)), picker, h("button", "Load")),
       { class: "joined" },
     ),
   ];
@@ -40,14 +40,14 @@ export function acceptDropsAndPastes(open, signal) {
     const [file] = event.dataTransfer.files;
     if (!file) return;
     event.preventDefault();
-    if (!asking()) open(readFile(file));
+    if (!asking()) open((signal) => openFile(file, signal));
   });
   listen("paste", (event) => {
     const [text, [file]] = [event.clipboardData.getData("text"), event.clipboardData.files];
     if (!(text || file) || asking() || event.target.matches("input:not([type=checkbox])")) return;
     // Otherwise the text would also be typed into the dialog.
     event.preventDefault();
-    open(text ? readText(text) : readFile(file));
+    open((signal) => (text ? readText(text) : openFile(file, signal)));
   });
 }
 

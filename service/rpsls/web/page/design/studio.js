@@ -41,12 +41,20 @@ export async function studio(asked, signal) {
     stage,
   );
   let shown = new AbortController();
+  let opening = new AbortController();
 
-  /** Every way in makes a design of its own, so none replaces another. */
-  async function open(coming, replacing = false) {
+  /** Every way in makes a design of its own, so none replaces another. One that is slow gives way to a later one. */
+  async function open(get, replacing = false) {
+    opening.abort();
+    opening = new AbortController();
+    const wanted = AbortSignal.any([signal, opening.signal]);
     stage.ariaBusy = "true";
-    const design = await Promise.resolve(coming).finally(() => (stage.ariaBusy = null));
-    if (!design || signal.aborted) return;
+    const design = await Promise.resolve(wanted)
+      .then(get)
+      .finally(() => {
+        if (!wanted.aborted) stage.ariaBusy = null;
+      });
+    if (!design || wanted.aborted) return;
     dismiss();
     show(design, replacing);
     if (!hasEnoughMoves(design.draft)) stage.querySelector("form input").focus();
@@ -62,7 +70,7 @@ export async function studio(asked, signal) {
     }
     shown.abort();
     shown = new AbortController();
-    const reread = (question) => open(readAgain(design.origin, question), true);
+    const reread = (question) => open(() => readAgain(design.origin, question), true);
     fill(stage, workspace(history, reread, AbortSignal.any([signal, shown.signal])));
   }
 

@@ -1,6 +1,6 @@
 // What a draft comes to, as `[tone, headline, reason]`.
 
-import { counted, listed } from "../shell/words.js";
+import { counted, folded, listed } from "../shell/words.js";
 import { approximate, brief, percent, percentRange } from "./figures.js";
 import { labelOf } from "./kinds.js";
 import { limitsOf } from "./limits.js";
@@ -15,11 +15,12 @@ export function verdictOf(report, draft) {
 }
 
 export function unfinished(mistakes, { sides }) {
-  const rule = sides
-    ? "The sides need different names, and every cell a number."
-    : "Every pair of moves must be decided exactly once.";
+  const rule = sides ? needOf(sides) : "Every pair of moves must be decided exactly once.";
   return ["bad", "Not a game yet", `${counted(mistakes, "mistake")} to fix. ${rule}`];
 }
+
+const needOf = ([first, second]) =>
+  folded(first.name) === folded(second.name) ? "The sides need different names." : "Every cell needs a number.";
 
 export const tooFewMoves = ({ sides }) => [
   "none",

@@ -57,7 +57,8 @@ function needs() {
     ...all
       .filter(({ match, side }) => isToMove(match, side))
       .map(({ match, side }) => {
-        const text = `Your move against ${named(match, other(side))}`;
+        const whose = isOneOfSeveral(match, side, all) ? `${named(match, side)}’s` : "Your";
+        const text = `${whose} move against ${named(match, other(side))}`;
         return { key: `${match.id}:${side}:${match.round}`, match, side, title: "Your move", text };
       }),
     ...all
@@ -65,3 +66,8 @@ function needs() {
       .map(({ match, side, offer }) => ({ key: offer.id, match, side, title: "Rematch?", text: offerOf(offer) })),
   ];
 }
+
+/** Whether this browser also plays for somebody else in the match's tournament. */
+const isOneOfSeveral = ({ tournament, seats }, side, all) =>
+  Boolean(tournament) &&
+  all.some((each) => each.match.tournament === tournament && each.match.seats[each.side].player !== seats[side].player);

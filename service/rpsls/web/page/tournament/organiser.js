@@ -52,7 +52,7 @@ export function organiser({ tournament: { id }, invite, key }, { signal }) {
       .sort(([, a], [, b]) => a.localeCompare(b));
     const picker = select({ name: "player", required: true }, [["", "Choose a player"], ...choices]);
     const ways = [h("button", "Show their link"), h("button.danger", { name: "remove", value: "yes" }, "Remove them")];
-    const about = h("p", "A player who has lost their link can have it again. One who is removed resigns any match.");
+    const about = h("p", "Give a player their link again, or remove them from the tournament.");
     const answer = await ask("Manage a player", [about, field("Player", picker)], ways);
     if (!answer) return;
     const { player, remove } = answer;

@@ -13,7 +13,9 @@ export function pairingCard(pairing, { tournament, labels, me }, players, throug
     if (!player) return h("span.entrant");
     const [seat, label] = [player === a ? "a" : "b", labels.get(player)];
     const forfeit = result?.outcome !== seat && FORFEITS[result?.reason];
-    const mark = label.left && (forfeit || tournament.format === "knockout") ? LEFT[label.left] : forfeit;
+    // Leaving never ends a match on time, so one who ran out of it left afterwards.
+    const showsLeaving = forfeit ? result.reason !== "timeout" : tournament.format === "knockout";
+    const mark = label.left && showsLeaving ? LEFT[label.left] : forfeit;
     return h(
       "span.entrant",
       { "data-through": player === through, "data-me": player === me },
