@@ -77,7 +77,8 @@ class Contest:
             await self._ask("PUT", path, {"move": move}, bearer, may_be_late=True)
 
     async def _ask(self, method, path, body, headers, may_be_late=False):
-        exchange = await Client(self._transport, self._chance, headers).ask("", method, path, body)
+        client = Client(self._transport, self._chance, headers, "192.0.2.1", on_refusal=fail)
+        exchange = await client.ask("", method, path, body)
         assert exchange.accepted or (may_be_late and exchange.reply["code"] == "wrong-phase"), exchange
         return exchange.reply
 
@@ -98,6 +99,10 @@ class Contest:
         subjects = Counter((event["match"] or event["tournament"])["id"] for event in host.feed())
         assert subjects == Counter([*match_ids, view["id"]])
         assert rpsls("verify", server.url + self.path).exit_code == 0
+
+
+def fail(exchange):
+    raise AssertionError(f"An honest client was refused: {exchange.text}")
 
 
 async def hold_contests(site):
