@@ -7,7 +7,7 @@ import pytest
 
 from rpsls.balance.limits import Limits
 from rpsls.balance.repair import repair
-from rpsls.balance.scores import win_rates
+from rpsls.balance.scores import score, win_rates
 from rpsls.rules.document import UNIT
 from rpsls.rules.review import review
 from tests.balance.games import random_game, reviewed
@@ -23,7 +23,7 @@ def handicapped(given, out_of=100, **limits):
         if out_of:
             won, lost = (out_of + old) * exp(edge), out_of - old
         assert margins[i][j] / UNIT == pytest.approx(
-            out_of * (won - lost) / (won + lost) if out_of else old + edge, abs=1e-5
+            out_of * (won - lost) / (won + lost) if out_of else old + edge, abs=0.02
         )
     return buffs, margins
 
@@ -43,6 +43,21 @@ def test_with_a_band_only_the_moves_at_its_edges_get_a_handicap():
     for buff, rate in zip(buffs, win_rates(margins, 100), strict=True):
         assert 0.45 <= rate <= 0.55
         assert not buff or rate == pytest.approx(0.45 if buff > 0 else 0.55, abs=1e-6)
+
+
+@pytest.mark.parametrize("limits", [{}, {"win_rate": [0.45, 0.55]}])
+def test_scores_out_of_100_are_written_with_two_decimals(limits):
+    margins = handicapped(TIERS, **limits)[1]
+    assert max(len(score(margin, 100).partition(".")[2]) for row in margins for margin in row) == 2
+
+
+def test_a_pair_with_no_handicap_keeps_all_its_decimals():
+    weights = iter([33.333, 90, 1.111, 20, 5.555, 7.777])
+    given = reviewed(random_game(4, 1, weight=lambda _: round(next(weights) * UNIT)))
+    buffs, margins = handicapped(given, win_rate=[0.4, 0.6])
+    untouched = [(i, j) for i, j in permutations(range(4), 2) if buffs[i] == buffs[j]]
+    assert untouched
+    assert all(margins[i][j] == given.margins[i][j] for i, j in untouched)
 
 
 def test_a_chart_that_only_endless_handicaps_would_level_comes_within_the_tolerance():

@@ -8,6 +8,7 @@ each handicap's size, which leaves a move alone unless it would end outside, and
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
+from math import gcd
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
@@ -64,7 +65,7 @@ def by_handicaps(bounds: Bounds, budget: Budget) -> tuple[Margins, list[Handicap
         ahead = handicaps + run / (run + 3) * (handicaps - last)
 
     exact, slack = chart(handicaps) * whole, round(_TOLERANCE * whole * (size - 1))
-    margins = _rounded(exact, nets, budget)
+    margins = _rounded(exact, bounds, nets, budget)
     if not Nets(nets.low - slack, nets.high + slack).hold(margins):
         stuck = [name for name, row in zip(names, odds, strict=True) if np.isinf(row).any()]
         if not stuck:
@@ -76,17 +77,25 @@ def by_handicaps(bounds: Bounds, budget: Budget) -> tuple[Margins, list[Handicap
     return margins, [Handicap(name, round(float(h), 8) + 0.0) for name, h in zip(names, handicaps, strict=True)]
 
 
-def _rounded(exact: "Array", nets: Nets, budget: Budget) -> Margins:
-    """Each margin up or down to a whole millionth, so that the nets come out exactly where they can."""
+def _rounded(exact: "Array", bounds: Bounds, nets: Nets, budget: Budget) -> Margins:
+    """Each margin up or down by less than a step, so that the nets come out exactly where they can.
+
+    A step gives a score out of 100 two decimals. It is finer only if a pair that stays as it was has more.
+    """
     import numpy as np
 
+    given = np.array(bounds.margins)
+    largest = margin_of(bounds.out_of) if bounds.out_of else int(given.max())
+    step = 2 * 10 ** (digits - 5) if (digits := len(str(largest))) >= 5 else 1
+    step = gcd(step, largest if bounds.out_of else 0, *given[abs(exact - given) < 0.5].tolist())
+    exact = exact / step
     upper = np.triu(exact.round()).astype(int)
-    nearest: Margins = (upper - upper.T).tolist()
+    steps: Margins = (upper - upper.T).tolist()
     # A margin that is whole but for the error of floating point stays as it is.
-    floors = np.floor(exact + 0.01).astype(int).tolist()
+    floors = np.floor(exact + 0.01 / step).astype(int).tolist()
     with suppress(Infeasible):
-        return by_reweighting(nearest, floors, frozenset(), budget, nets).margins
-    return nearest
+        steps = by_reweighting(steps, floors, frozenset(), budget, nets.in_steps(step)).margins
+    return [[step * count for count in row] for row in steps]
 
 
 def _broken_limits(bounds: Bounds, margins: Margins) -> Iterator[str]:
