@@ -155,6 +155,8 @@ TREES = {
     "Paper: {id: 2, img: p.png, Rock: covers Rock}\nScissors: {id: 3, img: s.png, Paper: cuts Paper}",
     "verbs as keys": "Rock: {crushes: [Scissors]}\nPaper: {covers: Rock}\nScissors: {cuts: Paper}",
     "wrapped": "rounds: 3\nrules:\n  rock: [scissors]\n  paper: [rock]\n  scissors: [paper]",
+    "beside settings": "damage: {superEffective: 2, neutral: 1}\ntypes:\n  rock: {beats: scissors, losesTo: paper}\n"
+    "  paper: {beats: rock, losesTo: scissors}\n  scissors: {beats: paper, losesTo: rock}",
     "wrapped as losses": '{"losesTo": {"rock": "paper", "paper": "scissors", "scissors": "rock"}}',
     "wrapped both ways": "beats: {rock: scissors, paper: rock, scissors: paper}\n"
     "weaknesses: {rock: paper, paper: scissors, scissors: rock}",
@@ -193,6 +195,8 @@ PROSE = {
     "passive": "Rock is beaten by paper\nPaper loses to scissors\nScissors are crushed by rock",
     "both sides": "Rock beats scissors but loses to paper.\nPaper wins against rock, and is weak to scissors.\n"
     "Scissors beat paper; scissors lose to rock.",
+    "losses in the plural": "Rock beats scissors, but lose to paper.\nPaper beats rock, but lose to scissors.\n"
+    "Scissors beat paper, but lose to rock.",
     "articles": "1. The rock smashes the scissors!\n2. The scissors cut the paper!\n3. The paper wraps the rock!",
     "dressed": "* 🪨 **Rock** crushes `Scissors` (Rock wins)\n* _Scissors_ cut [Paper](p.md)\n* Paper covers Rock",
     "colons": "Rock beats: Scissors\nPaper beats: Rock\nScissors beats: Paper",

@@ -306,3 +306,12 @@ def test_counts_under_an_unclear_heading_are_offered(text):
 def test_a_move_with_no_games_is_held_to_the_limit_on_names():
     text = f"Ant: {{Bee: 3-1-0}}\nBee: {{Ant: 1-3-0}}\n{'x' * 70}: {{}}"
     assert "1 to 64 characters" in refusal(text).detail
+
+
+@pytest.mark.parametrize("draw", ["1/2-1/2", "½-½", "½ – ½"])
+def test_a_split_point_is_a_draw(draw):
+    text = f"White,Black,Result\nRush,Wall,1-0\nWall,Trick,{draw}\nTrick,Rush,0-1"
+    assert said(text) == {"rush>wall", "trick=wall", "rush>trick"}
+    # With a return game, the rows may be games and not rules.
+    text += "\nWall,Rush,1-0"
+    assert records(text, **offered(text)[0]) == {"Rush-Wall": (1, 2), "Trick-Wall": (0.5, 1), "Rush-Trick": (1, 1)}

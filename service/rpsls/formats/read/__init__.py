@@ -134,6 +134,8 @@ def _taken(source: Source, given: Options, proposal: Proposal) -> Reading | Gues
     unused = [each for each in game.unused if each.option == "unread" or getattr(given, each.option) is None]
     lines = [each for each in unused if each.option == "unread"]
     if other := next((each for each in unused if each.option != "unread"), None):
+        if other.option == "unlisted":
+            return ask("unlisted", ["tie"], f"{other.message}. Spell them alike, or keep both.")
         sides = ASK_SIDES._replace(message=f"{other.message}. {ASK_SIDES.message}")
         return sides if other.option == "sides" else ask_of_columns(other, options)
     if lines and game.review.valid and not options.unread:

@@ -19,6 +19,7 @@ OUTCOMES = {1: "win", 0: "draw", -1: "lose"}
 _CORNER_MARK = re.compile(r" ?\\ ?| ?/ ?| vs?\.? | against ")
 
 Columns = Mapping[str, Sequence[Node]]
+Aside = tuple[str, Node]  # A move, and a value beside it that was passed over. It may be a note that holds a rule.
 
 
 class Matchup(NamedTuple):
@@ -97,6 +98,7 @@ class Source(Struct, frozen=True):
     is_last_resort: bool = False  # Any list of names or table of numbers has this shape.
     # What is outside the shape.
     remarks: Sequence[Text] = ()  # Other lines, which may hold rules.
+    asides: Sequence[Aside] = ()
     other_rules: Sequence[Matchup] = ()  # Those of a README's blocks that were passed over.
     notes: Sequence[str] = ()
     findings: Sequence[Finding] = ()

@@ -44,6 +44,7 @@ def game_of(source: Source, found: Matchups, options: Options) -> Applied:
         found = replace(found, cells=[cell for cell in found.cells if cell.opponent in rows], notes=notes)
     game = (played if options.scale == "record" else two_sides if options.sides else one_chart)(source, found, options)
     # Prose beside results comments on them. A line among games that are sentences may be one more game.
-    lines = unread_lines(source, game.review.rule_set) if isinstance(source.shape, Sentences) or not game.tally else ()
+    may_hold_rules = isinstance(source.shape, Sentences) or not game.tally
+    lines = unread_lines(source, [*source.asides, *found.asides], game.review.rule_set) if may_hold_rules else ()
     unused = [each for each in found.unused if not (each.place and game.tally)]  # A log may have byes.
     return replace(game, unused=[*unused, *game.unused, *lines], notes=[*source.notes, *found.notes, *game.notes])

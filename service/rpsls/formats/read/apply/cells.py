@@ -1,7 +1,9 @@
 """The second step: each name in one spelling, and each cell as an outcome, a number or a record."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 
 from rpsls.formats.read.language.numbers import DIGITS, is_result, most, number_of
 from rpsls.formats.read.language.vocabulary import NOTHING, TIE, outcome_of, phrase_of, plain, says
@@ -9,10 +11,11 @@ from rpsls.formats.read.moves import Moves, Named, checked, first_mentions
 from rpsls.formats.read.options import Options, Unreadable, quoted
 from rpsls.formats.read.shapes import Matchup, Source
 from rpsls.rules.findings import Finding
-from rpsls.rules.names import fold
+from rpsls.rules.names import fold, unlikeness
 
 _PAYOFFS = re.compile(rf"\(?([-+−–]?{DIGITS}), ?([-+−–]?{DIGITS})\)?")
 _SLASHED = re.compile(rf"^({DIGITS}) ?/ ?({DIGITS})$")
+_SPLIT_POINT = re.compile(r"(?:1[/⁄]2|½) ?[-–:] ?(?:1[/⁄]2|½)")
 _VERB_LIKE = re.compile(r"[^\W\d]\D")
 CROSSES = ("x", "X", "×")
 
@@ -41,6 +44,22 @@ def spelled_alike(cells: Sequence[Matchup], source: Source) -> list[Matchup]:
     return [Matchup(ours[move], theirs[opponent], *rest) for move, opponent, *rest in cells]  # type: ignore[arg-type]
 
 
+def similar_names(names: Sequence[str], cells: Sequence[Matchup]) -> list[Finding]:
+    """Those that differ only in punctuation or spaces, or by a slip of the keys in a name that comes once."""
+    mentions = Counter(cell.move for cell in cells) + Counter(cell.opponent for cell in cells)
+    letters = {name: plain(name).replace(" ", "") or name for name in names}
+
+    def are_similar(first: str, second: str) -> bool:
+        a, b = letters[first], letters[second]
+        if min(mentions[first], mentions[second]) > 1 or a[0] != b[0] or not (a + b).isalpha():
+            return a == b
+        return sorted(a) == sorted(b) or unlikeness(a, b) <= 0.25
+
+    message = "{} and {} are counted as two moves, but may be one"
+    pairs = (pair for pair in combinations(names, 2) if are_similar(*pair))
+    return [Finding("similar-names", "warning", message.format(*map(quoted, pair)), pair) for pair in pairs]
+
+
 def codes_of(options: Options) -> dict[str, str]:
     """What cells mean, by their folded text."""
     given = re.findall(r"(.*?)=([^=,]*+)(?:,|$)", options.codes or "")
@@ -57,6 +76,7 @@ def decoded(cells: Sequence[Matchup], options: Options) -> list[Matchup]:
     if not new and slashed - {"1/2", "1/4"} and 2 * len(slashed) > len(texts - NOTHING - {"mirror"}):
         new = {text: _SLASHED.sub(r"\1-\2", text) for text in slashed}
     new = {text: "" for text in texts if text and fold(text) in NOTHING} | (new or _first_payoffs(texts))
+    new = dict.fromkeys(filter(_SPLIT_POINT.fullmatch, texts), "0.5-0.5") | new
     # On the diagonal, a dash or a cross only fills the space.
     fillers = () if options.sides else (*CROSSES, *NOTHING)
     cells = [

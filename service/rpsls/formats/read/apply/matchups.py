@@ -10,7 +10,7 @@ from rpsls.formats.read.language.grammar import SIGNS, knows
 from rpsls.formats.read.language.numbers import is_result, most, number_of
 from rpsls.formats.read.language.vocabulary import LOSS, TIE, WIN, has, phrase_of, says, side_of
 from rpsls.formats.read.options import Options, ignored, quoted, some
-from rpsls.formats.read.shapes import Chart, Lists, Matchup, Sentences, sides_in, texts_of
+from rpsls.formats.read.shapes import Aside, Chart, Lists, Matchup, Sentences, sides_in, texts_of
 from rpsls.formats.read.syntax.parts import Edge, Graph, cell_at
 from rpsls.rules.findings import Finding
 from rpsls.rules.names import fold
@@ -36,6 +36,7 @@ class Matchups(Struct, frozen=True):
     one_game_each: bool = False  # In a log, a score such as 3-1 is then one win, and not a record of four games.
     is_two_way: bool = False  # Each win should be listed by both of its moves.
     unused: Sequence[Unused] = ()
+    asides: Sequence[Aside] = ()
     notes: Sequence[str] = ()
     findings: Sequence[Finding] = ()
 
@@ -51,7 +52,8 @@ def of_chart(chart: Chart) -> Matchups:
         cells = [
             c._replace(text=text, verb=verb) if verb else c for c, (text, _, verb) in zip(cells, parts, strict=True)
         ]
-    return Matchups(cells, side_names=sides_in(chart.corner))
+    asides = [(row[0].text, row[i]) for row in chart.rows for i in range(1, len(row)) if i not in chart.opponents]
+    return Matchups(cells, side_names=sides_in(chart.corner), asides=asides)
 
 
 def of_sentences(sentences: Sentences) -> Matchups:

@@ -80,6 +80,7 @@ def of_pairs(pairs: Pairs, options: Options, *, has_byes: bool) -> Matchups:
         is_rows=True,
         one_game_each=not is_counted or not figures or has(roles.get("wins", ""), "points"),
         unused=unused + [Unused("unread", "This row does not have two moves", bye.place) for bye in byes],
+        asides=[aside for key in rest for aside in zip(_texts(columns, first), columns[key], strict=True)],
         notes=[*notes, *ignored("fields", rest)],
         findings=findings,
     )

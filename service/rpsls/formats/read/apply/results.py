@@ -8,11 +8,11 @@ from math import sqrt
 from msgspec.structs import replace
 
 from rpsls.balance.results import PERCENT, Result, observed, tally
-from rpsls.formats.read.apply.cells import unreadable
+from rpsls.formats.read.apply.cells import similar_names, unreadable
 from rpsls.formats.read.apply.matchups import Matchups, Unused
 from rpsls.formats.read.apply.rules import Applied, names_of_sides, sign_of
 from rpsls.formats.read.language.numbers import COUNTED_RATE, RECORD, decimal_of, is_count, most, number_of, total_of
-from rpsls.formats.read.language.vocabulary import LOSS, TIE, WIN, outcome_of, plain
+from rpsls.formats.read.language.vocabulary import LOSS, TIE, WIN, outcome_of
 from rpsls.formats.read.moves import checked
 from rpsls.formats.read.options import Options, Unreadable, quoted
 from rpsls.formats.read.shapes import Matchup, Source, texts_of
@@ -69,7 +69,7 @@ def played(source: Source, found: Matchups, options: Options) -> Applied:
         listed = (checked(move.name, move.place) for move in source.moves)
         games = tally([Result(name, name, 0, 0) for name in listed] + results)
     seen = observed(games)
-    findings = Findings([*findings, *_similar_names(games.names[games.split :]), *seen.findings]).in_order()
+    findings = Findings([*findings, *similar_names(games.names[games.split :], cells), *seen.findings]).in_order()
     moves, record = next(iter(games.records.items()))
     a, b = (f"{games.side_of(i)}'s {games.names[i]}" if games.sides else games.names[i] for i in moves)
     example = f"{a} wins {record.rate:.0%} of {counted(round(record.games), 'game')} against {b}"
@@ -154,10 +154,3 @@ def _counted_once(totals: Totals) -> tuple[Totals, list[str], list[Finding]]:
     message = "The games of {0} against {1} differ from those of {1} against {0}, so the mean is taken"
     halved = {p: (w / 2, x / 2, d / 2) if (min(p), max(p)) in twice else (w, x, d) for p, (w, x, d) in totals.items()}
     return halved, [], [Finding("unequal-records", "warning", message.format(*pair), pair) for pair in unequal]
-
-
-def _similar_names(names: Sequence[str]) -> list[Finding]:
-    first = {plain(name) or name: name for name in reversed(names)}
-    pairs = [(other, name) for name in names if (other := first[plain(name) or name]) != name]
-    message = "{} and {} are counted as two moves, but may be one"
-    return [Finding("similar-names", "warning", message.format(*map(quoted, pair)), pair) for pair in pairs]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rpsls.balance.results import Tally
 from rpsls.balance.scores import scoreline
-from rpsls.formats.read.apply.cells import moves_in, unreadable
+from rpsls.formats.read.apply.cells import moves_in, similar_names, unreadable
 from rpsls.formats.read.apply.matchups import Matchups, Unused
 from rpsls.formats.read.apply.scales import USUAL_TOTALS, WORDS, Scale, scale_of, values_of
 from rpsls.formats.read.language.numbers import number_of
@@ -93,10 +93,14 @@ def one_chart(source: Source, found: Matchups, options: Options) -> Applied:
         "rules": [s.place for s in wins],
         "ties": [s.place for s in ties],
     }
-    seen = review_chart(draft, Origins(places, [*found.findings, *findings]))
+    similar = [] if source.moves else similar_names(names, cells)
+    seen = review_chart(draft, Origins(places, [*found.findings, *findings, *similar]))
     whose = "move's result against an opponent" if sign > 0 else "opponent's result against the move"
     how = found.how if scale is WORDS and found.how else f"a chart of each {whose}, in {scale.meaning}"
     applied = Applied(seen, how, _example(wins or ties, draft.out_of, scale, values, sign))
+    # A misspelt name leaves pairs undecided, which shows it up unless they are taken as ties.
+    if similar and draft.unlisted == "tie":
+        applied = replace(applied, unused=[Unused("unlisted", similar[0].message)])
     diagonal = {a: value for (a, b), value in values.items() if a == b}
     if not scale.signed and not scale.is_even(diagonal.values()):
         uneven = some(name for name, value in diagonal.items() if not scale.is_even([value])) or "The moves"

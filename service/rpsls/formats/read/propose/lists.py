@@ -93,6 +93,7 @@ def find_lists(
         Lists(lists, sides, _attacks(lists, moves), stakes),
         moves=[*declared, *more],
         labels=[corner],
+        asides=[aside for path in fields if path not in used for aside in fields[path]],
         notes=[*ignored("keys", details), *ignored("fields", (path for path in fields if path not in used))],
         findings=[
             Finding("unread-line", "warning", f"An entry of {c.move} names no move", (), c.place) for c in blanks

@@ -25,6 +25,7 @@ from rpsls.formats.read.propose.guess import Guess, ask, assume
 from rpsls.formats.read.shapes import OUTCOMES, Chart, Matchup, Pairs, Sentences, Source, texts_of
 
 _USUAL_MULTIPLIERS = {0, Decimal("0.25"), Decimal("0.5"), 1, 2, 4}
+_CHESS = {"1-0": "win", "0-1": "lose", "0.5-0.5": "draw"}
 _ARE_GAMES = "The rows are taken to be games that were played, and not rules."
 _SHARED = assume("sides", False, "Both players are taken to choose from the same moves, with the same stakes.")
 _APART = assume("sides", True, "Rows and columns are taken to be different players, each with their own moves.")
@@ -85,8 +86,9 @@ def guess_log(source: Source, found: Matchups, options: Options) -> Guess | None
     numbers = {number_of(text) or 0 for text in texts if total_of(text) is None}
     could_be_games = numbers <= {0, 0.5, 1} or min(numbers, default=0) < 0
     is_rows = isinstance(source.shape, Pairs) and not source.moves and "rate" not in options.roles()
-    guess = _guess_rows(source, cells, options) if is_rows and could_be_games and cells else None
-    if guess and (guess.ways[0]["scale"] == "record" or not is_numeric(cells)):
+    rows = [cell._replace(text=_CHESS[cell.text]) for cell in cells] if texts.keys() <= _CHESS.keys() else cells
+    guess = _guess_rows(source, rows, options) if is_rows and could_be_games and cells else None
+    if guess and (guess.ways[0]["scale"] == "record" or not is_numeric(rows)):
         return guess
     totals = defaultdict(set)
     for cell in cells if any(map(total_of, texts)) and most(total_of(c.text) is not None for c in cells) else ():

@@ -183,7 +183,8 @@ def _names(sentences: list[Sentence]) -> set[str]:
             if parts:
                 subject, opponent, known = fold(parts[0]), fold(parts[2]), knows(parts[1])
             elif subject and len(words) <= 3:
-                opponent = fold(bare(words[1:] if words[1:] and re.fullmatch("[a-z]+s", words[0]) else words))
+                verb = 2 if words[2:] and knows(" ".join(words[:2])) else bool(re.fullmatch("[a-z]+s", words[0]))
+                opponent = fold(bare(words[verb:] or words))
             else:
                 continue
             for name, other in ((subject, opponent), (opponent, subject)):

@@ -76,7 +76,10 @@ def _under(header: Row, rows: Table, options: Options) -> Source | None:
     if len(usual) < len([*filter(None, headings)]) and (chart := chart_under(header, body, options)):
         kept, extra = _body(chart[0], chart[1:], {fold(cell.text) for cell in chart[0]}, is_chart=True)
         labels = [cell.text for cell in body[0][:2] if cell not in chart[1]]
-        return _beside(extended(find_chart(chart[0], kept, options), labels=labels), "rows", extra) if kept else None
+        left = zip(chart[1:], body, strict=True)
+        asides = [(row[0].text, cell) for row, whole in left for cell in whole[:2] if cell not in row[:3]]
+        source = extended(find_chart(chart[0], kept, options), labels=labels, asides=asides) if kept else None
+        return source and _beside(source, "rows", extra)
     usual += [text for text in headings if text[1:] and (figure_of(text) or has(text, "piece"))]
     usual += [text for text in headings if damage_of(text) and not is_result(text)]
     # Unlike the `beats` in `Rock,beats,Scissors`, a heading's neighbours do not come again below.
@@ -135,7 +138,8 @@ def _records(header: Row, rows: Table, options: Options) -> Source | None:
         columns[key.text] = [Items(both, both[0].place) for both in again] if again else [*cells]
     records = (Fields([*zip(keys, row, strict=False)], row[0].place) for row in body)
     source = find_pairs(columns, options) or find_records([*records], options)
-    return source and _beside(source, "rows", extra)
+    asides = [(row[0].text, cell) for row in body if len(row) > len(keys) for cell in row[len(keys) :]]
+    return source and _beside(extended(source, asides=asides), "rows", extra)
 
 
 def _without_known_headings(rows: Table, options: Options, key: str) -> Source | None:

@@ -171,7 +171,9 @@ def _find_mapping(pairs: Entries, key: str, around: ByKey, options: Options, rep
         return find_lists(owned, moves, options, "" if side_of_key(key) is None else key)
     if len(mappings) < 2 or 2 * len(mappings) <= len(pairs) or _is_document(first := _by_plain_key(mappings[0][1])):
         return None
-    if not first.keys() & _by_plain_key(mappings[1][1]).keys() and not any(map(side_of_key, first)):
+    # A key such as `beats` makes a record of a move, unless it is a setting such as `superEffective: 2`.
+    has_opponents = any(side_of_key(key) and not is_result(scalar(value).text) for key, value in first.items())
+    if not first.keys() & _by_plain_key(mappings[1][1]).keys() and not has_opponents:
         return None
     (inner, findings), names = columns_of([record for _, record in mappings]), [name for name, _ in mappings]
     # The keys of a mapping of results may be no more than the games' numbers.
