@@ -268,6 +268,14 @@ def test_a_chart_of_multipliers_is_shown_and_repaired_in_multipliers():
     assert "Ember attacking Slate" in rpsls("draw", "-", stdin=TYPES).stdout
 
 
+def test_a_chart_in_percent_is_shown_in_percent():
+    chart = TYPES.replace("0.5", "50").replace("1", "100").replace("2", "200")
+    printed, drawn = (rpsls(command, "-", stdin=chart).stdout for command in ("check", "draw"))
+    assert "Nerf Ember: on average it deals 150% and takes 117%." in printed
+    assert ">200%<" in drawn
+    assert "×" not in printed + drawn
+
+
 @pytest.mark.parametrize("name", ["mended.csv", "mended.md"])
 def test_repaired_multipliers_are_written_so_and_read_back(name):
     assert "Written as margins" not in rpsls("convert", "-", "--repair", "-o", name, stdin=TYPES).stderr

@@ -13,7 +13,7 @@ from rpsls.balance.multipliers import Multipliers
 from rpsls.balance.repair import Repair
 from rpsls.balance.scores import Band
 from rpsls.formats.imported import Imported
-from rpsls.formats.write.changes import worded, worded_cells
+from rpsls.formats.write.changes import multiplier_unit, worded, worded_cells
 from rpsls.formats.write.figures import between
 from rpsls.rules.document import decimal
 from rpsls.rules.findings import MAX_RUN
@@ -40,7 +40,8 @@ def mean_multipliers(chart: Multipliers, move: int) -> tuple[str, str]:
     """What the move deals to the others and takes from them, on average."""
     others = [other for other in range(len(chart)) if other != move]
     dealt, taken = fmean(chart[move][other] for other in others), fmean(chart[other][move] for other in others)
-    return f"{roughly(dealt)}×", f"{roughly(taken)}×"
+    unit = multiplier_unit(chart)
+    return f"{roughly(dealt)}{unit}", f"{roughly(taken)}{unit}"
 
 
 def repair_lines(repair: Repair, out_of: float | None, *, limited: bool) -> Iterator[str]:
