@@ -71,6 +71,11 @@ async def commitment_vectors(cached: CachedTags = "") -> Response[bytes]:
     return _revalidated("commitments.json", cached)
 
 
+@get("/scorings.json")
+async def scoring_vectors(cached: CachedTags = "") -> Response[bytes]:
+    return _revalidated("scorings.json", cached)
+
+
 def _revalidated(path: str, cached: str) -> Response[bytes]:
     tag, body = _file(path)
     headers = {**_HEADERS, "etag": tag}
@@ -86,4 +91,4 @@ def _file(path: str) -> tuple[str, bytes]:
     return f'"{sha256(body).hexdigest()[:32]}"', body
 
 
-router = Router("/", route_handlers=[page, page_file, client_module, client_types, commitment_vectors])
+router = Router("/", route_handlers=[page, page_file, client_module, client_types, commitment_vectors, scoring_vectors])
