@@ -18,7 +18,7 @@ def forecasts(mine: bytes, theirs: bytes, stakes: Stakes) -> Iterator[tuple[bool
     players = (False, theirs), (True, mine)
     both = "".join([chr(a << 8 | b) for a, b in zip(mine, theirs, strict=True)])
     for story in theirs.decode("latin-1"), mine.decode("latin-1"), both:
-        for moments in _echo(story), *(_sequels(story, length, most) for length, most in _CONTEXTS):
+        for moments in _echo(story), *(_followers(story, length, most) for length, most in _CONTEXTS):
             for of_mine, moves in players:
                 yield of_mine, bytes([moves[moment] for moment in moments])
     for of_mine, moves in players:
@@ -33,10 +33,10 @@ def forecasts(mine: bytes, theirs: bytes, stakes: Stakes) -> Iterator[tuple[bool
 
 def _echo(story: str) -> list[int]:
     """The round that came after the longest earlier run like the latest."""
-    return next(filter(None, (_sequels(story, length, 1) for length in _ECHO_LENGTHS)), [])
+    return next(filter(None, (_followers(story, length, 1) for length in _ECHO_LENGTHS)), [])
 
 
-def _sequels(story: str, length: int, most: int) -> list[int]:
+def _followers(story: str, length: int, most: int) -> list[int]:
     """The rounds that came right after earlier runs like the latest, newest first."""
     run, end = story[-length:], len(story)
     moments: list[int] = []

@@ -113,8 +113,8 @@ def _guess_rows(source: Source, cells: list[Matchup], options: Options) -> Guess
     clash, is_irregular = is_bare and _clash(cells), bool(repeats or gaps or len(cells) == 1)
     if repeats > max(1, len(cells) / 5) or hints + is_irregular > 1 or (clash and gaps):
         return assume("scale", "record", _ARE_GAMES)
-    is_doubted = clash or (is_bare and gaps and (repeats or 2 * gaps > possible))
-    if is_counted or (is_doubted and (repeats or not is_numeric(cells))):
+    fails_as_rules = clash or (is_bare and gaps and (repeats or 2 * gaps > possible))
+    if is_counted or (fails_as_rules and (repeats or not is_numeric(cells))):
         rules = "score" if {cell.text for cell in cells} <= {"0", "0.5", "1"} else "margin"
         ways = ["record", rules, *[{"scale": rules, "unlisted": "tie"}] * bool(gaps)]
         return ask("scale", ways, "Is each row a game that was played, or a rule?")
