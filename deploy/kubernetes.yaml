@@ -32,7 +32,7 @@ spec:
             matchLabels: {app: rpsls}
       containers:
         - name: rpsls
-          image: registry.example/rpsls:1.1.0
+          image: registry.example/rpsls:2.0.0
           ports:
             - {name: http, containerPort: 8000}
           env:
