@@ -34,12 +34,12 @@ def resign_after_the_end():
 
 def show_the_first_reveal():
     view = SeatView.of
-    SeatView.of = lambda player, locked: replace(view(player, locked), name=player.reveal and player.reveal.move)
+    SeatView.of = lambda match, seat: replace(view(match, seat), name=getattr(match.seats[seat].reveal, "move", None))
 
 
 def show_the_first_commitment():
     view = SeatView.of
-    SeatView.of = lambda player, _: view(player, True)
+    SeatView.of = lambda match, seat: replace(view(match, seat), commitment=match.seats[seat].commitment)
 
 
 def give_no_time_back():
