@@ -1,6 +1,7 @@
 """A valid rule set, ready to resolve rounds."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
@@ -146,10 +147,18 @@ class Game(ABC):
             )
             why = self.explain_unknown(SECOND, b) if a in rows else self.explain_unknown(FIRST, a)
             raise UnknownMove(why, f"rounds[{at}]") from None
-        outcomes: list[Outcome] = ["a" if gain > 0 else "b" if gain else "draw" for gain in gains]
-        wins, draws = [gain for gain in gains if gain > 0], gains.count(0)
-        score, won = Score(len(wins), len(gains) - len(wins) - draws, draws), sum(wins)
-        return BatchResolution(outcomes, score, Total(won / UNIT, (won - sum(gains)) / UNIT))
+        # Rounds have few different gains, so each is judged once.
+        outcome_of: dict[int, Outcome] = {}
+        score, total = Counter[Outcome](), Counter[Outcome]()
+        for gain, rounds in Counter(gains).items():
+            outcome = outcome_of[gain] = "a" if gain > 0 else "b" if gain else "draw"
+            score[outcome] += rounds
+            total[outcome] += rounds * abs(gain)
+        return BatchResolution(
+            list(map(outcome_of.__getitem__, gains)),
+            Score(score["a"], score["b"], score["draw"]),
+            Total(total["a"] / UNIT, total["b"] / UNIT),
+        )
 
     @abstractmethod
     def _sentence(self, side: int, mine: int, theirs: int) -> str:
