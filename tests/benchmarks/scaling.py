@@ -68,14 +68,15 @@ async def moves(empty, full):
 
 
 async def storage(server):
-    await together(server, 50, two_round_match)
+    # Redis takes some memory only once after a reset, which the first matches must not be charged for.
     server.redis.config_resetstat()
+    await together(server, 2000, two_round_match)
     before = server.redis.info()
     await together(server, 2000, two_round_match)
-    calls = {name[8:]: stats["calls"] / 2000 for name, stats in server.redis.info("commandstats").items()}
+    calls = {name[8:]: stats["calls"] / 4000 for name, stats in server.redis.info("commandstats").items()}
     after, scripts = server.redis.info(), calls.pop("evalsha")
     memory, user, system = ((after[f"used_{name}"] - before[f"used_{name}"]) / 2000 for name in USES)
-    print(f"Redis memory for a finished match: {memory:,.0f} bytes (target under 3 KB)")
+    print(f"Redis memory for a finished match: {memory:,.0f} bytes (target at most 800)")
     print(f"Redis commands a match: {scripts:.1f} scripts, which make {sum(calls.values()):.0f} calls")
     print(f"Redis CPU a match: {1000 * (user + system):.2f} ms")
 
